@@ -1,0 +1,80 @@
+"""Solve, check, compare, diagnose, explain and generate Sudoku with constraint programming.
+
+`__all__` is the public API; everything else in the package is internal. Each name is imported
+when it is first used, so that importing the package loads no solver.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sudoku_cp import primitives, rules
+    from sudoku_cp.analysis.compare.api import compare
+    from sudoku_cp.analysis.diagnose.api import Diagnosis, diagnose
+    from sudoku_cp.analysis.explain.api import Explanation, explain
+    from sudoku_cp.analysis.generate import generate
+    from sudoku_cp.analysis.models import to_cnf, to_cpsat
+    from sudoku_cp.errors import InputError, SudokuError
+    from sudoku_cp.formats.entry import Entry
+    from sudoku_cp.model.grid import Grid
+    from sudoku_cp.model.puzzle import Puzzle
+    from sudoku_cp.solving.api import count, read, solve, solve_many
+    from sudoku_cp.solving.blocks import solve_array
+    from sudoku_cp.solving.result import CountResult, Result
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CountResult",
+    "Diagnosis",
+    "Entry",
+    "Explanation",
+    "Grid",
+    "InputError",
+    "Puzzle",
+    "Result",
+    "SudokuError",
+    "compare",
+    "count",
+    "diagnose",
+    "explain",
+    "generate",
+    "primitives",
+    "read",
+    "rules",
+    "solve",
+    "solve_array",
+    "solve_many",
+    "to_cnf",
+    "to_cpsat",
+]
+
+_HOMES = {
+    "analysis.compare.api": ("compare",),
+    "analysis.diagnose.api": ("Diagnosis", "diagnose"),
+    "analysis.explain.api": ("Explanation", "explain"),
+    "analysis.generate": ("generate",),
+    "analysis.models": ("to_cnf", "to_cpsat"),
+    "errors": ("InputError", "SudokuError"),
+    "formats.entry": ("Entry",),
+    "model.grid": ("Grid",),
+    "model.puzzle": ("Puzzle",),
+    "solving.api": ("count", "read", "solve", "solve_many"),
+    "solving.blocks": ("solve_array",),
+    "solving.result": ("CountResult", "Result"),
+}
+
+if not TYPE_CHECKING:  # so that type checkers still report a misspelt name
+
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(
+                    name, getattr(import_module(f"{__name__}.{home}"), name)
+                )
+        return import_module(f"{__name__}.{name}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

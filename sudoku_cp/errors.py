@@ -1,0 +1,35 @@
+"""The errors that sudoku-cp raises on purpose."""
+
+import importlib
+from types import ModuleType
+
+
+class SudokuError(Exception):
+    """The base class of every error that sudoku-cp raises."""
+
+
+class InputError(SudokuError, ValueError):
+    """A puzzle, rule, file or option is wrong. The message names the place and the cause."""
+
+
+class UnsupportedError(SudokuError):
+    """The request is well formed, but this engine, format or installation cannot meet it."""
+
+
+class EngineError(SudokuError):
+    """An engine crashed or gave an answer that failed its check."""
+
+
+class TimeLimitError(SudokuError):
+    """A time limit ended the work before it had an answer."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say which extra brings it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise UnsupportedError(
+            f"this needs the '{extra}' extra: run pip install '.[{extra}]' "
+            f"in the sudoku-cp folder ({error})"
+        ) from None

@@ -1,0 +1,1 @@
+"""The rules. Each is one frozen dataclass: its fields, its plain definition and its lowering."""

@@ -1,0 +1,99 @@
+"""The types of rule fields. Each carries the function that checks and freezes a value.
+
+The same functions read a rule from Python arguments and from a puzzle file.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.geometry import cell_name, locate
+
+T = TypeVar("T")
+
+
+def _listed(value: Any) -> Iterable[Any]:
+    if isinstance(value, str):
+        return value.replace(",", " ").split()
+    if isinstance(value, Iterable) and not isinstance(value, Mapping):
+        return value
+    raise InputError(f"expected a list, not {value!r:.40}")
+
+
+def as_cell(value: object) -> str:
+    return cell_name(*locate(value))
+
+
+def as_cells(value: object) -> tuple[str, ...]:
+    return tuple(map(as_cell, _listed(value)))
+
+
+def as_integer(value: object) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    raise InputError(f"expected a whole number, not {value!r:.40}")
+
+
+def as_integers(value: object) -> tuple[int, ...]:
+    if isinstance(value, str):
+        words = _listed(value)
+        value = [int(w) if w.removeprefix("-").isdecimal() and len(w) < 12 else w for w in words]
+    return tuple(map(as_integer, _listed(value)))
+
+
+def as_flag(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    raise InputError(f"expected true or false, not {value!r:.40}")
+
+
+def at_least(least: int) -> Callable[[object], int]:
+    def read(value: object) -> int:
+        if (number := as_integer(value)) < least:
+            raise InputError(f"expected at least {least}, not {number}")
+        return number
+
+    return read
+
+
+def some_cells(least: int, most: int = 10_000) -> Callable[[object], tuple[str, ...]]:
+    def read(value: object) -> tuple[str, ...]:
+        cells = as_cells(value)
+        if not least <= len(cells) <= most:
+            bound = f"at least {least}" if len(cells) < least else f"at most {most}"
+            raise InputError(f"expected {bound} cells, not {len(cells)}")
+        return cells
+
+    return read
+
+
+def each(read: Callable[[object], T]) -> Callable[[object], tuple[T, ...]]:
+    return lambda value: tuple(map(read, _listed(value)))
+
+
+def optional(read: Callable[[object], T]) -> Callable[[object], T | None]:
+    return lambda value: None if value is None else read(value)
+
+
+def one_of(*choices: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if isinstance(value, str) and value in choices:
+            return value
+        raise InputError(f"expected one of {', '.join(choices)}, not {value!r:.40}")
+
+    return read
+
+
+Cell: TypeAlias = Annotated[str, as_cell]
+Cells: TypeAlias = Annotated[Sequence[str], some_cells(1)]
+"""Cell names, as a sequence or as one string such as "r1c1 r1c2"."""
+AnyCells: TypeAlias = Annotated[Sequence[str], as_cells]
+Path: TypeAlias = Annotated[Sequence[str], some_cells(2)]
+Pair: TypeAlias = Annotated[Sequence[str], some_cells(2, 2)]
+Pairs: TypeAlias = Annotated[Sequence[Sequence[str]], each(some_cells(2, 2))]
+Groups: TypeAlias = Annotated[Sequence[Sequence[str]], each(some_cells(1))]
+Integer: TypeAlias = Annotated[int, as_integer]
+Positive: TypeAlias = Annotated[int, at_least(1)]
+Integers: TypeAlias = Annotated[Sequence[int], as_integers]
+Flag: TypeAlias = Annotated[bool, as_flag]

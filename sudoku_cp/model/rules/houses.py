@@ -1,0 +1,154 @@
+"""Global rules that forbid repeats. Rows, columns and boxes are stated here, once."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.geometry import Geometry, locate
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import AllDifferent
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import Cells, Groups, one_of
+
+
+class NoRepeats(Rule):
+    """No digit repeats within any of some groups of cells."""
+
+    is_clue = False
+    noun: ClassVar[str] = ""
+    """What messages call one group."""
+
+    @abstractmethod
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]: ...
+
+    def holds(self, grid: Grid) -> bool:
+        return all(len(set(grid.digits(g))) == len(g) for g in self.groups(grid.geometry))
+
+    def lower(self, geometry: Geometry) -> Iterator[AllDifferent]:
+        for number, group in enumerate(self.groups(geometry), 1):
+            yield AllDifferent(group, f"{self.noun} {number}" if self.noun else "")
+
+
+class Rows(NoRepeats):
+    noun = "row"
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        return geometry.rows
+
+
+class Columns(NoRepeats):
+    noun = "column"
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        return geometry.columns
+
+
+class Boxes(NoRepeats):
+    noun = "box"
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        return geometry.boxes
+
+
+STANDARD_RULES = (Rows(), Columns(), Boxes())
+
+
+def _as_regions(value: object) -> object:
+    """Turn a layout, in which equal characters form a region, into lists of cells."""
+    if not isinstance(value, str):
+        return value
+    layout = "".join(value.split())
+    geometry = Geometry.of(round(len(layout) ** 0.5))
+    if len(layout) != len(geometry.cells):
+        raise InputError(f"the layout has {len(layout)} cells, expected {len(geometry.cells)}")
+    places = list(zip(geometry.cells, layout, strict=True))
+    return [[c for c, mark in places if mark == region] for region in dict.fromkeys(layout)]
+
+
+@dataclass(frozen=True)
+class Jigsaw(NoRepeats):
+    """No digit repeats in a region. Boxes still apply, unless the puzzle has box "none"."""
+
+    regions: Groups
+    noun = "region"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "regions", _as_regions(self.regions))
+        super().__post_init__()
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        for number, region in enumerate(self.regions, 1):
+            if len(region) > geometry.size:
+                raise InputError(f"region {number} has {len(region)} cells, over {geometry.size}")
+        return self.regions
+
+
+@dataclass(frozen=True)
+class ExtraRegion(NoRepeats):
+    """No digit repeats in the shaded region."""
+
+    cells: Cells
+    noun = "extra region"
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        return [tuple(dict.fromkeys(self.cells))]
+
+
+@dataclass(frozen=True)
+class Diagonal(NoRepeats):
+    """No digit repeats on the marked diagonal."""
+
+    direction: Annotated[str, one_of("down", "up")]
+    """From the left: "down" starts at the top left, "up" at the bottom left."""
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        if self.direction == "down":
+            return [geometry.ray(1, 1, (1, 1))]
+        return [geometry.ray(geometry.size, 1, (-1, 1))]
+
+
+class Windoku(NoRepeats):
+    """No digit repeats in the box-sized windows, one cell from the edge and from each other."""
+
+    noun = "window"
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        boxed = geometry if geometry.boxes else Geometry.of(geometry.size)
+        height, width = boxed.box_rows, boxed.box_columns
+        return [
+            geometry.block(top, left, height, width)
+            for top in range(2, geometry.size - height + 1, height + 1)
+            for left in range(2, geometry.size - width + 1, width + 1)
+        ]
+
+
+@dataclass(frozen=True)
+class DisjointGroups(NoRepeats):
+    """Cells in the same position of different boxes differ."""
+
+    regions: Groups = ()
+    """What to use in place of the boxes."""
+    noun = "disjoint group"
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        regions = [sorted(region, key=locate) for region in self.regions or geometry.boxes]
+        if not regions:
+            raise InputError("the grid has no boxes, so name the regions")
+        longest = max(map(len, regions))
+        return [[r[k] for r in regions if k < len(r)] for k in range(longest)]
+
+
+class AntiKnight(NoRepeats):
+    """Cells a knight's move apart differ."""
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        return geometry.pairs([(1, -2), (1, 2), (2, -1), (2, 1)])
+
+
+class AntiKing(NoRepeats):
+    """Cells a king's move apart differ."""
+
+    def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        return geometry.pairs([(1, -1), (1, 1)])  # rows and columns cover the other moves

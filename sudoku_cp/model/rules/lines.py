@@ -1,0 +1,158 @@
+"""Rules along a drawn line, other than sums."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+from typing import Annotated
+
+from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import AllDifferent, Automaton, Primitive, Table
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import Cells, Flag, Path, Positive, at_least
+
+
+@dataclass(frozen=True)
+class Thermometer(Rule):
+    """Digits rise from the bulb, the first cell. On a slow one they may also stay the same."""
+
+    cells: Path
+    slow: Flag = False
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        return digits == sorted(digits if self.slow else set(digits))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        least = 0 if self.slow else 1
+        for pair in pairwise(self.cells):
+            yield Table.of(pair, geometry.size, lambda a, b: b - a >= least)
+
+
+@dataclass(frozen=True)
+class Whisper(Rule):
+    """Neighbours on the line differ by at least `difference`."""
+
+    cells: Path
+    difference: Positive = 5
+
+    def holds(self, grid: Grid) -> bool:
+        return min(abs(a - b) for a, b in pairwise(grid.digits(self.cells))) >= self.difference
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        gap = self.difference
+        for pair in pairwise(self.cells):
+            yield Table.of(pair, geometry.size, lambda a, b: a + gap <= b or b + gap <= a)
+
+
+@dataclass(frozen=True)
+class Renban(Rule):
+    """The digits on the line are consecutive, in any order, with no repeat."""
+
+    cells: Cells
+
+    def holds(self, grid: Grid) -> bool:
+        digits = sorted(grid.digits(set(self.cells)))
+        return digits == list(range(digits[0], digits[0] + len(digits)))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        cells = tuple(dict.fromkeys(self.cells))
+        yield AllDifferent(cells)
+        for pair in combinations(cells[: geometry.size], 2):  # a longer line already fails
+            yield Table.of(pair, geometry.size, lambda a, b: 0 < abs(a - b) < len(cells))
+
+
+@dataclass(frozen=True)
+class Nabner(Rule):
+    """Any two digits on the line differ by at least 2."""
+
+    cells: Cells
+
+    def holds(self, grid: Grid) -> bool:
+        return all(b - a >= 2 for a, b in pairwise(sorted(grid.digits(set(self.cells)))))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        cells = tuple(dict.fromkeys(self.cells))
+        yield AllDifferent(cells)
+        for pair in combinations(cells[: geometry.size], 2):
+            yield Table.of(pair, geometry.size, lambda a, b: abs(a - b) > 1)
+
+
+@dataclass(frozen=True)
+class Palindrome(Rule):
+    """The line reads the same from both ends."""
+
+    cells: Path
+
+    def holds(self, grid: Grid) -> bool:
+        return grid.digits(self.cells) == grid.digits(reversed(self.cells))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        for k in range((len(self.cells) + 1) // 2):
+            yield Table((self.cells[k], self.cells[-1 - k]), [(d, d) for d in geometry.digits])
+
+
+@dataclass(frozen=True)
+class Between(Rule):
+    """The inner digits of the line lie strictly between those at its two ends."""
+
+    cells: Path
+
+    def holds(self, grid: Grid) -> bool:
+        first, *inner, last = grid.digits(self.cells)
+        return all(min(first, last) < digit < max(first, last) for digit in inner)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        def keep_going(state: tuple[int, int], digit: int) -> tuple[int, int] | None:
+            previous, direction = state
+            turn = (digit > previous) - (digit < previous)
+            if not previous:
+                return digit, 0
+            return (digit, turn) if turn and direction in (0, turn) else None
+
+        first, *inner, last = (geometry.cells[geometry.index(cell)] for cell in self.cells)
+        for cell in inner:
+            yield Automaton.of((first, cell, last), geometry.size, (0, 0), keep_going, bool)
+
+
+@dataclass(frozen=True)
+class Entropic(Rule):
+    """Any three successive cells hold a low, a middle and a high digit."""
+
+    cells: Path
+
+    def holds(self, grid: Grid) -> bool:
+        outer = round(grid.size / 3)
+        bands = [(d > outer) + (d > grid.size - outer) for d in grid.digits(self.cells)]
+        return all(len(set(w)) == len(w) for w in (bands[k : k + 3] for k in range(len(bands))))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        outer = (geometry.size + 1) // 3
+        band = " " + "L" * outer + "M" * (geometry.size - 2 * outer) + "H" * outer
+        return _cycle(self.cells, geometry, 3, [ord(letter) for letter in band])
+
+
+@dataclass(frozen=True)
+class Modular(Rule):
+    """Any `modulus` successive cells differ modulo `modulus`."""
+
+    cells: Path
+    modulus: Annotated[int, at_least(2)] = 3
+
+    def holds(self, grid: Grid) -> bool:
+        rests = [digit % self.modulus for digit in grid.digits(self.cells)]
+        windows = (rests[k : k + self.modulus] for k in range(len(rests)))
+        return all(len(set(window)) == len(window) for window in windows)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        classes = [digit % self.modulus for digit in range(geometry.size + 1)]
+        return _cycle(self.cells, geometry, self.modulus, classes)
+
+
+def _cycle(cells: Cells, geometry: Geometry, period: int, kind: list[int]) -> Iterator[Primitive]:
+    """Cells under a period apart are of different kinds; so those a period apart are alike."""
+    for at, cell in enumerate(cells):
+        for other in cells[at + 1 : at + min(period, geometry.size + 1)]:
+            yield Table.of((cell, other), geometry.size, lambda a, b: kind[a] != kind[b])
+        for other in cells[at + period : at + period + 1]:
+            yield Table.of((cell, other), geometry.size, lambda a, b: kind[a] == kind[b])

@@ -1,0 +1,150 @@
+"""Rules marked on single cells or small sets of them, and the table that holds any other."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.geometry import Geometry, locate
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import Automaton, Primitive, Table
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import (
+    AnyCells,
+    Cell,
+    Cells,
+    Integers,
+    as_cells,
+    as_integer,
+    as_integers,
+    each,
+    one_of,
+    optional,
+)
+
+
+@dataclass(frozen=True)
+class Odd(Rule):
+    """The digit is odd."""
+
+    cell: Cell
+
+    def holds(self, grid: Grid) -> bool:
+        return grid[self.cell] % 2 == 1
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield Table((self.cell,), [(digit,) for digit in geometry.digits[::2]])
+
+
+@dataclass(frozen=True)
+class Even(Rule):
+    """The digit is even."""
+
+    cell: Cell
+
+    def holds(self, grid: Grid) -> bool:
+        return grid[self.cell] % 2 == 0
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield Table((self.cell,), [(digit,) for digit in geometry.digits[1::2]])
+
+
+@dataclass(frozen=True)
+class Clone(Rule):
+    """`cells` and `copy` hold the same digits, position by position."""
+
+    cells: Cells
+    copy: Cells
+
+    def holds(self, grid: Grid) -> bool:
+        return grid.digits(self.cells) == grid.digits(self.copy)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        if len(self.cells) != len(self.copy):
+            raise InputError(f"{len(self.cells)} cells, but {len(self.copy)} in the copy")
+        for pair in zip(self.cells, self.copy, strict=True):
+            yield Table(pair, [(digit, digit) for digit in geometry.digits])
+
+
+@dataclass(frozen=True)
+class Quadruple(Rule):
+    """Each of `digits` occurs in the cells, at least as often as it is listed."""
+
+    cells: Cells
+    digits: Integers
+
+    def holds(self, grid: Grid) -> bool:
+        return Counter(self.digits) <= Counter(grid.digits(self.cells))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        def tick_off(missing: tuple[int, ...], digit: int) -> tuple[int, ...]:
+            at = missing.index(digit) if digit in missing else len(missing)
+            return missing[:at] + missing[at + 1 :]
+
+        wanted = tuple(self.digits)
+        yield Automaton.of(self.cells, geometry.size, wanted, tick_off, lambda left: not left)
+
+
+@dataclass(frozen=True)
+class Indexer(Rule):
+    """The digit v names a column, row or box position; there stands this cell's own number."""
+
+    cell: Cell
+    axis: Annotated[str, one_of("column", "row", "box")]
+    """For "column", v in RrCc puts c in RrCv; for "row", r in RvCc; "box" goes by position."""
+    region: AnyCells = ()
+    """What to use in place of the cell's box."""
+
+    def house(self, geometry: Geometry) -> Sequence[str]:
+        geometry.index(self.cell)
+        houses = {
+            "column": geometry.rows,
+            "row": geometry.columns,
+            "box": [tuple(sorted(self.region, key=locate))] if self.region else geometry.boxes,
+        }
+        for house in houses[self.axis]:
+            if self.cell in house and len(house) == geometry.size:
+                return house
+        raise InputError(f"{self.cell} lies in no box of {geometry.size} cells")
+
+    def holds(self, grid: Grid) -> bool:
+        house = self.house(grid.geometry)
+        return grid[house[grid[self.cell] - 1]] == house.index(self.cell) + 1
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        def points(at: int, own: int, pointer: int, target: int) -> bool:
+            return pointer != at or target == own
+
+        numbers = {cell: at for at, cell in enumerate(self.house(geometry), 1)}
+        for other, at in numbers.items():
+            relation = partial(points, at, numbers[self.cell])
+            yield Table.of((self.cell, other), geometry.size, relation)
+
+
+@dataclass(frozen=True)
+class Allowed(Rule):
+    """The digits in the cells, in order, are one of `rows`."""
+
+    cells: Cells
+    rows: Annotated[Sequence[tuple[int, ...]], each(as_integers)]
+    size: Annotated[int | None, optional(as_integer)] = None
+    """The largest grid that the rows were worked out for, if they depend on it."""
+
+    def holds(self, grid: Grid) -> bool:
+        return tuple(grid.digits(self.cells)) in self.rows
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        if self.size is not None and self.size < geometry.size:
+            raise InputError(f"it was tabulated for size {self.size}; pass size={geometry.size}")
+        yield Table(self.cells, self.rows)
+
+
+def predicate(cells: Sequence[str], test: Callable[..., object], *, size: int = 9) -> Allowed:
+    """Make a rule from a function that takes one digit for each cell.
+
+    The function is tabulated at once, for digits up to `size`, and is not kept.
+    """
+    table = Table.of(as_cells(cells), Geometry.of(size).size, test)
+    return Allowed(table.cells, table.rows, size)

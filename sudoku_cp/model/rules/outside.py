@@ -1,0 +1,111 @@
+"""Clues written outside the grid, about the line of cells seen from there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Annotated, TypeAlias
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.geometry import Geometry, Line, locate
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import Automaton, Linear, Primitive
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import Cell, Integer, one_of
+
+STRAIGHT = {"right": (0, 1), "left": (0, -1), "down": (1, 0), "up": (-1, 0)}
+SLANTED = {"down-right": (1, 1), "down-left": (1, -1), "up-right": (-1, 1), "up-left": (-1, -1)}
+
+_State: TypeAlias = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Outside(Rule):
+    """A clue that stands just outside `start` and looks in `direction`."""
+
+    start: Cell
+    direction: Annotated[str, one_of(*STRAIGHT)]
+    value: Integer
+
+    @property
+    def step(self) -> tuple[int, int]:
+        return (STRAIGHT | SLANTED)[self.direction]
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """The row and column where the clue is written."""
+        row, column = locate(self.start)
+        return row - self.step[0], column - self.step[1]
+
+    def line(self, geometry: Geometry) -> Line:
+        geometry.index(self.start)
+        if geometry.contains(*self.place):
+            raise InputError(f"a line going {self.direction} cannot enter the grid at {self.start}")
+        return geometry.ray(*locate(self.start), self.step)
+
+
+@dataclass(frozen=True)
+class LittleKiller(Outside):
+    """The digits along the diagonal sum to `value`. They may repeat."""
+
+    direction: Annotated[str, one_of(*SLANTED)]
+
+    def holds(self, grid: Grid) -> bool:
+        return sum(grid.digits(self.line(grid.geometry))) == self.value
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield Linear.balance(self.line(geometry), total=self.value)
+
+
+class Sandwich(Outside):
+    """The digits between the 1 and the highest digit sum to `value`."""
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.line(grid.geometry))
+        crusts = [at for at, digit in enumerate(digits) if digit in (1, grid.size)]
+        return len(crusts) == 2 and sum(digits[crusts[0] + 1 : crusts[1]]) == self.value
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        def step(state: _State, digit: int) -> _State | None:
+            crusts, filling = state
+            if digit in (1, geometry.size):
+                return (crusts + 1, filling) if crusts < 2 else None
+            filling += digit if crusts == 1 else 0
+            return (crusts, filling) if filling <= self.value else None
+
+        done = (2, self.value)
+        yield Automaton.of(self.line(geometry), geometry.size, (0, 0), step, lambda s: s == done)
+
+
+class XSum(Outside):
+    """The first X digits sum to `value`, where X is the first digit."""
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.line(grid.geometry))
+        return sum(digits[: digits[0]]) == self.value
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        def step(state: _State, digit: int) -> _State | None:
+            to_take, owed = state
+            if to_take == 0:
+                return state if owed == 0 else None
+            return (
+                ((digit if to_take < 0 else to_take) - 1, owed - digit) if digit <= owed else None
+            )
+
+        start = (-1, self.value)
+        yield Automaton.of(self.line(geometry), geometry.size, start, step, lambda s: s == (0, 0))
+
+
+class Skyscraper(Outside):
+    """`value` digits are greater than all before them."""
+
+    def holds(self, grid: Grid) -> bool:
+        return len(set(accumulate(grid.digits(self.line(grid.geometry)), max))) == self.value
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        def step(state: _State, digit: int) -> _State:
+            tallest, seen = state
+            return (digit, seen + 1) if digit > tallest else state
+
+        line = self.line(geometry)
+        yield Automaton.of(line, geometry.size, (0, 0), step, lambda s: s[1] == self.value)

@@ -1,0 +1,152 @@
+"""Rules on two cells at a time: dots, letters and signs, and their negative forms."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import Primitive, Table
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import AnyCells, Cell, Integer, Integers, Pair, Pairs, Positive
+
+
+@dataclass(frozen=True)
+class Difference(Rule):
+    """The two digits differ by `value`: a white Kropki dot."""
+
+    cells: Pair
+    value: Integer = 1
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        return max(digits) - min(digits) == self.value
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield Table.of(self.cells, geometry.size, lambda a, b: abs(a - b) == self.value)
+
+
+@dataclass(frozen=True)
+class Ratio(Rule):
+    """One digit is `value` times the other: a black Kropki dot."""
+
+    cells: Pair
+    value: Positive = 2
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        return max(digits) == self.value * min(digits)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        times = self.value
+        yield Table.of(self.cells, geometry.size, lambda a, b: a == times * b or b == times * a)
+
+
+@dataclass(frozen=True)
+class XV(Rule):
+    """The two digits sum to `total`: 10 for an X, 5 for a V."""
+
+    cells: Pair
+    total: Integer
+
+    def holds(self, grid: Grid) -> bool:
+        return sum(grid.digits(self.cells)) == self.total
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield Table(self.cells, [(digit, self.total - digit) for digit in geometry.digits])
+
+
+@dataclass(frozen=True)
+class GreaterThan(Rule):
+    """The first digit is greater than the second."""
+
+    cells: Pair
+
+    def holds(self, grid: Grid) -> bool:
+        return grid[self.cells[0]] > grid[self.cells[1]]
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield Table(self.cells, [(a, b) for a in geometry.digits for b in range(1, a)])
+
+
+@dataclass(frozen=True)
+class Extremum(Rule):
+    cell: Cell
+    exempt: AnyCells = ()
+    """Neighbours that the rule passes over, usually because they have the same mark."""
+
+    def neighbours(self, geometry: Geometry) -> list[str]:
+        geometry.index(self.cell)
+        return [other for other in geometry.neighbours(self.cell) if other not in self.exempt]
+
+
+class Minimum(Extremum):
+    """The digit is smaller than its orthogonal neighbours."""
+
+    def holds(self, grid: Grid) -> bool:
+        return all(grid[self.cell] < d for d in grid.digits(self.neighbours(grid.geometry)))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        for other in self.neighbours(geometry):
+            yield from GreaterThan((other, self.cell)).lower(geometry)
+
+
+class Maximum(Extremum):
+    """The digit is greater than its orthogonal neighbours."""
+
+    def holds(self, grid: Grid) -> bool:
+        return all(grid[self.cell] > d for d in grid.digits(self.neighbours(grid.geometry)))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        for other in self.neighbours(geometry):
+            yield from GreaterThan((self.cell, other)).lower(geometry)
+
+
+@dataclass(frozen=True)
+class Negative(Rule):
+    """A rule on every two orthogonal neighbours, but for the pairs in `exempt`."""
+
+    exempt: Pairs = ()
+    is_clue = False
+
+    def pairs(self, geometry: Geometry) -> list[tuple[str, str]]:
+        exempt = {frozenset(map(geometry.index, pair)) for pair in self.exempt}
+        return [p for p in geometry.pairs() if frozenset(map(geometry.index, p)) not in exempt]
+
+    def ban(self, geometry: Geometry, banned: set[tuple[int, int]]) -> Iterator[Primitive]:
+        digits = geometry.digits
+        rows = [(a, b) for a in digits for b in digits if not {(a, b), (b, a)} & banned]
+        return (Table(pair, rows) for pair in self.pairs(geometry))
+
+
+class NonConsecutive(Negative):
+    """Neighbours do not differ by 1."""
+
+    def holds(self, grid: Grid) -> bool:
+        return all(abs(grid[a] - grid[b]) != 1 for a, b in self.pairs(grid.geometry))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        return self.ban(geometry, {(digit, digit + 1) for digit in geometry.digits})
+
+
+@dataclass(frozen=True)
+class NegativeRatio(Negative):
+    """Unmarked neighbours are not in a black dot's ratio."""
+
+    values: Integers = (2,)
+
+    def holds(self, grid: Grid) -> bool:
+        pairs = map(grid.digits, self.pairs(grid.geometry))
+        return not any(max(pair) / min(pair) in self.values for pair in pairs)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        return self.ban(geometry, {(d, d * k) for d in geometry.digits for k in self.values})
+
+
+class NegativeXV(Negative):
+    """Unmarked neighbours sum to neither 5 nor 10."""
+
+    def holds(self, grid: Grid) -> bool:
+        return all(grid[a] + grid[b] not in (5, 10) for a, b in self.pairs(grid.geometry))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        return self.ban(geometry, {(d, total - d) for d in geometry.digits for total in (5, 10)})

@@ -1,0 +1,124 @@
+"""Rules that add digits up."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated
+
+from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import AllDifferent, Linear, Primitive
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import (
+    Cells,
+    Groups,
+    Integer,
+    Integers,
+    Path,
+    as_integer,
+    optional,
+)
+
+
+@dataclass(frozen=True)
+class Cage(Rule):
+    """No digit repeats in the cage, and its digits sum to `total`, if it has one."""
+
+    cells: Cells
+    total: Annotated[int | None, optional(as_integer)] = None
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        return len(set(digits)) == len(set(self.cells)) and self.total in (None, sum(digits))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield AllDifferent(tuple(dict.fromkeys(self.cells)))
+        if self.total is not None:
+            yield Linear.balance(self.cells, total=self.total)
+
+
+@dataclass(frozen=True)
+class Sum(Rule):
+    """The digits, each times its coefficient if there are any, sum to `total`. They may repeat."""
+
+    cells: Cells
+    total: Integer
+    coefficients: Integers = ()
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        if self.coefficients:
+            digits = [k * digit for k, digit in zip(self.coefficients, digits, strict=True)]
+        return sum(digits) == self.total
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield Linear(self.cells, self.coefficients or (1,) * len(self.cells), self.total)
+
+
+@dataclass(frozen=True)
+class Arrow(Rule):
+    """The digits on the shaft sum to the bulb. A bulb of several cells is a decimal number."""
+
+    bulb: Cells
+    shaft: Cells
+
+    def holds(self, grid: Grid) -> bool:
+        number = 0
+        for digit in grid.digits(self.bulb):
+            number = 10 * number + digit
+        return sum(grid.digits(self.shaft)) == number
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        places = [-(10**power) for power in reversed(range(len(self.bulb)))]
+        yield Linear((*self.bulb, *self.shaft), (*places, *[1] * len(self.shaft)), 0)
+
+
+@dataclass(frozen=True)
+class DoubleArrow(Rule):
+    """The two ends of the line sum to the same as the digits between them."""
+
+    cells: Path
+
+    def holds(self, grid: Grid) -> bool:
+        first, *inner, last = grid.digits(self.cells)
+        return first + last == sum(inner)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield Linear.balance(self.cells[1:-1], (self.cells[0], self.cells[-1]))
+
+
+@dataclass(frozen=True)
+class RegionSum(Rule):
+    """Each segment of the line has the same sum. Cut the line where it changes box."""
+
+    segments: Groups
+
+    def holds(self, grid: Grid) -> bool:
+        return len({sum(grid.digits(segment)) for segment in self.segments}) <= 1
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        for segment in self.segments:
+            for cell in segment:
+                geometry.index(cell)
+        for left, right in pairwise(sorted(self.segments, key=len)):
+            yield Linear.balance(right, left)
+
+
+@dataclass(frozen=True)
+class Zipper(Rule):
+    """Digits equally far from the middle of the line have one sum: the middle digit, if any."""
+
+    cells: Path
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        half = len(digits) // 2
+        sums = {digits[k] + digits[-1 - k] for k in range(half)}
+        return len(sums | set(digits[half:-half])) == 1
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        rest, parts = list(self.cells), []
+        while rest:
+            parts.append([rest.pop(0), rest.pop()] if len(rest) > 1 else [rest.pop()])
+        for part in parts:
+            yield Linear.balance(part, parts[-1])

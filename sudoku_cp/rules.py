@@ -1,0 +1,81 @@
+"""The built-in rules, their base class, and `predicate`. docs/rules.md is the reference."""
+
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.houses import (
+    AntiKing,
+    AntiKnight,
+    Diagonal,
+    DisjointGroups,
+    ExtraRegion,
+    Jigsaw,
+    Windoku,
+)
+from sudoku_cp.model.rules.lines import (
+    Between,
+    Entropic,
+    Modular,
+    Nabner,
+    Palindrome,
+    Renban,
+    Thermometer,
+    Whisper,
+)
+from sudoku_cp.model.rules.marks import Allowed, Clone, Even, Indexer, Odd, Quadruple, predicate
+from sudoku_cp.model.rules.outside import LittleKiller, Sandwich, Skyscraper, XSum
+from sudoku_cp.model.rules.pairs import (
+    XV,
+    Difference,
+    GreaterThan,
+    Maximum,
+    Minimum,
+    NegativeRatio,
+    NegativeXV,
+    NonConsecutive,
+    Ratio,
+)
+from sudoku_cp.model.rules.sums import Arrow, Cage, DoubleArrow, RegionSum, Sum, Zipper
+
+__all__ = [
+    "XV",
+    "Allowed",
+    "AntiKing",
+    "AntiKnight",
+    "Arrow",
+    "Between",
+    "Cage",
+    "Clone",
+    "Diagonal",
+    "Difference",
+    "DisjointGroups",
+    "DoubleArrow",
+    "Entropic",
+    "Even",
+    "ExtraRegion",
+    "GreaterThan",
+    "Indexer",
+    "Jigsaw",
+    "LittleKiller",
+    "Maximum",
+    "Minimum",
+    "Modular",
+    "Nabner",
+    "NegativeRatio",
+    "NegativeXV",
+    "NonConsecutive",
+    "Odd",
+    "Palindrome",
+    "Quadruple",
+    "Ratio",
+    "RegionSum",
+    "Renban",
+    "Rule",
+    "Sandwich",
+    "Skyscraper",
+    "Sum",
+    "Thermometer",
+    "Whisper",
+    "Windoku",
+    "XSum",
+    "Zipper",
+    "predicate",
+]
