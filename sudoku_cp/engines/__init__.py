@@ -1,0 +1,1 @@
+"""Independent solvers behind one interface. They share no search and no propagation."""

@@ -1,0 +1,105 @@
+"""The interface of an engine: its options, what it is asked, and how it reports."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import ClassVar, TypeAlias
+
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.grid import Digits
+from sudoku_cp.model.masks import Domains
+from sudoku_cp.model.structure import Structure
+
+Settings: TypeAlias = Mapping[str, str]
+
+_SYNONYMS = {"true": "yes", "on": "yes", "1": "yes", "false": "no", "off": "no", "0": "no"}
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    default: str
+    choices: tuple[str, ...] | range
+    help: str
+
+    @property
+    def values(self) -> str:
+        if isinstance(self.choices, range):
+            return f"{self.choices[0]} to {self.choices[-1]}"
+        return ", ".join(self.choices)
+
+    def read(self, text: str) -> str:
+        value = text.strip().lower()
+        if isinstance(self.choices, range):
+            if value.isdecimal() and len(value) < 12 and int(value) in self.choices:
+                return value
+        elif (value := _SYNONYMS.get(value, value)) in self.choices:
+            return value
+        raise InputError(f"option {self.name} cannot be {text!r}; its values are {self.values}")
+
+
+@dataclass
+class Search:
+    """One question to an engine, and the tally of its answer."""
+
+    limit: int
+    """Stop at this many solutions."""
+    stop: Stop
+    on_solution: Callable[[Digits], None] | None = None
+    count: int = 0
+    kept: list[Digits] = field(default_factory=list)
+    """The first two solutions."""
+    statistics: dict[str, int] = field(default_factory=dict)
+    """Those of nodes, conflicts, variables and constraints that the engine has."""
+    built_at: float | None = None
+    first_at: float | None = None
+    ended_at: float | None = None
+
+    def built(self) -> None:
+        """Note that the model is ready and the search begins."""
+        self.built_at = perf_counter()
+
+    def found(self, solution: Digits) -> bool:
+        """Take a solution, and say whether another is wanted."""
+        self.first_at = self.first_at or perf_counter()
+        self.count += 1
+        if len(self.kept) < 2:
+            self.kept.append(solution)
+        if self.on_solution:
+            self.on_solution(solution)
+        return self.count < self.limit
+
+
+class Engine(ABC):
+    """A solver prepared for one structure. It answers one puzzle at a time, in one thread."""
+
+    summary: ClassVar[str]
+    options: ClassVar[tuple[Option, ...]] = ()
+
+    def __init__(self, structure: Structure, settings: Settings) -> None:
+        self.structure = structure
+        self.settings = settings
+
+    @staticmethod
+    @abstractmethod
+    def version() -> str:
+        """What does the solving, and its version."""
+
+    @staticmethod
+    def refusal(structure: Structure) -> str | None:
+        """Why this engine cannot take the structure, if it cannot."""
+        return None
+
+    @staticmethod
+    def check_settings(settings: Settings) -> None:
+        """Refuse settings that contradict each other."""
+
+    @abstractmethod
+    def run(self, domains: Domains, search: Search) -> bool:
+        """Report distinct solutions to `search` until it wants no more or its stop expires.
+
+        Return whether the search was exhausted, so that no other solution exists. An engine
+        that is stopped may raise TimeLimitError in place of returning False.
+        """

@@ -1,0 +1,93 @@
+"""The Python side of the kernel. One puzzle needs no NumPy; a batch is arrays throughout."""
+
+from array import array
+from typing import TYPE_CHECKING, Any
+
+from sudoku_cp.engines.base import Engine, Option, Search, Settings
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import TimeLimitError, UnsupportedError
+from sudoku_cp.model.masks import Domains
+from sudoku_cp.model.structure import Structure
+
+try:
+    from sudoku_cp.engines.native import _kernel
+except ImportError as error:
+    raise ImportError(
+        "its C extension was not built; install gcc or clang, then install sudoku-cp again"
+    ) from error
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+NO_BUDGET = 2**63 - 1
+OVER_BUDGET = -1
+
+
+class Native(Engine):
+    summary = "A SIMD kernel in C for classic 9x9, made for large sets"
+    options = (Option("simd", "auto", ("auto", "avx2", "portable"), "the instruction set"),)
+
+    @staticmethod
+    def version() -> str:
+        return f"C kernel ({', '.join(_kernel.paths())})"
+
+    @staticmethod
+    def refusal(structure: Structure) -> str | None:
+        return None if structure.is_classic_9x9 else "native solves classic 9x9 puzzles only"
+
+    @staticmethod
+    def check_settings(settings: Settings) -> None:
+        if settings["simd"] not in ("auto", *_kernel.paths()):
+            raise UnsupportedError(f"this processor has no {settings['simd']}")
+
+    def run(self, domains: Domains, search: Search) -> bool:
+        def report(solution: bytes) -> bool:
+            search.found(tuple(solution))
+            return search.on_solution is not None or search.count < 2
+
+        search.stop.check()
+        cells, counts = array("H", domains), array("q", [0])
+        limit = min(search.limit, NO_BUDGET)
+        search.built()
+        finished, guesses = _kernel.solve(
+            _path(self.settings),
+            cells,
+            bytearray(81),
+            counts,
+            limit,
+            NO_BUDGET,
+            search.stop.expired,
+            report,
+        )
+        search.count, search.statistics["nodes"] = counts[0], guesses
+        return finished and counts[0] < limit
+
+
+def solve_batch(
+    cells: "NDArray[Any]", limit: int, stop: Stop, budget: int = NO_BUDGET, simd: str = "auto"
+) -> "tuple[NDArray[np.uint8], NDArray[np.int64]]":
+    """First solutions and counts for (n, 81) digits (uint8) or candidate masks (uint16).
+
+    A puzzle that takes more than `budget` guesses in one lane has the count OVER_BUDGET.
+    """
+    import numpy as np
+
+    solutions, counts = np.empty(cells.shape, np.uint8), np.empty(len(cells), np.int64)
+    path, cells = _path({"simd": simd}), np.ascontiguousarray(cells)
+    if not _kernel.solve(path, cells, solutions, counts, limit, budget, stop.expired, None)[0]:
+        raise TimeLimitError("the time limit was reached")
+    return solutions, counts
+
+
+def check_batch(givens: "NDArray[np.uint8]", grids: "NDArray[np.uint8]") -> "NDArray[np.bool_]":
+    """Whether each grid solves its givens, by code that shares nothing with the search."""
+    import numpy as np
+
+    verdicts = np.empty(len(givens), np.bool_)
+    _kernel.check(np.ascontiguousarray(givens), np.ascontiguousarray(grids), verdicts)
+    return verdicts
+
+
+def _path(settings: Settings) -> str:
+    return _kernel.paths()[0] if settings["simd"] == "auto" else settings["simd"]

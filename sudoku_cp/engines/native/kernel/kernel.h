@@ -1,0 +1,68 @@
+/* A batch solver for classic 9x9 Sudoku that runs one search in each SIMD lane.
+ *
+ * The state is 81 vectors of 16-bit candidate masks. Lane k of every vector is search k:
+ *
+ *                 lane 0   lane 1   lane 2        lane 15
+ *               +--------+--------+--------+     +--------+
+ *     cell  0   |  mask  |  mask  |  mask  | ... |  mask  |  <- one vector
+ *     cell  1   |  mask  |  mask  |  mask  | ... |  mask  |
+ *       ...
+ *     cell 80   |  mask  |  mask  |  mask  | ... |  mask  |
+ *               +--------+--------+--------+     +--------+
+ *                   |        |        |              |
+ *                 stack    stack    stack          stack     alternatives still to try
+ *
+ * One sweep draws inferences in all lanes at once, without a branch. Then each lane that is
+ * dead, solved or stuck gets a little scalar work: it pops, reports or guesses. A lane that
+ * has finished its puzzle loads the next, so that no lane waits for another.
+ *
+ *     lanes.h   the vector type and its few operations
+ *     sweep.h   inference
+ *     guess.h   the choice of a guess
+ *     search.h  the loop, the stacks and the hand-over of work between lanes
+ *     path_*.c  those four, compiled once for each instruction set
+ *     check.c   the test of finished grids, which shares nothing with the search
+ *     module.c  the Python binding
+ */
+#ifndef SUDOKU_KERNEL_H
+#define SUDOKU_KERNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { CELLS = 81, ALL_DIGITS = 0x1FF };
+
+/* The count of a puzzle that ran past its budget of guesses. */
+enum { OVER_BUDGET = -1 };
+
+typedef struct {
+    /* The question. One of `digits` and `masks` is set, with 81 cells a puzzle. */
+    size_t puzzles;
+    const uint8_t *digits; /* 0 for a blank; above 9, a cell with no candidate */
+    const uint16_t *masks; /* bit d - 1 for digit d; higher bits are ignored */
+    int64_t limit;         /* leave a puzzle at this many solutions */
+    uint64_t budget;       /* give a puzzle up when one lane has made this many guesses in it */
+
+    /* The answer. */
+    uint8_t *solutions; /* each puzzle's first solution, or zeros */
+    int64_t *counts;
+    uint64_t guesses;
+
+    /* Calls back. `stopped` is asked every few milliseconds. `report`, if set, is given each
+     * solution until it returns false. */
+    void *caller;
+    bool (*stopped)(void *caller);
+    bool (*report)(void *caller, const uint8_t *solution);
+} Batch;
+
+typedef enum { FINISHED, STOPPED, OUT_OF_MEMORY } Outcome;
+
+Outcome solve_portable(Batch *batch);
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#define HAVE_AVX2_PATH
+Outcome solve_avx2(Batch *batch);
+#endif
+
+#endif

@@ -1,0 +1,150 @@
+/* The Python binding, against the stable ABI. All work is done with the GIL released. */
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <string.h>
+
+#include "check.h"
+#include "kernel.h"
+
+typedef struct {
+    const char *name;
+    Outcome (*solve)(Batch *);
+} Path;
+
+/* The paths that this processor can run, fastest first. */
+static Path paths[2];
+static int path_count;
+
+static void find_paths(void) {
+    path_count = 0;
+#ifdef HAVE_AVX2_PATH
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("popcnt"))
+        paths[path_count++] = (Path){"avx2", solve_avx2};
+#endif
+    paths[path_count++] = (Path){"portable", solve_portable};
+}
+
+typedef struct {
+    PyThreadState *thread;
+    PyObject *stopped, *report;
+    bool raised;
+} Caller;
+
+/* With the GIL held: the truth of a call's result. An exception is noted, and ends the search. */
+static bool truth(Caller *caller, PyObject *result) {
+    int answer = result ? PyObject_IsTrue(result) : -1;
+    Py_XDECREF(result);
+    caller->raised = answer < 0;
+    return answer > 0;
+}
+
+static bool ask_stopped(void *context) {
+    Caller *caller = context;
+    if (caller->raised) return true;
+    PyEval_RestoreThread(caller->thread);
+    bool stopped = truth(caller, PyErr_CheckSignals() ? NULL : PyObject_CallNoArgs(caller->stopped));
+    caller->thread = PyEval_SaveThread();
+    return stopped || caller->raised;
+}
+
+static bool report_solution(void *context, const uint8_t *digits) {
+    Caller *caller = context;
+    PyEval_RestoreThread(caller->thread);
+    bool more = truth(caller, PyObject_CallFunction(caller->report, "y#", digits, (Py_ssize_t)CELLS));
+    caller->thread = PyEval_SaveThread();
+    return more;
+}
+
+static bool holds(const Py_buffer *buffer, Py_ssize_t items, Py_ssize_t item_size) {
+    return buffer->len == items * item_size && (!items || (uintptr_t)buffer->buf % item_size == 0);
+}
+
+static PyObject *run(const Path *path, Batch *batch, Caller *caller) {
+    caller->thread = PyEval_SaveThread();
+    Outcome outcome = path->solve(batch);
+    PyEval_RestoreThread(caller->thread);
+    if (caller->raised) return NULL;
+    if (outcome == OUT_OF_MEMORY) return PyErr_NoMemory();
+    return Py_BuildValue("NK", PyBool_FromLong(outcome == FINISHED), (unsigned long long)batch->guesses);
+}
+
+static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    const char *name;
+    Py_buffer cells, solutions, counts;
+    long long limit;
+    unsigned long long budget;
+    Caller caller = {0};
+    if (!PyArg_ParseTuple(arguments, "sy*w*w*LKOO", &name, &cells, &solutions, &counts, &limit,
+                          &budget, &caller.stopped, &caller.report))
+        return NULL;
+
+    const Path *path = NULL;
+    for (int k = 0; k < path_count; k++)
+        if (!strcmp(name, paths[k].name)) path = &paths[k];
+    Py_ssize_t n = solutions.len / CELLS;
+    bool as_digits = holds(&cells, n * CELLS, 1), as_masks = holds(&cells, n * CELLS, 2);
+
+    PyObject *result = NULL;
+    if (!path || limit < 1) {
+        PyErr_SetString(PyExc_ValueError, "no such path on this processor, or a limit below 1");
+    } else if (!(as_digits || as_masks) || !holds(&solutions, n * CELLS, 1) || !holds(&counts, n, 8)) {
+        PyErr_SetString(PyExc_ValueError, "the buffers do not hold the same number of puzzles");
+    } else {
+        Batch batch = {
+            .puzzles = n,
+            .digits = as_digits ? cells.buf : NULL,
+            .masks = as_digits ? NULL : cells.buf,
+            .limit = limit,
+            .budget = budget,
+            .solutions = solutions.buf,
+            .counts = counts.buf,
+            .caller = &caller,
+            .stopped = ask_stopped,
+            .report = caller.report == Py_None ? NULL : report_solution,
+        };
+        result = run(path, &batch, &caller);
+    }
+    PyBuffer_Release(&cells);
+    PyBuffer_Release(&solutions);
+    PyBuffer_Release(&counts);
+    return result;
+}
+
+static PyObject *check(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    Py_buffer givens, grids, verdicts;
+    if (!PyArg_ParseTuple(arguments, "y*y*w*", &givens, &grids, &verdicts)) return NULL;
+    bool fits = holds(&givens, verdicts.len * CELLS, 1) && grids.len == givens.len;
+    if (fits) {
+        PyThreadState *thread = PyEval_SaveThread();
+        const uint8_t *given = givens.buf, *grid = grids.buf;
+        for (Py_ssize_t k = 0; k < verdicts.len; k++)
+            ((uint8_t *)verdicts.buf)[k] = is_solution(given + k * CELLS, grid + k * CELLS);
+        PyEval_RestoreThread(thread);
+    } else {
+        PyErr_SetString(PyExc_ValueError, "the buffers do not hold the same number of puzzles");
+    }
+    PyBuffer_Release(&givens);
+    PyBuffer_Release(&grids);
+    PyBuffer_Release(&verdicts);
+    return fits ? Py_NewRef(Py_None) : NULL;
+}
+
+static PyObject *list_paths(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
+    return Py_BuildValue(path_count == 2 ? "(ss)" : "(s)", paths[0].name, paths[1].name);
+}
+
+/* _kernel.pyi documents these. */
+static PyMethodDef methods[] = {
+    {"solve", solve, METH_VARARGS, NULL},
+    {"check", check, METH_VARARGS, NULL},
+    {"paths", list_paths, METH_NOARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_kernel", .m_methods = methods};
+
+PyMODINIT_FUNC PyInit__kernel(void) {
+    find_paths();
+    return PyModule_Create(&definition);
+}

@@ -1,0 +1,1 @@
+"""The SAT engine: one Boolean for each cell and digit, tied by exactly-one clauses."""

@@ -1,0 +1,111 @@
+"""Enumerating solutions with a SAT solver: solve, forbid that grid, solve again."""
+
+import pysat
+
+from sudoku_cp.engines.base import Engine, Option, Search, Settings
+from sudoku_cp.engines.sat.encode import encode
+from sudoku_cp.engines.sat.formula import ENCODINGS, Formula
+from sudoku_cp.engines.sat.solver import SOLVERS, SlicedSolver
+from sudoku_cp.engines.stop import Stop, run_aside
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.implied import with_implied_sums
+from sudoku_cp.model.masks import Domains
+from sudoku_cp.model.structure import Structure
+
+REUSES = 400
+"""A reused solver slows down as it gathers clauses, so it is rebuilt after this many grids."""
+
+
+class Sat(Engine):
+    summary = "Exactly-one clauses, on a SAT solver from python-sat"
+    options = (
+        Option("solver", SOLVERS[0], SOLVERS, "the SAT solver"),
+        Option(
+            "encoding",
+            "auto",
+            ("auto", *ENCODINGS),
+            "at-most-one; auto is pairwise up to 25 literals",
+        ),
+        Option(
+            "clauses",
+            "extended",
+            ("extended", "minimal"),
+            "with or without the redundant half of exactly-one",
+        ),
+        Option(
+            "reuse",
+            "auto",
+            ("auto", "yes", "no"),
+            "one solver for a set; auto on classic grids up to 9x9",
+        ),
+        Option(
+            "prune",
+            "auto",
+            ("auto", "yes", "no"),
+            "leave out what the givens exclude; auto unless reused",
+        ),
+    )
+
+    @staticmethod
+    def version() -> str:
+        return f"python-sat {pysat.__version__}"
+
+    @staticmethod
+    def check_settings(settings: Settings) -> None:
+        if settings["reuse"] == settings["prune"] == "yes":
+            raise InputError("reuse=yes needs every candidate, so it cannot go with prune=yes")
+
+    def __init__(self, structure: Structure, settings: Settings) -> None:
+        super().__init__(with_implied_sums(structure), settings)
+        small = structure.geometry.size <= 9 and not structure.rules
+        reuse, prune = settings["reuse"], settings["prune"]
+        self.reuse = reuse == "yes" or (reuse == "auto" and small and prune != "yes")
+        self.prune = not self.reuse and prune != "no"
+        self.extended = settings["clauses"] == "extended"
+        self._kept: tuple[Formula, SlicedSolver, dict[str, int]] | None = None
+        self._uses = 0
+
+    def run(self, domains: Domains, search: Search) -> bool:
+        return run_aside(lambda: self._enumerate(domains, search), search.stop)
+
+    def new_formula(self, domains: Domains) -> Formula:
+        """The variables for a puzzle, with its givens as unit clauses unless it will be reused."""
+        encoding = self.settings["encoding"]
+        if self.prune:
+            return Formula(self.structure.narrow(domains), encoding)
+        formula = Formula([(1 << self.structure.geometry.size) - 1] * len(domains), encoding)
+        if not self.reuse:
+            formula.clauses += [[literal] for literal in formula.restriction(domains)]
+        return formula
+
+    def _build(self, domains: Domains, stop: Stop) -> tuple[Formula, SlicedSolver, dict[str, int]]:
+        formula, solver = self.new_formula(domains), SlicedSolver(self.settings["solver"])
+        for _ in encode(formula, self.structure, stop, self.extended):
+            solver.drain(formula)
+        return formula, solver, {"variables": formula.top, "constraints": solver.clause_count}
+
+    def _enumerate(self, domains: Domains, search: Search) -> bool:
+        if self._kept is None or self._uses >= REUSES:
+            self._kept, self._uses = self._build(domains, search.stop), 0
+        formula, solver, size = self._kept
+        assumptions, retire = [], []
+        if self.reuse:  # the givens are assumed, and forbidden grids hang on this puzzle's selector
+            selector = formula.fresh()
+            assumptions, retire = [selector, *formula.restriction(domains)], [-selector]
+        else:
+            self._kept = None
+        search.built()
+        before = solver.work()
+        try:
+            while solver.satisfiable(assumptions, search.stop):
+                solution = formula.decode(solver.model())
+                if not search.found(solution):
+                    return False
+                solver.add(formula.forbidding(solution) + retire)
+            return True
+        finally:
+            nodes, conflicts = (now - then for now, then in zip(solver.work(), before, strict=True))
+            search.statistics.update(size, nodes=nodes, conflicts=conflicts)
+            self._uses += max(search.count, 1)
+            if retire:
+                solver.add(retire)

@@ -1,0 +1,84 @@
+"""A growing list of clauses, and the one owner of its variable numbers."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import TypeAlias
+
+from pysat.card import CardEnc, EncType
+
+from sudoku_cp.model.grid import Digits
+from sudoku_cp.model.masks import Domains, digits_of
+
+Clause: TypeAlias = list[int]
+
+ENCODINGS = ("pairwise", "seqcounter", "ladder", "bitwise", "totalizer")
+MOST_PAIRWISE = 25
+"""`auto` encodes at-most-one pairwise up to this many literals, and by a counter above."""
+
+
+class Formula:
+    """Variables 1, 2, ... are the candidates, in reading order; auxiliary ones follow."""
+
+    def __init__(self, domains: Domains, encoding: str = "auto") -> None:
+        self.encoding = encoding
+        self.clauses: list[Clause] = []
+        self.top = 0
+        """The highest variable in use."""
+        self.guard: int | None = None
+        """While set, new clauses hold only when this literal is true."""
+        self.literals = [{digit: self.fresh() for digit in digits_of(m)} for m in domains]
+        """For each cell, the variable that says it holds each digit."""
+        self._digit_of = [0, *(digit for cell in self.literals for digit in cell)]
+        self._orders: dict[int, list[int]] = {}
+
+    def fresh(self) -> int:
+        self.top += 1
+        return self.top
+
+    def add(self, clause: Iterable[int]) -> None:
+        self.clauses.append([*clause] if self.guard is None else [*clause, -self.guard])
+
+    def at_most_one(self, literals: Sequence[int]) -> None:
+        encoding = self.encoding
+        if encoding == "auto":
+            encoding = "pairwise" if len(literals) <= MOST_PAIRWISE else "seqcounter"
+        if encoding == "pairwise" or len(literals) < 3:
+            clauses = [[-one, -other] for one, other in combinations(literals, 2)]
+        else:
+            made = CardEnc.atmost(literals, 1, top_id=self.top, encoding=getattr(EncType, encoding))
+            clauses, self.top = made.clauses, max(self.top, made.nv)
+        self.clauses += clauses if self.guard is None else [[*c, -self.guard] for c in clauses]
+
+    def holding(self, cells: Iterable[int], digit: int) -> list[int]:
+        """The variables that put a digit in any of the cells."""
+        return [self.literals[cell][digit] for cell in cells if digit in self.literals[cell]]
+
+    def order(self, cell: int) -> list[int]:
+        """For each candidate of a cell but the lowest, a literal for "at least this digit"."""
+        if cell not in self._orders:
+            equals = list(self.literals[cell].values())
+            above = self._orders[cell] = [self.fresh() for _ in equals[1:]]
+            for at, reached in enumerate(above):  # a definition, so it is never guarded
+                self.clauses += [[-equals[at], -reached], [-equals[at + 1], reached]]
+                self.clauses.append([-reached, equals[at + 1], *above[at + 1 : at + 2]])
+                self.clauses.append([reached, equals[at], *([-above[at - 1]] if at else [])])
+                self.clauses += [[-reached, above[at - 1]]] if at else []
+        return self._orders[cell]
+
+    def restriction(self, domains: Domains) -> list[int]:
+        """The literals that cut the candidates down to these domains."""
+        found: list[int] = []
+        for cell, mask in zip(self.literals, domains, strict=True):
+            if mask.bit_count() == 1:
+                found.append(cell[mask.bit_length()])
+            elif mask.bit_count() < len(cell):
+                found += [-literal for d, literal in cell.items() if not mask >> (d - 1) & 1]
+        return found
+
+    def decode(self, model: Sequence[int]) -> Digits:
+        digit_of = self._digit_of
+        return tuple([digit_of[literal] for literal in model[: len(digit_of) - 1] if literal > 0])
+
+    def forbidding(self, solution: Digits) -> Clause:
+        """The clause that rules out one grid. It names cells only, never auxiliary variables."""
+        return [-cell[digit] for cell, digit in zip(self.literals, solution, strict=True)]

@@ -1,0 +1,78 @@
+"""A PySAT solver that can be stopped."""
+
+from collections.abc import Sequence
+from time import perf_counter
+
+from pysat.solvers import Solver
+
+from sudoku_cp.engines.sat.formula import Formula
+from sudoku_cp.engines.stop import Stop
+
+SOLVERS = (
+    "cadical195",
+    "cadical153",
+    "glucose4",
+    "glucose42",
+    "maplechrono",
+    "mergesat3",
+    "minicard",
+    "minisat22",
+)
+"""Those that honour assumptions and conflict budgets. Kissat ignores assumptions."""
+
+SLICE_SECONDS = 0.15
+FIRST_BUDGET = 500
+
+
+class SlicedSolver:
+    """Solves in slices of a few conflicts, since CaDiCaL holds the GIL and has no interrupt.
+
+    Use it inside `run_aside`.
+    """
+
+    def __init__(self, name: str = SOLVERS[0], *, with_proof: bool = False) -> None:
+        self.pysat = Solver(name=name, **({"with_proof": True} if with_proof else {}))
+        self.clause_count = 0
+        self._budget = FIRST_BUDGET
+        self._refuted = False
+
+    def add(self, clause: Sequence[int]) -> None:
+        self.clause_count += 1
+        if clause:
+            self.pysat.add_clause(clause)
+        else:
+            self._refuted = True
+
+    def drain(self, formula: Formula) -> None:
+        """Take the clauses that the formula has gathered since the last call."""
+        self.clause_count += len(formula.clauses)
+        self._refuted |= not all(formula.clauses)
+        add_clause = self.pysat.solver.add_clause
+        for clause in filter(None, formula.clauses):
+            add_clause(clause)
+        formula.clauses.clear()
+
+    def satisfiable(self, assumptions: Sequence[int], stop: Stop) -> bool:
+        """Raises TimeLimitError if `stop` expires first."""
+        while not self._refuted:
+            stop.check()
+            started = perf_counter()
+            self.pysat.conf_budget(self._budget)
+            answer: bool | None = self.pysat.solve_limited(assumptions=assumptions)
+            if answer is not None:
+                return answer
+            pace = SLICE_SECONDS / (perf_counter() - started)
+            self._budget = max(100, int(self._budget * min(pace, 2)))
+        return False
+
+    def model(self) -> list[int]:
+        return list(self.pysat.get_model())
+
+    def core(self) -> list[int]:
+        """After an unsatisfiable answer, assumptions that are enough to cause it."""
+        return [] if self._refuted else list(self.pysat.get_core() or [])
+
+    def work(self) -> tuple[int, int]:
+        """Decisions and conflicts so far."""
+        counts = self.pysat.accum_stats()
+        return counts["decisions"], counts["conflicts"]

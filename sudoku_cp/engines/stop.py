@@ -1,0 +1,64 @@
+"""Stopping a search: at a deadline, on request, or on Ctrl-C."""
+
+import os
+import threading
+from collections.abc import Callable
+from math import inf
+from time import monotonic
+from typing import TypeVar
+
+from sudoku_cp.errors import TimeLimitError
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.05
+
+_local = threading.local()
+
+
+class Stop:
+    """Expires at its deadline, when it is cancelled, or when its parent expires."""
+
+    def __init__(self, seconds: float | None = None, parent: "Stop | None" = None) -> None:
+        self._deadline = inf if seconds is None else monotonic() + seconds
+        self._parent = parent
+
+    def cancel(self) -> None:
+        self._deadline = -inf
+
+    def expired(self) -> bool:
+        return monotonic() >= self._deadline or bool(self._parent and self._parent.expired())
+
+    def check(self) -> None:
+        if self.expired():
+            raise TimeLimitError("the time limit was reached")
+
+
+def run_aside(work: Callable[[], T], stop: Stop, nudge: Callable[[], object] = lambda: None) -> T:
+    """Run native code in a helper thread, so that this one can still take Ctrl-C.
+
+    `work` must watch `stop`, or end when `nudge` is called. In the main thread PySAT turns
+    Ctrl-C into an error of its own and leaves the signal blocked, and CP-SAT ignores it.
+    """
+    from concurrent.futures import ThreadPoolExecutor
+
+    if getattr(_local, "pid", None) != os.getpid():  # a fork does not copy the helper
+        _local.pid, _local.helper = os.getpid(), ThreadPoolExecutor(1)
+    helper: ThreadPoolExecutor = _local.helper
+    try:
+        future = helper.submit(work)
+        while True:
+            try:
+                return future.result(POLL_SECONDS)
+            except TimeoutError:
+                if future.done():
+                    return future.result()
+                if stop.expired():
+                    nudge()
+    except KeyboardInterrupt:
+        stop.cancel()
+        idle = helper.submit(threading.Event().set)
+        while not idle.done():
+            nudge()
+            threading.Event().wait(0.01)
+        raise
