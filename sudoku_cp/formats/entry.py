@@ -1,0 +1,115 @@
+"""What a reader is told, and what it yields."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.geometry import Box, Geometry, parse_box
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.puzzle import Puzzle
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The choices that settle what an input leaves open. `read` documents them."""
+
+    size: int | None = None
+    box: Box | None = None
+    symbols: str | None = None
+    column: str | None = None
+    solution_column: str | None = None
+    skip_rules: tuple[str, ...] = ()
+    per: str | None = None
+
+    def __post_init__(self) -> None:
+        size = self.size
+        if self.box is not None and self.box != "none":
+            rows, columns = parse_box(self.box)
+            size = rows * columns if size is None else size
+        if self.symbols is not None:
+            if len(set(self.symbols)) != len(self.symbols) or len(self.symbols.split()) != 1:
+                raise InputError(
+                    "--symbols must list each symbol once, in order, as in 0123456789ABCDEF"
+                )
+            if size not in (None, len(self.symbols)):
+                raise InputError(
+                    f"--symbols has {len(self.symbols)} symbols, but the size is {size}"
+                )
+            size = len(self.symbols)
+        if size is not None:
+            object.__setattr__(self, "size", Geometry.of(size, self.box).size)
+        if self.per not in (None, "line", "file"):
+            raise InputError(f"--per is 'line' or 'file', not {self.per!r}")
+
+    def skips(self, rule: str) -> bool:
+        return rule.lower() in map(str.lower, self.skip_rules)
+
+
+class Origin(NamedTuple):
+    """What it takes to copy a file's records into a new file of the same kind."""
+
+    header: bytes = b""
+    encoding: str = "utf-8"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One record of an input: where it stood, and its puzzle or why it has none."""
+
+    puzzle: Puzzle | None = None
+    error: str | None = None
+    file: str | None = None
+    line: int | None = None
+    name: str | None = None
+    solution: Grid | None = None
+    """The solution that the input states, right or wrong."""
+    solution_error: str | None = None
+    """Why a stated solution could not be read as a grid."""
+    warnings: tuple[str, ...] = ()
+    skipped_rules: tuple[str, ...] = ()
+    _text: bytes | None = field(default=None, compare=False, repr=False)
+    _origin: Origin = field(default=Origin(), compare=False, repr=False)
+    _ends_input: bool = field(default=False, compare=False, repr=False)
+    """Whether this error stopped the reading, so that records may be missing."""
+
+    @property
+    def place(self) -> str:
+        return place(self.file, self.line)
+
+    def require(self) -> Puzzle:
+        """The puzzle; raises InputError if the record could not be read."""
+        if self.puzzle is None:
+            raise InputError(": ".join(filter(None, (self.place, self.error))))
+        return self.puzzle
+
+
+class PlacedError(InputError):
+    """An input error that knows its line, or the index of its cell."""
+
+    def __init__(self, message: str, *, line: int | None = None, cell: int | None = None) -> None:
+        super().__init__(message)
+        self.line, self.cell = line, cell
+
+
+def place(file: str | None, line: int | None) -> str:
+    if file is None:
+        return f"line {line}" if line and line > 1 else ""
+    return f"{file}:{line}" if line else file
+
+
+def amended(entry: Entry, **changes: object) -> Entry:
+    """`dataclasses.replace`, several times faster: readers do this for every row."""
+    copy = object.__new__(Entry)
+    copy.__dict__.update(entry.__dict__, **changes)
+    return copy
+
+
+def attempt(read: Callable[[], Entry], line: int | None, text: bytes | None = None) -> Entry:
+    """Read one record. A fault in it becomes its entry, so that the rest of the set goes on."""
+    try:
+        return amended(read(), line=line, _text=text)
+    except InputError as error:
+        return Entry(error=str(error), line=getattr(error, "line", None) or line)
+    except RecursionError:
+        return Entry(error="the record is nested too deeply", line=line)

@@ -1,0 +1,20 @@
+"""How large an input may be. Each limit is far above any real puzzle file."""
+
+MAX_RECORD_BYTES = 4 * 2**20
+"""One line, one record of many lines, or one puzzle file, after any decompression."""
+
+MAX_SKIPPED_BYTES = 64 * 2**20
+"""How far to look for the end of an overlong line before giving the input up."""
+
+MAX_NESTING = 32
+MAX_RECORD_VALUES = 400_000
+"""The values and brackets in one record of an array literal."""
+
+MAX_RULES = 10_000
+
+MAX_WORKBOOK_BYTES = 500 * 2**20
+MAX_WORKBOOK_EXPANSION = 100
+"""How many times larger a part of a workbook may unpack to, once it passes MAX_RECORD_BYTES."""
+
+TOO_LARGE = f"longer than the limit of {MAX_RECORD_BYTES // 2**20} MiB"
+TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING}"

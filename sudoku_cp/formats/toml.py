@@ -1,0 +1,85 @@
+"""The puzzle file: a definition as TOML, made to be typed by hand."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.definition import (
+    KeyedError,
+    definition_of,
+    read_definition,
+    refuse_custom_rules,
+)
+from sudoku_cp.formats.entry import Entry, PlacedError, ReadOptions, attempt
+from sudoku_cp.formats.limits import TOO_DEEP
+from sudoku_cp.model.grid import SYMBOLS
+from sudoku_cp.model.puzzle import Puzzle
+
+_SIGN = re.compile(r"version\s*=\s*\S+\s*(#.*)?$|\[\[\s*rules?\s*\]\]")
+_RULE = re.compile(r"\s*\[\[\s*rule\s*\]\]")
+
+
+def is_toml(name: str, lines: Sequence[str]) -> bool:
+    return name.lower().removesuffix(".gz").endswith(".toml") or any(map(_SIGN.match, lines))
+
+
+def read_toml(text: str, options: ReadOptions) -> Entry:
+    import tomllib
+
+    def read() -> Entry:
+        if re.search(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){500}""", text):
+            raise InputError(f"keys are {TOO_DEEP}")
+        try:
+            data = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        except ValueError as error:
+            line = re.search(r"at line ([0-9]+)", str(error))
+            raise PlacedError(f"bad TOML: {error}", line=int(line[1]) if line else None) from None
+        try:
+            return read_definition(data, options)
+        except KeyedError as error:
+            raise PlacedError(str(error), line=_line_of(text.splitlines(), error)) from None
+
+    return attempt(read, 1, text.encode())
+
+
+def _line_of(lines: Sequence[str], error: KeyedError) -> int:
+    starts = [0, *(at for at, line in enumerate(lines) if _RULE.match(line))]
+    start = starts[error.rule] if error.rule and error.rule < len(starts) else 0
+    key = re.compile(rf"""\s*\[*["']?{re.escape(error.key or "[")}["']?\s*[=\]]""")
+    return 1 + next((at for at in range(start, len(lines)) if key.match(lines[at])), start)
+
+
+def write_toml(puzzle: Puzzle, name: str | None = None) -> str:
+    refuse_custom_rules(puzzle, "a puzzle file")
+    data = definition_of(puzzle)
+    size, width = puzzle.size, 1 if puzzle.size < len(SYMBOLS) else 2
+    cells = [(SYMBOLS[d] if width == 1 or not d else str(d)).rjust(width) for d in puzzle.givens]
+    lines = [f"version = {data['version']}"]
+    lines += [f"name = {_value(name)}"] if name else []
+    lines += [] if puzzle.geometry.has_default_boxes else [f"box = {_value(data['box'])}"]
+    lines += [
+        'grid = """',
+        *(" ".join(cells[at : at + size]) for at in range(0, len(cells), size)),
+        '"""',
+    ]
+    tables = [("[candidates]", data["candidates"])] if puzzle.candidates else []
+    for heading, table in tables + [("[[rule]]", rule) for rule in data.get("rule", ())]:
+        lines += ["", heading, *(f"{key} = {_value(value)}" for key, value in table.items())]
+    return "\n".join(lines) + "\n"
+
+
+def _value(value: object) -> str:
+    """A TOML value. A list of cells is written as one string, as people type it."""
+    if isinstance(value, list) and value and isinstance(value[0], str):
+        value = " ".join(value)
+    if isinstance(value, list):
+        items = [_value(item) for item in value]
+        short = f"[{', '.join(items)}]"
+        return (
+            short if len(short) < 80 else "[\n" + "".join(f"    {item},\n" for item in items) + "]"
+        )
+    if isinstance(value, str):
+        text = json.dumps(value.encode("utf-8", "replace").decode(), ensure_ascii=False)
+        return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
+    return json.dumps(value)

@@ -1,0 +1,37 @@
+"""Puzzles from setters' tools: f-puzzles, SudokuPad and Interactive Sudoku Solver (ISS).
+
+Nothing is ever fetched, and no rule is left out unless the user names it.
+"""
+
+import re
+from urllib.parse import unquote
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.entry import Entry, ReadOptions
+from sudoku_cp.formats.variants.fpuzzles import read_compressed
+from sudoku_cp.formats.variants.iss import ISS_START, read_iss
+
+_SITES = r"f-puzzles\.com|sudokupad\.app|crackingthecryptic\.com|tinyurl\.com"
+_LINK = re.compile(rf"(?:^|[\s/.])(?:{_SITES})/|[?&](?:load=N4|q=(?:\.|%2[eE])[A-Z~%])")
+_COMPRESSED = re.compile(r"(?:fpuzzles|fpuz)?(N4[A-Za-z][A-Za-z0-9+/=% ]{12,})")
+
+
+def is_variant(text: str) -> bool:
+    """Whether a line or a field is a link, compressed f-puzzles data, or ISS text."""
+    return bool(
+        ISS_START.match(text) or _COMPRESSED.match(text) or ("/" in text and _LINK.search(text))
+    )
+
+
+def read_variant(text: str, options: ReadOptions) -> Entry:
+    if ISS_START.match(text):
+        return read_iss(text, options)
+    if query := re.search(r"[?&]q=([^&#\s]*)", text):
+        return read_iss(unquote(query[1].replace("+", " ")), options)
+    if data := re.search(r"(?:^|[?&]load=|(?:^|[/=])(?:fpuzzles|fpuz))(N[^?&#\s,;]*)", text):
+        return read_compressed(unquote(data[1]), options)
+    raise InputError(
+        "this link does not carry an f-puzzles puzzle, and nothing is fetched. Paste a long link "
+        "that has '?load=' or '/fpuzzles' in it (f-puzzles: Export, then Open With Link), "
+        "or the puzzle's f-puzzles JSON"
+    )

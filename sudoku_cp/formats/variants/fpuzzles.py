@@ -1,0 +1,283 @@
+"""Reading f-puzzles JSON."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.definition import load_json
+from sudoku_cp.formats.entry import Entry, ReadOptions
+from sudoku_cp.formats.symbols import with_solution
+from sudoku_cp.formats.variants.common import reading, region_sum, unknown_rule
+from sudoku_cp.formats.variants.lzstring import decompress
+from sudoku_cp.model.geometry import Geometry, cell_name, locate
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import as_cell, as_cells, as_integer
+
+SWITCHES: dict[str, Rule] = {
+    "diagonal+": houses.Diagonal("up"),
+    "diagonal-": houses.Diagonal("down"),
+    "antiknight": houses.AntiKnight(),
+    "antiking": houses.AntiKing(),
+}
+LINES: dict[str, Callable[[Sequence[str]], Rule]] = {
+    "thermometer": lines.Thermometer,
+    "slowthermometer": partial(lines.Thermometer, slow=True),
+    "palindrome": lines.Palindrome,
+    "betweenline": lines.Between,
+    "renban": lines.Renban,
+    "entropicline": lines.Entropic,
+    "modularline": lines.Modular,
+    "nabner": lines.Nabner,
+    "zipperline": sums.Zipper,
+    "doublearrow": sums.DoubleArrow,
+}
+OUTSIDE: dict[str, type[outside.Outside]] = {
+    "sandwichsum": outside.Sandwich,
+    "xsum": outside.XSum,
+    "skyscraper": outside.Skyscraper,
+}
+SLANTS = {"DR": "down-right", "DL": "down-left", "UR": "up-right", "UL": "up-left"}
+
+_CLUES = {
+    *LINES,
+    *OUTSIDE,
+    "killercage",
+    "extraregion",
+    "arrow",
+    "difference",
+    "ratio",
+    "xv",
+    "odd",
+    "even",
+    "minimum",
+    "maximum",
+    "clone",
+    "quadruple",
+    "littlekillersum",
+    "whispers",
+    "regionsumline",
+    "columnindexer",
+    "rowindexer",
+    "boxindexer",
+}
+_GLOBAL = {*SWITCHES, "disjointgroups", "nonconsecutive", "negative"}
+_DRAWINGS = ("line", "rectangle", "circle", "text", "cage")
+_TAGS = ("fromConstraint", "isNewConstraint", "fromRangskSolver")
+_NO_RULE = {
+    *_DRAWINGS,
+    "size",
+    "grid",
+    "title",
+    "author",
+    "ruleset",
+    "solution",
+    "successMessage",
+    "highlightConflicts",
+    "disabledlogic",
+    "truecandidatesoptions",
+    "fogofwar",
+    "foglight",
+    "triggereffect",
+}
+
+
+def is_fpuzzles(data: Mapping[str, Any]) -> bool:
+    grid = data.get("grid")
+    return isinstance(grid, list) and any(
+        isinstance(row, list) and any(isinstance(cell, Mapping) for cell in row[:1])
+        for row in grid[:1]
+    )
+
+
+def read_compressed(text: str, options: ReadOptions) -> Entry:
+    data = load_json(decompress(text))
+    if not isinstance(data, Mapping) or not is_fpuzzles(data):
+        raise InputError("the compressed text is not an f-puzzles puzzle: it has no grid of cells")
+    return read_fpuzzles(data, options)
+
+
+def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
+    with reading("grid"):
+        board = _Board(data)
+    rules, skipped = list(board.rules), []
+    for key, value in data.items():
+        if key in _NO_RULE or not value:
+            continue
+        if options.skips(key):
+            skipped.append(key)
+        elif key == "negative":
+            for name in map(str, value if isinstance(value, list) else [value]):
+                if name not in ("ratio", "xv", "foglight"):
+                    if not options.skips(name):
+                        raise unknown_rule(name)
+                    skipped.append(name)
+            with reading(key):
+                rules.extend(board.negative_rules(value))
+        elif key in _GLOBAL:
+            with reading(key):
+                rules.append(board.global_rule(key))
+        elif key in _CLUES:
+            with reading(key, rules):
+                rules.extend(rule for clue in value for rule in board.clue_rules(key, clue))
+        else:
+            raise unknown_rule(key)
+    puzzle = Puzzle(board.givens, box=board.box, candidates=board.limits, rules=rules)
+    title = data.get("title")
+    entry = Entry(
+        puzzle,
+        name=title if isinstance(title, str) and title else None,
+        warnings=_warnings(data),
+        skipped_rules=tuple(skipped),
+    )
+    solution = data.get("solution")
+    cells = (
+        [str(digit) for digit in solution] if isinstance(solution, list) else str(solution or "")
+    )
+    return with_solution(entry, cells if set("".join(cells)) - set("0.,") else None)
+
+
+def _warnings(data: Mapping[str, Any]) -> tuple[str, ...]:
+    def is_untagged(key: str, item: object) -> bool:
+        if not isinstance(item, Mapping) or any(item.get(tag) for tag in _TAGS):
+            return False
+        return key != "cage" or ": " not in str(item.get("value"))  # SudokuPad keeps metadata so
+
+    drawn = [
+        k
+        for k in _DRAWINGS
+        if isinstance(data.get(k), list) and any(is_untagged(k, i) for i in data[k])
+    ]
+    if not drawn:
+        return ()
+    return (
+        f"drawings ({', '.join(drawn)}) may stand for a rule that only the puzzle's text states; they add none here",
+    )
+
+
+def _number(clue: Mapping[str, Any]) -> int | None:
+    value = clue.get("value")
+    if value is None or value == "":
+        return None
+    if isinstance(value, str) and value.strip().isdecimal() and len(value) < 10:
+        return int(value)
+    return as_integer(value)
+
+
+class _Board:
+    """The grid of an f-puzzles puzzle, and the rules that depend on it or on each other."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        self.data = data
+        self.geometry = geometry = Geometry.of(data.get("size", len(data["grid"])))
+        if [len(row) for row in data["grid"]] != [geometry.size] * geometry.size:
+            raise InputError(f"expected {geometry.size} rows of {geometry.size} cells")
+        cells = dict(
+            zip(geometry.cells, (cell for row in data["grid"] for cell in row), strict=True)
+        )
+        self.givens = [_number(cell) or 0 if cell.get("given") else 0 for cell in cells.values()]
+        self.limits = {
+            n: c["givenPencilMarks"] for n, c in cells.items() if c.get("givenPencilMarks")
+        }
+
+        default = geometry.boxes or geometry.rows
+        members = defaultdict(list)
+        for number, box in enumerate(default):
+            for name in box:
+                members[cells[name].get("region", number)].append(name)
+        members.pop(None, None)
+        regions = [tuple(sorted(members[key], key=locate)) for key in sorted(members)]
+        self.irregular = set(regions) != set(default)
+        self.regions = regions if self.irregular else list(default)
+        self.box = "none" if self.irregular else geometry.box
+        for rows in range(2, geometry.size):  # regions may be plain boxes of another shape
+            if geometry.size % rows == 0:
+                other = Geometry.of(geometry.size, (rows, geometry.size // rows))
+                if set(other.boxes) == set(regions):
+                    self.irregular, self.box = False, other.box
+        if set(regions) in (set(), set(geometry.rows)):
+            self.irregular = False
+        self.rules: list[Rule] = [houses.Jigsaw(regions)] if self.irregular else []
+        parities = {"odd": marks.Odd, "even": marks.Even}
+        self.rules += [
+            parities[c["parity"].lower()](n) for n, c in cells.items() if c.get("parity")
+        ]
+
+    def _marked(self, *keys: str) -> list[tuple[str, ...]]:
+        clues = [clue for key in keys for clue in self.data.get(key) or ()]
+        return [as_cells(clue["cells"]) for clue in clues if keys != ("xv",) or clue.get("value")]
+
+    def global_rule(self, key: str) -> Rule:
+        if key == "disjointgroups":
+            return houses.DisjointGroups(self.regions if self.box == "none" else ())
+        if key == "nonconsecutive":
+            return pairs.NonConsecutive(self._marked("difference", "ratio"))
+        return SWITCHES[key]
+
+    def negative_rules(self, names: Sequence[str]) -> Iterator[Rule]:
+        if "ratio" in names:
+            ratios = sorted({_number(dot) or 2 for dot in self.data.get("ratio") or ()})
+            yield pairs.NegativeRatio(self._marked("difference", "ratio"), ratios or [2])
+        if "xv" in names:
+            yield pairs.NegativeXV(self._marked("xv"))
+
+    def clue_rules(self, key: str, clue: Mapping[str, Any]) -> Iterator[Rule]:
+        if key in LINES or key in ("whispers", "regionsumline", "arrow"):
+            for path in map(as_cells, clue["lines"]):
+                if len(path) > 1:
+                    yield self._line_rule(key, clue, path)
+        elif key in OUTSIDE or key == "littlekillersum":
+            if (value := _number(clue)) is not None:
+                yield self._outside_rule(key, clue, value)
+        elif key.endswith("indexer"):
+            axis = key.removesuffix("indexer")
+            for cell in as_cells(clue["cells"]):
+                region = next((r for r in self.regions if cell in r), ())
+                yield marks.Indexer(cell, axis, region if axis == "box" and self.irregular else ())
+        elif key != "xv" or clue.get("value"):
+            yield self._mark_rule(key, clue)
+
+    def _line_rule(self, key: str, clue: Mapping[str, Any], path: Sequence[str]) -> Rule:
+        if key == "arrow":
+            return sums.Arrow(clue["cells"], path[1:])
+        if key == "whispers":
+            return lines.Whisper(path, _number(clue) or (self.geometry.size + 1) // 2)
+        return region_sum(path, self.regions) if key == "regionsumline" else LINES[key](path)
+
+    def _outside_rule(self, key: str, clue: Mapping[str, Any], value: int) -> Rule:
+        row, column = locate(clue["cell"])
+        if key == "littlekillersum":
+            direction = SLANTS[clue["direction"]]
+            down, right = outside.SLANTED[direction]
+            return outside.LittleKiller(cell_name(row + down, column + right), direction, value)
+        for direction, (down, right) in outside.STRAIGHT.items():
+            if self.geometry.contains(row + down, column + right) and not self.geometry.contains(
+                row, column
+            ):
+                return OUTSIDE[key](cell_name(row + down, column + right), direction, value)
+        raise InputError(f"{clue['cell']} is not beside the grid")
+
+    def _mark_rule(self, key: str, clue: Mapping[str, Any]) -> Rule:
+        match key:
+            case "killercage":
+                return sums.Cage(clue["cells"], _number(clue) or None)
+            case "extraregion":
+                return houses.ExtraRegion(clue["cells"])
+            case "difference":
+                return pairs.Difference(clue["cells"], 1 if (gap := _number(clue)) is None else gap)
+            case "ratio":
+                return pairs.Ratio(clue["cells"], _number(clue) or 2)
+            case "xv":
+                return pairs.XV(clue["cells"], {"X": 10, "V": 5}[clue["value"].upper()])
+            case "odd" | "even":
+                return (marks.Odd if key == "odd" else marks.Even)(clue["cell"])
+            case "clone":
+                return marks.Clone(clue["cells"], clue["cloneCells"])
+            case "quadruple":
+                return marks.Quadruple(clue["cells"], [int(digit) for digit in clue["values"]])
+        cell, alike = as_cell(clue["cell"]), {as_cell(other["cell"]) for other in self.data[key]}
+        exempt = [other for other in self.geometry.neighbours(cell) if other in alike]
+        return (pairs.Minimum if key == "minimum" else pairs.Maximum)(cell, exempt)

@@ -1,0 +1,70 @@
+"""Puzzles as text that reads back to the same puzzles."""
+
+from sudoku_cp.errors import UnsupportedError
+from sudoku_cp.formats.grid import is_small_puzzle
+from sudoku_cp.model.geometry import CLASSIC, size_for
+from sudoku_cp.model.grid import SYMBOLS
+from sudoku_cp.model.puzzle import Puzzle
+
+
+def write_line(puzzle: Puzzle) -> str:
+    _refuse_rules(puzzle, "line")
+    given_limits = any(puzzle.givens[puzzle.geometry.index(cell)] for cell, _ in puzzle.candidates)
+    if (
+        puzzle.geometry == CLASSIC
+        and puzzle.candidates
+        and not given_limits
+        and any(puzzle.domains)
+    ):
+        return "".join(
+            str(d + 1) if mask >> d & 1 else "." for mask in puzzle.domains for d in range(9)
+        )
+    cells = _cells(puzzle)
+    notes = _annotations(puzzle)
+    if not notes and puzzle.size < 9 and not is_small_puzzle(cells):
+        notes = [f"@box={puzzle.geometry.box}"]  # or the line could be a row of a larger grid
+    return " ".join([(" " if _uses_numbers(puzzle) else "").join(cells), *notes])
+
+
+def write_grid(puzzle: Puzzle) -> str:
+    _refuse_rules(puzzle, "grid")
+    geometry, size = puzzle.geometry, puzzle.size
+    cells = [cell.rjust(2 if _uses_numbers(puzzle) else 1) for cell in _cells(puzzle)]
+    notes = _annotations(puzzle)
+    if not notes and size_for(size) and max(puzzle.givens) ** 2 <= size:
+        notes = [f"@box={geometry.box}"]  # or each row could be a small puzzle
+    lines = [" ".join(notes)] if notes else []
+    for row in range(size):
+        starts = range(row * size, (row + 1) * size, geometry.box_columns)
+        parts = [" ".join(cells[at : at + geometry.box_columns]) for at in starts]
+        if row and geometry.boxes and row % geometry.box_rows == 0:
+            lines.append("-+-".join("-" * len(part) for part in parts))
+        lines.append(" | ".join(parts))
+    return "\n".join(lines) + "\n"
+
+
+def _uses_numbers(puzzle: Puzzle) -> bool:
+    """Letters are only safe when the givens show which alphabet they are from."""
+    if puzzle.size <= 9:
+        return False
+    return (
+        puzzle.size >= 27
+        or puzzle.size not in puzzle.givens
+        or not any(0 < d < 10 for d in puzzle.givens)
+    )
+
+
+def _cells(puzzle: Puzzle) -> list[str]:
+    return list(map(str if _uses_numbers(puzzle) else SYMBOLS.__getitem__, puzzle.givens))
+
+
+def _annotations(puzzle: Puzzle) -> list[str]:
+    box = [] if puzzle.geometry.has_default_boxes else [f"@box={puzzle.geometry.box}"]
+    return box + [f"@{cell}={'/'.join(map(str, digits))}" for cell, digits in puzzle.candidates]
+
+
+def _refuse_rules(puzzle: Puzzle, form: str) -> None:
+    if puzzle.rules:
+        raise UnsupportedError(
+            f"the {form} form cannot hold the rule {puzzle.rules[0].kind}; try toml or json"
+        )
