@@ -1,0 +1,3 @@
+from sudoku_cp.cli.app import main
+
+main()

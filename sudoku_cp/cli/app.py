@@ -1,0 +1,92 @@
+"""The `sudoku-cp` program: its commands, and how faults become one line and an exit code."""
+
+import os
+import re
+import signal
+import sys
+from contextlib import suppress
+from typing import Annotated, NoReturn
+
+import typer
+
+from sudoku_cp import __version__
+from sudoku_cp.cli import solving
+from sudoku_cp.cli.options import with_groups
+from sudoku_cp.cli.output import say
+from sudoku_cp.cli.report import ERROR, INTERRUPTED, UNKNOWN, USAGE
+from sudoku_cp.errors import EngineError, SudokuError, TimeLimitError
+
+COMMANDS = (solving.solve, solving.check, solving.count, solving.engines)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sudoku-cp {__version__}")
+        raise typer.Exit
+
+
+def _program(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Solve, check and explain Sudoku with constraint programming.
+
+    \b
+    Example:
+      sudoku-cp solve --engine cpsat puzzles/easy.txt
+    """
+
+
+def build(first_argument: str | None = None) -> typer.Typer:
+    """The program. If it is known which command will run, the others are not set up."""
+    app = typer.Typer(
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_program)
+    for command in [c for c in COMMANDS if c.__name__ == first_argument] or COMMANDS:
+        app.command()(with_groups(command))
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    # A puzzle whose blank is "-" would pass for an option; a leading space changes no puzzle.
+    arguments = [f" {a}" if re.match(r"-[-0-9\s|+]{15}", a) else a for a in arguments] or ["--help"]
+    try:
+        command = typer.main.get_command(build(arguments[0]))
+        return int(command.main(arguments, "sudoku-cp", standalone_mode=False) or 0)
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except SudokuError as error:
+        say(f"sudoku-cp: {error}")
+        return (
+            ERROR
+            if isinstance(error, EngineError)
+            else UNKNOWN
+            if isinstance(error, TimeLimitError)
+            else USAGE
+        )
+    except OSError as error:
+        say(f"sudoku-cp: {error.filename or 'output'}: {error.strerror or error}")
+        return USAGE
+    except Exception as error:
+        if hasattr(error, "format_message"):  # a usage error from Typer
+            say(f"sudoku-cp: {' '.join(error.format_message().split())}")
+            return USAGE
+        say(f"sudoku-cp: internal error: {error!r}")
+        if os.environ.get("SUDOKU_CP_DEBUG"):
+            raise
+        return ERROR
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread a core
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    code = run(sys.argv[1:])
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(OSError):
+        sys.stdout.flush()
+    sys.exit(code)

@@ -1,0 +1,130 @@
+"""Where results go. A file is replaced only by a complete result, and an input never is."""
+
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.views.terminal import Style, safe
+
+READER_GONE = 141
+"""The exit code when a pipe is closed, as by `head`: what a shell reports for SIGPIPE."""
+
+
+def say(message: str) -> None:
+    """One line on standard error."""
+    with suppress(OSError):
+        print(safe(message), file=sys.stderr, flush=True)
+
+
+def refuse_overwriting(path: Path, others: Iterable[str | Path | None]) -> None:
+    """`others` are the inputs, with "-" for standard input, and the other outputs."""
+    for other in filter(None, others):
+        same = isinstance(other, Path) and os.path.realpath(other) == os.path.realpath(path)
+        with suppress(OSError, ValueError):
+            theirs = os.fstat(0) if other == "-" else os.stat(other)
+            same = stat.S_ISREG(theirs.st_mode) and os.path.samestat(theirs, path.stat())
+        if same:
+            raise InputError(f"{path} is also an input or another output; choose another name")
+
+
+class Output:
+    """Standard output, or a file that is written beside its place and moved there when whole."""
+
+    def __init__(self, path: Path | None, protected: Iterable[str | Path | None] = ()) -> None:
+        self.path = None if path == Path("-") else path
+        self.is_complete = True
+        """Cleared when an input could not be read to its end."""
+        self._partial: Path | None = None
+        self._descriptor: int | None = None
+        self._written = 0
+        if self.path:
+            refuse_overwriting(self.path, protected)
+
+    @property
+    def is_terminal(self) -> bool:
+        return self.path is None and sys.stdout.isatty()
+
+    @property
+    def style(self) -> Style:
+        return Style(
+            self.is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        )
+
+    def __enter__(self) -> Self:
+        try:
+            if self.path and self.path.exists() and not self.path.is_file():  # a device or a pipe
+                self._descriptor = os.open(self.path, os.O_WRONLY)
+            elif self.path:
+                self._open_partial(self.path.resolve())
+        except OSError as error:
+            raise InputError(f"cannot write {self.path}: {error.strerror}") from None
+        return self
+
+    def _open_partial(self, target: Path) -> None:
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+        for number in count(1):
+            self._partial = target.with_name(f"{target.name}.partial{number if number > 1 else ''}")
+            with suppress(FileExistsError):
+                self._descriptor = os.open(self._partial, flags, 0o666)
+                return
+
+    def write(self, records: str | bytes) -> None:
+        """Write whole records, at once."""
+        data = records.encode("utf-8", "backslashreplace") if isinstance(records, str) else records
+        done = 0
+        try:
+            if self._descriptor is None:
+                sys.stdout.buffer.write(data)
+                sys.stdout.buffer.flush()
+            while self._descriptor is not None and done < len(data):
+                done += os.write(self._descriptor, memoryview(data)[done:])
+        except OSError as error:
+            self._written += data.rfind(b"\n", 0, done) + 1
+            if self._descriptor is None:  # or Python would try again, and complain, as it exits
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            if isinstance(error, BrokenPipeError):
+                raise SystemExit(READER_GONE) from None
+            raise InputError(
+                f"cannot write {self.path or 'the output'}: {error.strerror}"
+            ) from None
+        self._written += done
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+        if self.path is None or self._partial is None:
+            return
+        target = self.path.resolve()
+        if kind is None and (self.is_complete or not target.exists()):
+            with suppress(OSError):
+                shutil.copymode(target, self._partial)
+            os.replace(self._partial, target)
+        elif self._written:
+            os.truncate(self._partial, self._written)
+            say(f"{self.path} was left as it was; the finished rows are in {self._partial}")
+        else:
+            self._partial.unlink()
+
+
+def write_file(
+    path: Path | None, content: str | bytes, protected: Iterable[str | Path | None] = ()
+) -> None:
+    with Output(path, protected) as output:
+        output.write(content)
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None

@@ -1,0 +1,224 @@
+"""The commands solve, check, count and engines."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from sudoku_cp.cli.options import Inputs, Solving, Writing, workforce
+from sudoku_cp.cli.output import Output, say
+from sudoku_cp.cli.report import NO, Report, Views
+from sudoku_cp.engines.registry import AUTO, ENGINES, load
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import UnsupportedError
+from sudoku_cp.formats.entry import Entry, Origin
+from sudoku_cp.solving.request import Request
+from sudoku_cp.solving.result import CountResult, Result
+from sudoku_cp.solving.streams import Outcome, solve_stream, takes_blocks
+from sudoku_cp.views import terminal
+from sudoku_cp.views.records import json_line
+
+
+def _outcomes(report: Report, request: Request, solving: Solving) -> Iterator[Outcome]:
+    with workforce(solving.scheduler, solving.jobs) as (executor, jobs):
+        yield from solve_stream(report.feed.items(), request, jobs, executor)
+
+
+def solve(inputs: Inputs, solving: Solving, writing: Writing) -> int:
+    """Solve puzzles, and say whether each solution is the only one.
+
+    The line form is SOLUTION STATUS, with - for no solution. Exits 1 if a puzzle has none.
+
+    \b
+    Example:
+      sudoku-cp solve --engine cpsat puzzles/easy.txt
+    """
+    request = solving.request()
+    blocks = takes_blocks(request) and not solving.scheduler
+    with Report(
+        inputs, writing, Views(terminal.grid_view, terminal.solve_line), blocks=blocks
+    ) as report:
+        for outcome in _outcomes(report, request, solving):
+            if isinstance(outcome, tuple):
+                report.add(outcome[1])
+            else:
+                report.add_rows(outcome)
+    report.point_to_diagnose()
+    return report.exit_code("unsolvable")
+
+
+def check(
+    inputs: Inputs,
+    solving: Solving,
+    writing: Writing,
+    passed: Annotated[
+        Path | None, Option(metavar="FILE", help="Copy the good rows here, header included.")
+    ] = None,
+) -> int:
+    """Check that every puzzle has one solution, and that each stated solution is right.
+
+    Lists the rows that fail, as FILE:LINE: STATUS: PUZZLE REASON, then totals. With jsonl or csv
+    those rows are records, and the totals go to standard error. Exits 1 if any row fails.
+
+    \b
+    Example:
+      sudoku-cp check puzzles/hard.txt puzzles/multiple.txt --passed good.txt
+    """
+    request = solving.request()
+    views = Views(terminal.grid_view, terminal.check_line, line_has_reason=True)
+    report = Report(
+        inputs, writing, views, blocks=takes_blocks(request) and not solving.scheduler, also=passed
+    )
+    copier = _Copier(Output(passed, inputs.sources)) if passed else None
+    stated = wrong = 0
+    with report, copier.output if copier else nullcontext():
+        for outcome in _outcomes(report, request, solving):
+            if not isinstance(outcome, tuple):
+                stated += 0 if outcome.block.stated is None else len(outcome)
+                report.tally("unique", len(outcome))
+                if copier:
+                    copier.copy(
+                        outcome.block.text(outcome.start, outcome.stop), outcome.block.origin
+                    )
+                continue
+            entry, result = outcome
+            stated += result.solution_matches is not None
+            wrong += result.solution_matches is False
+            good = result.status == "unique" and result.solution_matches is not False
+            if good:
+                report.tally("unique")
+            else:
+                report.add(result)
+            if copier:
+                copier.copy(_verbatim(entry) if good else b"", entry._origin)
+        totals = _totals(report, stated, wrong)
+        if not report.is_records:
+            report.write(totals + "\n")
+        if copier:
+            copier.output.is_complete = report.is_complete
+    if report.is_records:
+        say(totals)
+    report.point_to_diagnose()
+    return max(report.exit_code("multiple", "unsolvable"), NO if wrong else 0)
+
+
+def _totals(report: Report, stated: int, wrong: int) -> str:
+    statuses = report.statuses
+    parts = [
+        f"{statuses['unique']} unique",
+        *(f"{n} {s}" for s, n in sorted(statuses.items()) if s != "unique"),
+    ]
+    solutions = f"; {wrong} of {stated} stated solutions wrong" if stated else ""
+    return (
+        f"{statuses.total()} puzzle{'s' * (statuses.total() != 1)}: {', '.join(parts)}{solutions}"
+    )
+
+
+def _verbatim(entry: Entry) -> bytes:
+    """A record's own text. One from a JSON array, XML or a workbook becomes a JSON line."""
+    if entry._text is not None:
+        return entry._text
+    record = Result(
+        status="unique", name=entry.name, puzzle=entry.puzzle, solution=entry.solution
+    ).record()
+    return json_line(
+        {key: record[key] for key in ("name", "puzzle", "definition", "solution")}
+    ).encode()
+
+
+class _Copier:
+    """Writes rows under their file's header, in the first file's encoding."""
+
+    def __init__(self, output: Output) -> None:
+        self.output = output
+        self._origin: Origin | None = None
+        self._open_line = False
+
+    def copy(self, text: bytes, origin: Origin) -> None:
+        header = (
+            origin.header if self._origin is None else origin.header.removeprefix(codecs.BOM_UTF8)
+        )
+        if self._origin is None or header != self._origin.header.removeprefix(codecs.BOM_UTF8):
+            text = header + text
+        self._origin = Origin(origin.header, (self._origin or origin).encoding)
+        if text:
+            text = b"\n" * self._open_line + text
+            self._open_line = not text.endswith((b"\n", b"\r"))
+            encoding = self._origin.encoding
+            self.output.write(text if encoding == "utf-8" else text.decode().encode(encoding))
+
+
+def count(
+    inputs: Inputs,
+    solving: Solving,
+    writing: Writing,
+    limit: Annotated[int, Option(metavar="N", help="Stop counting here.")] = 1000,
+    listing: Annotated[bool, Option("--list", help="Print each solution as it is found.")] = False,
+) -> int:
+    """Count the solutions of each puzzle.
+
+    The line form is "exactly N" or "at least N". --list prints the solutions above it, one a
+    line; in a record they are the field `solutions`.
+
+    \b
+    Example:
+      sudoku-cp count --limit 100000 puzzles/multiple.txt
+    """
+    request = solving.request(limit)
+    fields = (*CountResult.FIELDS, *(["solutions"] if listing else []))
+    with Report(inputs, writing, Views(terminal.count_view, terminal.count_line, fields)) as report:
+        if listing:
+            for entry in report.feed.entries():
+                _list_solutions(entry, request, report)
+        else:
+            for outcome in _outcomes(report, request, solving):
+                if isinstance(outcome, tuple):
+                    report.add(outcome[1])
+    return report.exit_code()
+
+
+def _list_solutions(entry: Entry, request: Request, report: Report) -> None:
+    found: list[str] = []
+    keep = found.append if report.is_records else lambda line: report.write(line + "\n")
+    report.add(request(entry, Stop(), lambda grid: keep(str(grid))), {"solutions": found})
+
+
+def engines(
+    form: Annotated[
+        Literal["line", "jsonl"], Option("--format", "-f", help="Text, or a record an engine.")
+    ] = "line",
+) -> int:
+    """List the engines, with their versions, and their options with values and defaults.
+
+    \b
+    Example:
+      sudoku-cp engines
+    """
+    output = Output(None)
+    if form == "line":
+        output.write(f"{AUTO}: picks an engine for each puzzle (the default)\n")
+    for name in ENGINES:
+        record: dict[str, object] = {"name": name, "version": None, "reason": None, "options": {}}
+        try:
+            engine = load(name)
+        except UnsupportedError as error:
+            output.write(
+                json_line(record | {"reason": str(error)})
+                if form == "jsonl"
+                else f"\n{name}: missing; {error}\n"
+            )
+            continue
+        if form == "jsonl":
+            options = {o.name: {"default": o.default, "values": o.values} for o in engine.options}
+            output.write(json_line(record | {"version": engine.version(), "options": options}))
+            continue
+        output.write(f"\n{name}: {engine.summary} [{engine.version()}]\n")
+        for option in engine.options:
+            output.write(
+                f"  {option.name}={option.default}".ljust(23)
+                + f"{option.help}\n{'':23}values: {option.values}\n"
+            )
+    return 0

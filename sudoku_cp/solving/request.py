@@ -1,0 +1,85 @@
+"""How the caller wants puzzles solved, and the solving of one entry that way."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from sudoku_cp.engines.registry import AUTO, Configuration, load
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.auto import ask_auto, first_choice, is_for_native
+from sudoku_cp.solving.crosscheck import cross_check
+from sudoku_cp.solving.result import CountResult, Result, extend, with_entry
+from sudoku_cp.solving.verdict import Listener, Question, ask
+
+
+def check_timeout(timeout: object) -> None:
+    if timeout is not None and not (isinstance(timeout, Real) and float(timeout) > 0):
+        raise InputError(f"timeout must be a number of seconds above 0, not {timeout!r:.40}")
+
+
+def check_positive(name: str, value: object) -> None:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"{name} must be a whole number of at least 1, not {value!r:.40}")
+
+
+@dataclass(frozen=True)
+class Request:
+    engine: Configuration = Configuration(AUTO)  # noqa: RUF009 (it is immutable)
+    timeout: float | None = None
+    cross_check: bool = False
+    limit: int | None = None
+    """Set to count solutions, up to this many."""
+
+    def __post_init__(self) -> None:
+        check_timeout(self.timeout)
+        if self.limit is not None:
+            check_positive("limit", self.limit)
+
+    @property
+    def wants_native(self) -> bool:
+        return self.engine.name in (AUTO, "native") and not self.cross_check
+
+    def is_quick(self, entry: Entry) -> bool:
+        """Whether solving it takes less time than sending it to another process."""
+        native = entry.puzzle is None or is_for_native(entry.puzzle)
+        return native and self.wants_native and self.limit is None
+
+    def __call__(self, entry: Entry, stop: Stop, listener: Listener | None = None) -> Result:
+        if entry.puzzle is None:
+            return self.failed(entry, None)
+        answer = self._answer(entry.puzzle, stop, listener)
+        if self.limit is None:
+            return with_entry(extend(Result, answer), entry)
+        if answer.count is not None:
+            exact = answer.exact or answer.status == "unsolvable"
+            answer = extend(CountResult, answer, count=min(answer.count, self.limit), exact=exact)
+        return with_entry(answer, entry)
+
+    def failed(self, entry: Entry, cause: str | None) -> Result:
+        """The result for an entry that is unreadable, or whose worker died."""
+        kind = Result if self.limit is None else CountResult
+        return with_entry(
+            kind(status="invalid" if entry.error else "error", reason=entry.error or cause), entry
+        )
+
+    def _answer(self, puzzle: Puzzle, stop: Stop, listener: Listener | None) -> CountResult:
+        # One solution past the limit tells "exactly the limit" from "at least".
+        question = Question(
+            puzzle, int(self.limit or 1) + 1, listener and _first(self.limit or 1, listener)
+        )
+        if self.cross_check:
+            return cross_check(question, self.engine, self.timeout, stop)
+        load(first_choice(puzzle).name if self.engine.name == AUTO else self.engine.name)
+        stop = Stop(self.timeout, stop)  # after the import, which is no part of any one puzzle
+        return (
+            ask_auto(question, stop)
+            if self.engine.name == AUTO
+            else ask(self.engine, question, stop)
+        )
+
+
+def _first(most: int, listener: Listener) -> Listener:
+    told = iter(range(most))
+    return lambda grid: next(told, None) is None or listener(grid)

@@ -1,0 +1,105 @@
+"""What a solve returns. A result's attributes are the fields of its record."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
+
+from sudoku_cp.formats.definition import definition_of
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.puzzle import Puzzle
+
+Status: TypeAlias = Literal[
+    "unique", "multiple", "unsolvable", "unknown", "invalid", "unsupported", "error"
+]
+DECIDED = ("unique", "multiple", "unsolvable")
+
+R = TypeVar("R", bound="Result")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The verdict on one puzzle, with its evidence."""
+
+    status: Status
+    file: str | None = None
+    line: int | None = None
+    name: str | None = None
+    puzzle: Puzzle | None = None
+    solution: Grid | None = None
+    other_solution: Grid | None = None
+    solution_matches: bool | None = None
+    """Whether the solution stated in the input solves the puzzle."""
+    reason: str | None = None
+    engine: str | None = None
+    """What really ran."""
+    seconds: float | None = None
+
+    FIELDS: ClassVar[tuple[str, ...]] = (
+        "file", "line", "name", "puzzle", "definition", "status", "solution", "other_solution",
+        "solution_matches", "reason", "engine", "seconds",
+    )  # fmt: skip
+
+    @property
+    def definition(self) -> dict[str, Any] | None:
+        """The whole puzzle as data, where the givens are not the whole puzzle."""
+        return None if self.puzzle is None or self.puzzle.is_plain else definition_of(self.puzzle)
+
+    def record(self) -> dict[str, Any]:
+        """The fields as plain JSON values, as `--format jsonl` writes them."""
+        return {name: _plain(getattr(self, name)) for name in self.FIELDS}
+
+    def _repr_svg_(self) -> str | None:
+        from sudoku_cp.views.svg import draw
+
+        return draw(self.puzzle, self.solution, caption=self.status) if self.puzzle else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountResult(Result):
+    """A result with the number of solutions."""
+
+    count: int | None = None
+    exact: bool | None = None
+    """False if there are at least `count`, and perhaps more."""
+
+    FIELDS = (*Result.FIELDS, "count", "exact")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Puzzle | Grid):
+        return str(value)
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return value.record() if hasattr(value, "record") else value
+
+
+def extend(kind: type[R], result: Result, **fields: Any) -> R:
+    """The result as another kind of result, or with other values."""
+    shared = {name: value for name, value in vars(result).items() if name in kind.FIELDS}
+    return kind(**(shared | fields))
+
+
+def with_entry(result: R, entry: Entry) -> R:
+    """Add what the input says: where the puzzle stood, and how its stated solution fares."""
+    reasons = [result.reason]
+    matches = None
+    if entry.puzzle and (entry.solution or entry.solution_error):
+        faults: tuple[str, ...] = ()
+        if entry.solution is None:
+            faults = (f"malformed: {entry.solution_error}",)
+        elif entry.solution != result.solution:
+            faults = entry.puzzle.faults(entry.solution)
+        matches = not faults
+        reasons += [f"stated solution: {fault}" for fault in faults[:1]]
+    if entry.skipped_rules:
+        reasons.append(f"skipped rules: {', '.join(entry.skipped_rules)}")
+    return extend(
+        type(result),
+        result,
+        file=entry.file,
+        line=entry.line,
+        name=entry.name,
+        puzzle=entry.puzzle,
+        solution_matches=matches,
+        reason="; ".join(filter(None, reasons)) or None,
+    )

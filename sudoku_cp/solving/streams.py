@@ -1,0 +1,82 @@
+"""Solving a stream of entries and blocks, in order."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+from sudoku_cp.engines.registry import is_installed
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.solving.request import Request, check_positive
+from sudoku_cp.solving.result import Result
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from sudoku_cp.formats.reading import Item
+    from sudoku_cp.solving.blocks import UniqueRows
+    from sudoku_cp.solving.parallel import Place
+
+T = TypeVar("T")
+Out = TypeVar("Out")
+Outcome: TypeAlias = "tuple[Entry, Result] | UniqueRows"
+
+SHORTEST_BLOCK_TIMEOUT = 0.05
+"""A block is bounded by guesses, not by the clock, so a tighter limit needs single solves."""
+
+
+def in_order(
+    task: Callable[[T, Stop], Out],
+    failed: Callable[[T, str], Out],
+    items: Iterable[T],
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+    place: "Callable[[T], Place]" = lambda _: "process",
+) -> Iterator[tuple[T, Out]]:
+    """Each item with its output, lazily. With one job, all is done here."""
+    check_positive("jobs", jobs)
+    if jobs == 1 and executor is None:
+        return ((item, task(item, Stop())) for item in items)
+    from sudoku_cp.solving.parallel import Pipeline
+
+    return Pipeline(task, failed, jobs, executor, place).run(items)
+
+
+def takes_blocks(request: Request) -> bool:
+    in_time = request.timeout is None or request.timeout >= SHORTEST_BLOCK_TIMEOUT
+    return request.wants_native and request.limit is None and in_time and is_installed("native")
+
+
+def solve_stream(
+    items: "Iterable[Item]", request: Request, jobs: int = 1, executor: "Executor | None" = None
+) -> Iterator[Outcome]:
+    def place(item: "Item") -> "Place":
+        if not isinstance(item, Entry):
+            return "thread"
+        return "here" if request.is_quick(item) else "process"
+
+    solver = _Solver(request)
+    for item, output in in_order(solver.solve, solver.failed, items, jobs, executor, place):
+        if isinstance(output, list):
+            yield from output
+        elif isinstance(item, Entry):
+            yield item, output
+
+
+class _Solver:
+    """A class, not a closure, so that any executor can pickle its methods."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+    def solve(self, item: "Item", stop: Stop) -> "Result | list[Outcome]":
+        if isinstance(item, Entry):
+            return self.request(item, stop)
+        from sudoku_cp.solving.blocks import solve_block
+
+        return list(solve_block(item, self.request, stop))
+
+    def failed(self, item: "Item", cause: str) -> "Result | list[Outcome]":
+        if isinstance(item, Entry):
+            return self.request.failed(item, cause)
+        entries = map(item.entry, range(len(item)))
+        return [(entry, self.request.failed(entry, cause)) for entry in entries]

@@ -1,0 +1,103 @@
+"""Asking one engine, and the one function that turns its answer into a verdict."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import NamedTuple, TypeAlias
+
+from sudoku_cp.engines.base import Search
+from sudoku_cp.engines.registry import Configuration
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import EngineError, TimeLimitError, UnsupportedError
+from sudoku_cp.model.grid import Digits, Grid
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.result import CountResult, Status
+
+Listener: TypeAlias = Callable[[Grid], object]
+
+
+class Question(NamedTuple):
+    puzzle: Puzzle
+    limit: int = 2
+    """How many solutions to look for; two settle uniqueness."""
+    listener: Listener | None = None
+    """Is given each solution as it is found."""
+
+
+class _ListenerError(Exception):
+    """Carries the caller's own exception out through an engine."""
+
+
+def ask(configuration: Configuration, question: Question, stop: Stop) -> CountResult:
+    return ask_and_watch(configuration, question, stop)[0]
+
+
+def ask_and_watch(
+    configuration: Configuration, question: Question, stop: Stop
+) -> tuple[CountResult, Search]:
+    """The verdict of one engine, and the tally of its search. The engine's faults are verdicts."""
+    puzzle, limit, listener = question
+
+    def tell(digits: Digits) -> None:
+        grid = _checked(puzzle, digits)
+        try:
+            if listener:
+                listener(grid)
+        except Exception as error:
+            raise _ListenerError from error
+
+    search = Search(limit, stop, tell if listener else None)
+    started = perf_counter()
+    status: Status
+    try:
+        try:
+            with configuration.prepared(puzzle.structure) as engine:
+                exhausted = engine.run(puzzle.domains, search)
+        except TimeLimitError:
+            exhausted = False
+        search.ended_at = perf_counter()
+        grids = [_checked(puzzle, digits) for digits in search.kept]
+        status, reason = _judge(puzzle, search, exhausted)
+    except _ListenerError as error:
+        raise error.__cause__ or error from None
+    except UnsupportedError as error:
+        return CountResult(
+            status="unsupported", reason=str(error), engine=str(configuration)
+        ), search
+    except Exception as error:
+        cause = str(error) if isinstance(error, EngineError) else f"it crashed: {error!r}"
+        return CountResult(
+            status="error", reason=f"{configuration}: {cause}", engine=str(configuration)
+        ), search
+    solution, other, *_ = (*grids, None, None)
+    return CountResult(
+        status=status,
+        solution=solution,
+        other_solution=other,
+        reason=reason,
+        engine=str(configuration),
+        seconds=round(perf_counter() - started, 6),
+        count=search.count,
+        exact=exhausted,
+    ), search
+
+
+def _checked(puzzle: Puzzle, digits: Digits) -> Grid:
+    grid = Grid(tuple(digits), puzzle.geometry)
+    if len(digits) != len(puzzle.givens) or not set(digits) <= set(puzzle.geometry.digits):
+        raise EngineError(f"it returned a wrong grid: {digits!r:.200}")
+    if faults := puzzle.faults(grid):
+        raise EngineError(f"it returned a wrong grid, {grid}, which {faults[0]}")
+    return grid
+
+
+def _judge(puzzle: Puzzle, search: Search, exhausted: bool) -> tuple[Status, str | None]:
+    if len(set(search.kept)) != min(search.count, 2):
+        raise EngineError("it returned the same grid twice")
+    if search.count == 0 and (clashes := puzzle.clashes()):
+        return "unsolvable", "; ".join(clashes[:3]) + ("; and more" if clashes[3:] else "")
+    if not exhausted and search.count < search.limit:
+        found = {0: "no solution", 1: "one solution"}.get(search.count, f"{search.count} solutions")
+        return "unknown", f"the time limit was reached with {found} found"
+    if search.count > 1:
+        return "multiple", None
+    return ("unique" if search.count else "unsolvable"), None

@@ -1,0 +1,164 @@
+"""Grids and verdicts as text for people."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sudoku_cp.formats.entry import place
+from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.grid import SYMBOLS, Grid
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.result import CountResult, Result
+
+BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "1;31", "1;32", "1;33", "36"
+_STATUS_COLOURS = {"unique": GREEN, "multiple": YELLOW, "unknown": YELLOW}
+MOST_NAMED_CELLS = 12
+
+
+def safe(text: object) -> str:
+    """Text with control characters spelt out, so that it cannot steer a terminal."""
+    text = str(text)
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    )
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: bool = False
+
+    def paint(self, text: str, code: str) -> str:
+        return f"\x1b[{code}m{text}\x1b[0m" if self.colour else text
+
+    def status(self, status: str) -> str:
+        return self.paint(status, _STATUS_COLOURS.get(status, RED))
+
+
+def symbol(digit: int, size: int) -> str:
+    return SYMBOLS[digit] if size < len(SYMBOLS) else str(digit or ".").rjust(2)
+
+
+def frame(geometry: Geometry, cells: Sequence[str], width: int, style: Style) -> list[str]:
+    """Lines that draw the boxes around cells, each of which shows as `width` characters."""
+    size, across = geometry.size, geometry.box_columns
+    bar = style.paint("│", DIM)
+
+    def rule(left: str, middle: str, right: str) -> str:
+        return style.paint(
+            left + middle.join(["─" * width * across] * (size // across)) + right, DIM
+        )
+
+    lines = [rule("┌", "┬", "┐")]
+    for row in range(size):
+        if row and geometry.boxes and row % geometry.box_rows == 0:
+            lines.append(rule("├", "┼", "┤"))
+        starts = range(row * size, (row + 1) * size, across)
+        lines.append(bar + bar.join("".join(cells[at : at + across]) for at in starts) + bar)
+    return [*lines, rule("└", "┴", "┘")]
+
+
+def draw_grid(
+    puzzle: Puzzle, solution: Grid | None, style: Style, marked: Collection[str] = ()
+) -> list[str]:
+    """Marked cells are starred. Givens are bold; with no colour, they are in brackets."""
+    cells = []
+    for name, given, digit in zip(
+        puzzle.geometry.cells,
+        puzzle.givens,
+        solution.flat if solution else puzzle.givens,
+        strict=True,
+    ):
+        text = symbol(digit, puzzle.size)
+        if name in marked:
+            cells.append(style.paint(f"*{text}*", YELLOW))
+        elif given and solution and not style.colour:
+            cells.append(f"[{text}]")
+        else:
+            cells.append(f" {style.paint(text, BOLD if given else CYAN if digit else DIM)} ")
+    return frame(puzzle.geometry, cells, 2 + len(symbol(0, puzzle.size)), style)
+
+
+def heading(result: Result) -> list[str]:
+    where = place(result.file, result.line) if result.file != "-" or result.line != 1 else ""
+    text = " ".join(filter(None, (where, result.name)))
+    return [safe(text)] if text else []
+
+
+def verdict_line(result: Result, style: Style) -> str:
+    sentence = {
+        "unique": "this is the only solution",
+        "multiple": "there is more than one solution",
+        "unsolvable": "there is no solution",
+    }.get(result.status)
+    timing = "" if result.seconds is None else f", {duration(result.seconds)}"
+    engine = f" (engine {result.engine}{timing})" if result.engine else ""
+    return f"{style.status(result.status)}: {safe('; '.join(filter(None, (sentence, result.reason))))}{engine}"
+
+
+def grid_view(result: Result, style: Style) -> str:
+    lines = heading(result)
+    puzzle, first, second = result.puzzle, result.solution, result.other_solution
+    if puzzle and first and second:
+        differing = [cell for cell in puzzle.geometry.cells if first[cell] != second[cell]]
+        left, right = (draw_grid(puzzle, grid, style, differing) for grid in (first, second))
+        lines += (
+            map("  ".join, zip(left, right, strict=True)) if puzzle.size <= 9 else [*left, *right]
+        )
+        lines.append(
+            f"These two differ in the {len(differing)} starred cells: {name_some(differing)}."
+        )
+    elif puzzle:
+        lines += draw_grid(puzzle, first, style)
+    return "\n".join([*lines, verdict_line(result, style), ""])
+
+
+def name_some(names: Sequence[str]) -> str:
+    rest = len(names) - MOST_NAMED_CELLS
+    return safe(", ".join(names[:MOST_NAMED_CELLS])) + (f" and {rest} more" if rest > 0 else "")
+
+
+def solve_line(result: Result, style: Style) -> str:
+    return f"{result.solution or '-'} {style.status(result.status)}\n"
+
+
+def check_line(result: Result, style: Style) -> str:
+    where = place(result.file, result.line) or "line 1"
+    details = " ".join(str(part) for part in (result.puzzle, result.reason) if part)
+    return f"{safe(where)}: {style.status(result.status)}: {safe(details)}\n"
+
+
+def count_line(result: Result, style: Style) -> str:
+    if not isinstance(result, CountResult) or result.count is None:
+        return f"- {style.status(result.status)}\n"
+    return f"{'exactly' if result.exact else 'at least'} {result.count}\n"
+
+
+def count_view(result: Result, style: Style) -> str:
+    if not isinstance(result, CountResult) or result.count is None:
+        return grid_view(result, style)
+    noun = "solution" if result.count == 1 else "solutions"
+    reason = f"; {safe(result.reason)}" if result.reason else ""
+    sentence = f"{count_line(result, style).strip()} {noun}{reason} (engine {result.engine})"
+    return "\n".join([*heading(result), sentence, ""])
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 99.95:
+        return f"{seconds:.0f} s"
+    unit, scale = (
+        ("s", 1) if seconds >= 0.9995 else ("ms", 1e3) if seconds >= 0.9995e-3 else ("µs", 1e6)
+    )
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def table(rows: Sequence[Sequence[str]], left: int = 1) -> list[str]:
+    """Aligned columns; the first `left` of them are text, and the rest numbers."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            c.ljust(w) if k < left else c.rjust(w)
+            for k, (c, w) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    ]
