@@ -18,7 +18,10 @@ import sudoku_cp
 
 SETS = {"clue17": 49158, "top1465": 14650, "hardest11plus": 10000, "hardest1106": 3750}
 ROWS = 1_000_000
-PEAK = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+PEAK = (
+    "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); "
+    "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 def peer_and_overhead(library: Path, puzzles: np.ndarray) -> list[Callable[[], None]]:

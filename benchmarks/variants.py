@@ -38,7 +38,8 @@ def main() -> None:
         theirs.append(recorded[record["name"]])
         if not decided or result.seconds > 2:
             print(
-                f"{record['name']:30}{result.status:11}{result.engine:6}{result.seconds:6.1f} s   ISS {theirs[-1]}",
+                f"{record['name']:30}{result.status:11}{result.engine:6}{result.seconds:6.1f} "
+                f"s   ISS {theirs[-1]}",
                 flush=True,
             )
     print(summary(arguments.engine, ours) + f", {wrong} wrong")

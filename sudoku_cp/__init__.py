@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from sudoku_cp.analysis.compare.api import compare
     from sudoku_cp.analysis.diagnose.api import Diagnosis, diagnose
     from sudoku_cp.analysis.explain.api import Explanation, explain
-    from sudoku_cp.analysis.generate import generate
+    from sudoku_cp.analysis.generate.api import generate
     from sudoku_cp.analysis.models import to_cnf, to_cpsat
-    from sudoku_cp.errors import InputError, SudokuError
+    from sudoku_cp.analysis.proof.prove import prove
+    from sudoku_cp.analysis.proof.verify import verify
+    from sudoku_cp.errors import CertificateError, InputError, SudokuError
     from sudoku_cp.formats.entry import Entry
     from sudoku_cp.model.grid import Grid
     from sudoku_cp.model.puzzle import Puzzle
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "CertificateError",
     "CountResult",
     "Diagnosis",
     "Entry",
@@ -40,6 +43,7 @@ __all__ = [
     "explain",
     "generate",
     "primitives",
+    "prove",
     "read",
     "rules",
     "solve",
@@ -47,15 +51,18 @@ __all__ = [
     "solve_many",
     "to_cnf",
     "to_cpsat",
+    "verify",
 ]
 
 _HOMES = {
     "analysis.compare.api": ("compare",),
     "analysis.diagnose.api": ("Diagnosis", "diagnose"),
     "analysis.explain.api": ("Explanation", "explain"),
-    "analysis.generate": ("generate",),
+    "analysis.generate.api": ("generate",),
     "analysis.models": ("to_cnf", "to_cpsat"),
-    "errors": ("InputError", "SudokuError"),
+    "analysis.proof.prove": ("prove",),
+    "analysis.proof.verify": ("verify",),
+    "errors": ("CertificateError", "InputError", "SudokuError"),
     "formats.entry": ("Entry",),
     "model.grid": ("Grid",),
     "model.puzzle": ("Puzzle",),

@@ -24,6 +24,10 @@ class TimeLimitError(SudokuError):
     """A time limit ended the work before it had an answer."""
 
 
+class CertificateError(SudokuError):
+    """A certificate does not prove what it claims."""
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say which extra brings it."""
     try:

@@ -4,19 +4,33 @@ import os
 import re
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, NoReturn
 
 import typer
 
 from sudoku_cp import __version__
-from sudoku_cp.cli import solving
+from sudoku_cp.cli import comparing, examining, exporting, generating, solving
 from sudoku_cp.cli.options import with_groups
 from sudoku_cp.cli.output import say
 from sudoku_cp.cli.report import ERROR, INTERRUPTED, UNKNOWN, USAGE
 from sudoku_cp.errors import EngineError, SudokuError, TimeLimitError
 
-COMMANDS = (solving.solve, solving.check, solving.count, solving.engines)
+COMMANDS: tuple[Callable[..., int], ...] = (
+    solving.solve,
+    solving.check,
+    solving.count,
+    solving.engines,
+    comparing.compare,
+    exporting.export,
+    examining.diagnose,
+    examining.prove,
+    examining.verify,
+    examining.explain,
+    generating.generate,
+    exporting.render,
+)
 
 
 def _show_version(wanted: bool) -> None:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
@@ -43,6 +43,7 @@ OutputFile = Annotated[
     Path | None,
     Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
 ]
+Format = Annotated[Form, Option("--format", "-f", help="How to show each verdict.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
 ]
@@ -74,6 +75,9 @@ class Inputs:
         Literal["line", "file"] | None,
         Option(help="Whether ISS text holds a puzzle a line, or one."),
     ] = None
+
+    def only(self, source: str) -> "Inputs":
+        return replace(self, inputs=[source])
 
     @property
     def sources(self) -> list[str]:
@@ -126,7 +130,7 @@ def workforce(scheduler: str | None, jobs: int) -> "Iterator[tuple[Executor | No
 def with_groups(command: Callable[..., int]) -> Callable[..., int]:
     """Show Typer the fields of each dataclass parameter as parameters of their own."""
     declared = inspect.signature(command).parameters.values()
-    groups = {p.name: p.annotation for p in declared if is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {p.name: p.annotation for p in declared if is_dataclass(p.annotation)}
 
     @wraps(command)
     def run(**values: Any) -> int:

@@ -87,7 +87,7 @@ class Report:
         self.output.write(text)
 
     def add(self, result: Result, extra: Mapping[str, Any] | None = None) -> None:
-        """Write a result. Where the format has no room for its fault, that goes to standard error."""
+        """Write a result. A fault that the format has no room for goes to standard error."""
         shown = self.form == "grid" or (self.form == "line" and self.views.line_has_reason)
         unreadable = result.status == "invalid" and self.form == "grid"
         if unreadable or (result.status not in DECIDED and not shown):

@@ -16,10 +16,10 @@ from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import UnsupportedError
 from sudoku_cp.formats.entry import Entry, Origin
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import CountResult, Result
+from sudoku_cp.solving.result import CountResult
 from sudoku_cp.solving.streams import Outcome, solve_stream, takes_blocks
 from sudoku_cp.views import terminal
-from sudoku_cp.views.records import json_line
+from sudoku_cp.views.records import json_line, puzzle_record
 
 
 def _outcomes(report: Report, request: Request, solving: Solving) -> Iterator[Outcome]:
@@ -119,14 +119,7 @@ def _totals(report: Report, stated: int, wrong: int) -> str:
 
 def _verbatim(entry: Entry) -> bytes:
     """A record's own text. One from a JSON array, XML or a workbook becomes a JSON line."""
-    if entry._text is not None:
-        return entry._text
-    record = Result(
-        status="unique", name=entry.name, puzzle=entry.puzzle, solution=entry.solution
-    ).record()
-    return json_line(
-        {key: record[key] for key in ("name", "puzzle", "definition", "solution")}
-    ).encode()
+    return json_line(puzzle_record(entry)).encode() if entry._text is None else entry._text
 
 
 class _Copier:

@@ -95,6 +95,7 @@ class Engine(ABC):
     @staticmethod
     def check_settings(settings: Settings) -> None:
         """Refuse settings that contradict each other."""
+        return
 
     @abstractmethod
     def run(self, domains: Domains, search: Search) -> bool:

@@ -1,10 +1,10 @@
 """The CP-SAT engine: one integer variable a cell, one AllDifferent a house."""
 
 from collections.abc import Sequence
+from importlib import metadata
 from itertools import combinations
 from typing import Any
 
-import ortools
 from ortools.sat.python import cp_model
 
 from sudoku_cp.engines.base import Engine, Option, Search, Settings
@@ -44,7 +44,7 @@ class CpSat(Engine):
 
     @staticmethod
     def version() -> str:
-        return f"ortools {ortools.__version__}"
+        return f"ortools {metadata.version('ortools')}"
 
     def __init__(self, structure: Structure, settings: Settings) -> None:
         super().__init__(with_implied_sums(structure), settings)

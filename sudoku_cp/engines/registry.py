@@ -41,6 +41,11 @@ def load(name: str) -> type[Engine]:
     return engine
 
 
+def forget_prepared() -> None:
+    """Drop this thread's prepared engines, and all that they have learnt."""
+    _local.__dict__.pop("idle", None)
+
+
 def is_installed(name: str) -> bool:
     try:
         load(name)

@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 from time import monotonic
 from typing import TypeVar
@@ -22,9 +23,21 @@ class Stop:
     def __init__(self, seconds: float | None = None, parent: "Stop | None" = None) -> None:
         self._deadline = inf if seconds is None else monotonic() + seconds
         self._parent = parent
+        self._on_cancel: list[Callable[[], None]] = []
 
     def cancel(self) -> None:
         self._deadline = -inf
+        for action in list(self._on_cancel):
+            action()
+
+    @contextmanager
+    def calling(self, action: Callable[[], None]) -> Iterator[None]:
+        """Call an action if this is cancelled meanwhile, to end a wait that cannot watch it."""
+        self._on_cancel.append(action)
+        try:
+            yield
+        finally:
+            self._on_cancel.remove(action)
 
     def expired(self) -> bool:
         return monotonic() >= self._deadline or bool(self._parent and self._parent.expired())

@@ -166,7 +166,7 @@ def _with_header(
         ]
         or [k for k in full if k != puzzle]
     )
-    own = find_name(header, ["definition"]) if find_name(header, ["statu"]) else []
+    own = find_name(header, ["definition"]) if {"puzzle", "solution"} <= set(header) else []
     warning = None
     for found, option in (
         (solutions, "--solution-column"),

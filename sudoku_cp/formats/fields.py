@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended
@@ -18,7 +19,7 @@ PUZZLE_NAMES = (
     "iss",
     "puzzle",
     "quiz",
-    "quizze",
+    "quizzes",
     "question",
     "problem",
     "given",
@@ -37,12 +38,13 @@ TITLE_NAMES = ("name", "title", "id")
 def find_name(names: Iterable[str], wanted: Sequence[str], chosen: str | None = None) -> list[int]:
     """The positions of the names that are one of `wanted`, the most telling first."""
     keys = [_key(name) for name in names]
-    wanted = [_key(chosen)] if chosen else wanted
+    wanted = [_key(name) for name in ([chosen] if chosen else wanted)]
     return [at for name in wanted for at, key in enumerate(keys) if key == name]
 
 
+@lru_cache(maxsize=1024)
 def _key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", plain(name).lower()).removesuffix("s") if name != "iss" else name
+    return re.sub(r"[\W_]+", "", plain(name).lower()).removesuffix("s")
 
 
 def unwrap(field: str) -> str:

@@ -19,7 +19,7 @@ from sudoku_cp.formats.table import TableReader, find_table
 from sudoku_cp.formats.text import TextReader, is_comment
 from sudoku_cp.formats.toml import is_toml, read_toml
 from sudoku_cp.formats.values import JsonLinesReader, read_literals
-from sudoku_cp.formats.variants.iss import is_one_iss_puzzle, read_iss_file
+from sudoku_cp.formats.variants.iss import ISS_START, is_one_iss_puzzle, read_iss_file
 
 if TYPE_CHECKING:
     from sudoku_cp.formats.blocks import Block
@@ -112,7 +112,7 @@ def is_puzzle_text(source: str) -> bool:
         "\n" in text
         or "://" in text
         or text.startswith(("[", "{", "N4Ig", ".~"))
-        or re.match(r"\.[A-Z]\w+[~.]", text)
+        or ISS_START.match(text)
     ):
         return True
     if re.search(r"[0-9A-Za-z]\.[A-Za-z]{2}[A-Za-z0-9]*$", text) and len(text) < 100:

@@ -18,7 +18,7 @@ USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 20, 25, 36, 49, 64)
 def read_sheet(
     rows: Sequence[CutRow], options: ReadOptions, *, open_ended: bool = False
 ) -> Iterator[Entry]:
-    """The grids among rows of fields. `open_ended` says that trailing empty cells were not saved."""
+    """The grids among rows of fields. In an `open_ended` sheet, trailing blanks are missing."""
     text = b"".join(row.raw or b"" for row in rows) or None
     first = rows[0].line
     rows = _without_notes(rows)
@@ -79,9 +79,9 @@ def _stacked(rows: Sequence[CutRow], size: int) -> list[CutRow]:
     """The rows of several grids that stand one above another, evenly spaced."""
     for gap, after in ((0, 0), (1, 0), (1, 1), (2, 0), (2, 2)):
         period = size + gap
-        if len(rows) >= 2 * size > 6 and (len(rows) + gap - after) % period == 0:
-            if not any(any(row.cells) for k, row in enumerate(rows) if k % period >= size):
-                return [row for k, row in enumerate(rows) if k % period < size]
+        fits = len(rows) >= 2 * size > 6 and (len(rows) + gap - after) % period == 0
+        if fits and not any(any(row.cells) for k, row in enumerate(rows) if k % period >= size):
+            return [row for k, row in enumerate(rows) if k % period < size]
     return []
 
 

@@ -127,7 +127,9 @@ def _is_record(value: object, options: ReadOptions) -> bool:
     if _is_flat(value):
         return len(value) > MAX_SIZE or is_small_puzzle(_cells(value))
     rows = _rows(value, 0)
-    return any(len(row.cells) == len(rows) for row in rows) or is_fpuzzles({"grid": value})
+    square = [row for row in rows if len(row.cells) == len(rows)]
+    words = all(isinstance(item, str) and item.isalpha() and item.islower() for item in value)
+    return (2 * len(square) > len(rows) and not words) or is_fpuzzles({"grid": value})
 
 
 def _is_collection(value: object, options: ReadOptions) -> bool:

@@ -41,8 +41,10 @@ def parse_box(box: Box) -> tuple[int, int]:
     if isinstance(box, str):
         if match := re.fullmatch(r"([0-9]{1,3})\s*x\s*([0-9]{1,3})", box.strip().lower()):
             return int(match[1]), int(match[2])
-    elif isinstance(box, Sequence) and [type(side) for side in box] == [int, int] and min(box) > 0:
-        return box[0], box[1]
+    elif isinstance(box, Sequence) and [type(side) for side in box] == [int, int]:
+        rows, columns = map(int, box)
+        if rows > 0 and columns > 0:
+            return rows, columns
     raise InputError(f"box {box!r:.40} is not rows x columns, like 2x3, or 'none'")
 
 

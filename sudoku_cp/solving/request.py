@@ -26,7 +26,7 @@ def check_positive(name: str, value: object) -> None:
 
 @dataclass(frozen=True)
 class Request:
-    engine: Configuration = Configuration(AUTO)  # noqa: RUF009 (it is immutable)
+    engine: Configuration = Configuration(AUTO)
     timeout: float | None = None
     cross_check: bool = False
     limit: int | None = None

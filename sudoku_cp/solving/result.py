@@ -75,8 +75,8 @@ def _plain(value: Any) -> Any:
 
 def extend(kind: type[R], result: Result, **fields: Any) -> R:
     """The result as another kind of result, or with other values."""
-    shared = {name: value for name, value in vars(result).items() if name in kind.FIELDS}
-    return kind(**(shared | fields))
+    known = kind.__dataclass_fields__
+    return kind(**{name: value for name, value in vars(result).items() if name in known} | fields)
 
 
 def with_entry(result: R, entry: Entry) -> R:

@@ -6,7 +6,17 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.solving.result import Result
 from sudoku_cp.views.terminal import safe
+
+PUZZLE_FIELDS = ("name", "puzzle", "definition", "solution")
+
+
+def puzzle_record(entry: Entry) -> dict[str, Any]:
+    """An entry's puzzle and stated solution, as those fields of the usual record."""
+    result = Result(status="unknown", name=entry.name, puzzle=entry.puzzle, solution=entry.solution)
+    return {key: value for key, value in result.record().items() if key in PUZZLE_FIELDS}
 
 
 def json_line(record: Mapping[str, Any]) -> str:

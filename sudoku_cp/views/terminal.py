@@ -93,7 +93,10 @@ def verdict_line(result: Result, style: Style) -> str:
     }.get(result.status)
     timing = "" if result.seconds is None else f", {duration(result.seconds)}"
     engine = f" (engine {result.engine}{timing})" if result.engine else ""
-    return f"{style.status(result.status)}: {safe('; '.join(filter(None, (sentence, result.reason))))}{engine}"
+    return (
+        f"{style.status(result.status)}: "
+        f"{safe('; '.join(filter(None, (sentence, result.reason))))}{engine}"
+    )
 
 
 def grid_view(result: Result, style: Style) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sudoku_cp.engines.sat.formula import Formula
-from sudoku_cp.engines.sat.sums import encode_combinations, encode_sum
+from sudoku_cp.engines.sat.sums import combinations_of, encode_combinations, encode_sum
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.model.primitives import AllDifferent, Automaton, Linear, Table
 from sudoku_cp.model.structure import Constraint, Structure
@@ -75,9 +75,10 @@ def _encode_linear(
         and (rule is constraint.rule or not rule.is_clue)
     ]
     cells, size = constraint.cells, structure.geometry.size
-    if set(linear.coefficients) == {1} and any(group.issuperset(cells) for group in groups):
-        encode_combinations(formula, cells, linear.total, size)
-    if len(cells) <= MOST_TABULATED and size <= 16:
+    is_cage = set(linear.coefficients) == {1} and any(group.issuperset(cells) for group in groups)
+    if is_cage and (sets := combinations_of(len(cells), linear.total, size)) is not None:
+        encode_combinations(formula, cells, sets, size)
+    elif len(cells) <= MOST_TABULATED and size <= 16:
         table = Table.of(linear.cells, size, lambda *digits: linear.accepts(digits))
         encode_constraint(formula, structure, constraint._replace(primitive=table), stop)
     else:

@@ -21,7 +21,7 @@ SOLVERS = (
 """Those that honour assumptions and conflict budgets. Kissat ignores assumptions."""
 
 SLICE_SECONDS = 0.15
-FIRST_BUDGET = 500
+FIRST_BUDGET, STEADY_BUDGET = 500, 2000
 
 
 class SlicedSolver:
@@ -30,10 +30,13 @@ class SlicedSolver:
     Use it inside `run_aside`.
     """
 
-    def __init__(self, name: str = SOLVERS[0], *, with_proof: bool = False) -> None:
+    def __init__(
+        self, name: str = SOLVERS[0], *, with_proof: bool = False, steady: bool = False
+    ) -> None:
+        """`steady` slices by conflicts alone, never by the clock, so that runs repeat exactly."""
         self.pysat = Solver(name=name, **({"with_proof": True} if with_proof else {}))
         self.clause_count = 0
-        self._budget = FIRST_BUDGET
+        self._steady, self._budget = steady, STEADY_BUDGET if steady else FIRST_BUDGET
         self._refuted = False
 
     def add(self, clause: Sequence[int]) -> None:
@@ -54,15 +57,21 @@ class SlicedSolver:
 
     def satisfiable(self, assumptions: Sequence[int], stop: Stop) -> bool:
         """Raises TimeLimitError if `stop` expires first."""
+        return bool(self.attempt(assumptions, stop, None))
+
+    def attempt(self, assumptions: Sequence[int], stop: Stop, conflicts: int | None) -> bool | None:
+        """Like `satisfiable`, but None if there is no answer within so many conflicts."""
         while not self._refuted:
             stop.check()
-            started = perf_counter()
-            self.pysat.conf_budget(self._budget)
+            started, budget = perf_counter(), min(self._budget, conflicts or self._budget)
+            self.pysat.conf_budget(budget)
             answer: bool | None = self.pysat.solve_limited(assumptions=assumptions)
-            if answer is not None:
+            if answer is not None or budget == conflicts:
                 return answer
-            pace = SLICE_SECONDS / (perf_counter() - started)
-            self._budget = max(100, int(self._budget * min(pace, 2)))
+            conflicts = conflicts and conflicts - budget
+            if not self._steady:
+                pace = SLICE_SECONDS / (perf_counter() - started)
+                self._budget = max(100, int(budget * min(pace, 2)))
         return False
 
     def model(self) -> list[int]:

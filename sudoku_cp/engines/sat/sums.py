@@ -34,7 +34,7 @@ class Number(NamedTuple):
 def encode_sum(
     formula: Formula, cells: Sequence[int], linear: Linear, groups: Sequence[set[int]], stop: Stop
 ) -> None:
-    """Add the terms pairwise up a tree. Cells known to differ are added first, in tighter bounds."""
+    """Add the terms up a tree. Cells known to differ are added first, in tighter bounds."""
     if not all(formula.literals[cell] for cell in cells):
         return  # the cell's own empty clause already refutes the formula
     weights = dict(zip(cells, linear.coefficients, strict=True))
@@ -122,11 +122,17 @@ def _add(formula: Formula, left: Number, right: Number, low: int, high: int, sto
     return total
 
 
-def encode_combinations(formula: Formula, cells: Sequence[int], total: int, size: int) -> None:
-    """Cells that differ and have a total hold one of a few sets of digits. This is redundant."""
-    sets = list(islice(_combinations(len(cells), total, size), MOST_COMBINATIONS + 1))
-    if len(sets) > MOST_COMBINATIONS:
-        return
+def combinations_of(count: int, total: int, size: int) -> list[tuple[int, ...]] | None:
+    """The sets of digits that a cage may hold, unless there are too many to list."""
+    sets = list(islice(_combinations(count, total, size), MOST_COMBINATIONS + 1))
+    return sets if len(sets) <= MOST_COMBINATIONS else None
+
+
+def encode_combinations(
+    formula: Formula, cells: Sequence[int], sets: Sequence[Sequence[int]], size: int
+) -> None:
+    """Cells that differ hold one of these sets. Learning about which digits a cage has, wherever
+    they stand, is far stronger than learning about partial sums."""
     chosen = [formula.fresh() for _ in sets]
     formula.add(chosen)
     for digit in range(1, size + 1):

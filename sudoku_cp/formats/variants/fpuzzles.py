@@ -154,7 +154,8 @@ def _warnings(data: Mapping[str, Any]) -> tuple[str, ...]:
     if not drawn:
         return ()
     return (
-        f"drawings ({', '.join(drawn)}) may stand for a rule that only the puzzle's text states; they add none here",
+        f"drawings ({', '.join(drawn)}) may stand for a rule that only the puzzle's text "
+        "states; they add none here",
     )
 
 

@@ -15,7 +15,7 @@ from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
 from sudoku_cp.model.rules.base import Rule
 
 ISS_START = re.compile(
-    r"\s*\.(?:~[Rr]\w[Cc]\w|[A-Z][a-z]+(?:[A-Z][a-z]*)*(?:~|\.[A-Z~]|\.?\s*$)|[XV]~[Rr])"
+    r"\s*\.{1,3}(?:~[Rr]\w[Cc]\w|[A-Z][A-Za-z]*~|[A-Z][a-z][A-Za-z]{5,}(?:\.[A-Z~]|\.*\s*$))"
 )
 
 Item: TypeAlias = tuple[str, list[str]]
@@ -42,6 +42,11 @@ _ON_NEIGHBOURS: dict[str, Callable[[Sequence[str]], Rule]] = {
     "V": partial(pairs.XV, total=5),
     "GreaterThan": pairs.GreaterThan,
 }
+_ON_LINES: dict[str, type[outside.Outside]] = {
+    "Sandwich": outside.Sandwich,
+    "XSum": outside.XSum,
+    "Skyscraper": outside.Skyscraper,
+}
 _KNOWN = {
     *_SWITCHES,
     *_ON_CELLS,
@@ -63,9 +68,7 @@ _KNOWN = {
     "Modular",
     "Quad",
     "LittleKiller",
-    "Sandwich",
-    "XSum",
-    "Skyscraper",
+    *_ON_LINES,
 }
 _BLOCKS = ("Or", "And", "Replicate")
 
@@ -138,7 +141,8 @@ class _Board:
             square = re.fullmatch(r"([0-9]{1,2})x\1", " and ".join(sorted(shapes)))
             if not square:
                 raise InputError(
-                    f"{' and '.join(sorted(shapes)):.40} is not one square grid with the usual digits"
+                    f"{' and '.join(sorted(shapes)):.40} is not one square grid with the "
+                    "usual digits"
                 )
             boxed = all(name != "NoBoxes" for name, _ in items)
             self.geometry = Geometry.of(int(square[1]), None if boxed else "none")
@@ -181,7 +185,7 @@ class _Board:
             self.placed[name, block] = marks.Quadruple(
                 block, [int(digit) for digit in arguments[1:]]
             )
-        elif name in ("LittleKiller", "Sandwich", "XSum", "Skyscraper"):
+        elif name in ("LittleKiller", *_ON_LINES):
             self.placed |= {
                 (name, rule.start, rule.direction): rule for rule in self._outside(name, arguments)
             }
@@ -189,7 +193,9 @@ class _Board:
             self.rules.extend(self._rules(name, arguments))
 
     def _rules(self, name: str, arguments: list[str]) -> Iterator[Rule]:
-        regions = self.geometry.boxes or next(iter(self.jigsaws), [])
+        regions: Sequence[Sequence[str]] = [*self.geometry.boxes] or [
+            r for jigsaw in self.jigsaws[:1] for r in jigsaw
+        ]
         first = arguments[0] if arguments else ""
         match name:
             case _ if name in _SWITCHES:
@@ -208,7 +214,9 @@ class _Board:
                 yield sums.Cage(_cells(arguments[1:]), int(first or 0) or None)
             case "Sum":
                 total, _, weights = first.partition("_=_")
-                yield sums.Sum(_cells(arguments[1:]), int(total), weights.replace("_", " "))
+                yield sums.Sum(
+                    _cells(arguments[1:]), int(total), [int(k) for k in weights.split("_") if k]
+                )
             case "PillArrow":
                 cells = _cells(arguments[1:])
                 yield sums.Arrow(sorted(cells[: int(first)], key=locate), cells[int(first) :])
@@ -245,11 +253,7 @@ class _Board:
             "r": [(cell_name(at, 1), "right"), (cell_name(at, size), "left")],
             "c": [(cell_name(1, at), "down"), (cell_name(size, at), "up")],
         }[line[0].lower()]
-        kind = {
-            "Sandwich": outside.Sandwich,
-            "XSum": outside.XSum,
-            "Skyscraper": outside.Skyscraper,
-        }[name]
+        kind = _ON_LINES[name]
         if len(values) > 2:
             raise InputError(f"expected at most two clues, not {len(values)}")
         yield from (

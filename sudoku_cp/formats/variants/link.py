@@ -178,7 +178,8 @@ def _refuse_changes(puzzle: Puzzle, data: dict[str, Any]) -> None:
     ]
     if changed or copy.domains != puzzle.domains:
         raise UnsupportedError(
-            f"an f-puzzles link cannot hold {changed[0] if changed else 'these candidates'}; try --to toml"
+            f"an f-puzzles link cannot hold {changed[0] if changed else 'these candidates'}; "
+            "try --to toml"
         )
 
 

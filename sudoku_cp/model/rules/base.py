@@ -35,8 +35,14 @@ class Rule(ABC):
         """Primitives that together accept exactly the grids that obey the rule."""
 
     def describe(self) -> str:
-        """The rule in a sentence, for solvers to read: the first line of the class's docstring."""
-        return (type(self).__doc__ or self.kind).strip().splitlines()[0].replace("`", "")
+        """The rule in a sentence, for solvers to read.
+
+        By default it is the first line of the class's docstring, with each `field` filled in.
+        """
+        sentence = (type(self).__doc__ or "").strip().partition("\n")[0]
+        if not sentence or sentence.startswith(f"{type(self).__name__}("):  # a dataclass's own
+            return repr(self)
+        return re.sub(r"`(\w+)`", lambda name: str(getattr(self, name[1], name[1])), sentence)
 
     def __init_subclass__(cls) -> None:
         cls.kind = re.sub(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "-", cls.__name__).lower()

@@ -69,7 +69,10 @@ def _as_regions(value: object) -> object:
 
 @dataclass(frozen=True)
 class Jigsaw(NoRepeats):
-    """No digit repeats in a region. Boxes still apply, unless the puzzle has box "none"."""
+    """No digit repeats in an outlined region.
+
+    Boxes still apply, unless the puzzle has box "none".
+    """
 
     regions: Groups
     noun = "region"
@@ -87,7 +90,7 @@ class Jigsaw(NoRepeats):
 
 @dataclass(frozen=True)
 class ExtraRegion(NoRepeats):
-    """No digit repeats in the shaded region."""
+    """No digit repeats in a shaded region."""
 
     cells: Cells
     noun = "extra region"
@@ -98,7 +101,7 @@ class ExtraRegion(NoRepeats):
 
 @dataclass(frozen=True)
 class Diagonal(NoRepeats):
-    """No digit repeats on the marked diagonal."""
+    """No digit repeats on a marked diagonal."""
 
     direction: Annotated[str, one_of("down", "up")]
     """From the left: "down" starts at the top left, "up" at the bottom left."""
@@ -110,7 +113,7 @@ class Diagonal(NoRepeats):
 
 
 class Windoku(NoRepeats):
-    """No digit repeats in the box-sized windows, one cell from the edge and from each other."""
+    """No digit repeats in a shaded window."""
 
     noun = "window"
 

@@ -14,10 +14,15 @@ from sudoku_cp.model.rules.fields import Cells, Flag, Path, Positive, at_least
 
 @dataclass(frozen=True)
 class Thermometer(Rule):
-    """Digits rise from the bulb, the first cell. On a slow one they may also stay the same."""
+    """Digits rise along a thermometer from its bulb, the first cell."""
 
     cells: Path
     slow: Flag = False
+
+    def describe(self) -> str:
+        if self.slow:
+            return "Digits never fall along a slow (blue) thermometer from its bulb."
+        return "Digits rise along a thermometer from its bulb."
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.cells)

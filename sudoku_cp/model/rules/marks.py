@@ -27,7 +27,7 @@ from sudoku_cp.model.rules.fields import (
 
 @dataclass(frozen=True)
 class Odd(Rule):
-    """The digit is odd."""
+    """A grey circle holds an odd digit."""
 
     cell: Cell
 
@@ -40,7 +40,7 @@ class Odd(Rule):
 
 @dataclass(frozen=True)
 class Even(Rule):
-    """The digit is even."""
+    """A grey square holds an even digit."""
 
     cell: Cell
 
@@ -53,7 +53,7 @@ class Even(Rule):
 
 @dataclass(frozen=True)
 class Clone(Rule):
-    """`cells` and `copy` hold the same digits, position by position."""
+    """Two clone regions hold the same digits, position by position."""
 
     cells: Cells
     copy: Cells
@@ -70,7 +70,7 @@ class Clone(Rule):
 
 @dataclass(frozen=True)
 class Quadruple(Rule):
-    """Each of `digits` occurs in the cells, at least as often as it is listed."""
+    """Each digit in a circle occurs in the cells around it, as often as it is listed."""
 
     cells: Cells
     digits: Integers
@@ -96,6 +96,18 @@ class Indexer(Rule):
     """For "column", v in RrCc puts c in RrCv; for "row", r in RvCc; "box" goes by position."""
     region: AnyCells = ()
     """What to use in place of the cell's box."""
+
+    def describe(self) -> str:
+        return {
+            "column": (
+                "A digit in a red cell is the column in which its row has this column's number."
+            ),
+            "row": "A digit in a green cell is the row in which its column has this row's number.",
+            "box": (
+                "A digit in a blue cell is the position at which its box has this "
+                "position's number."
+            ),
+        }[self.axis]
 
     def house(self, geometry: Geometry) -> Sequence[str]:
         geometry.index(self.cell)
@@ -131,6 +143,11 @@ class Allowed(Rule):
     rows: Annotated[Sequence[tuple[int, ...]], each(as_integers)]
     size: Annotated[int | None, optional(as_integer)] = None
     """The largest grid that the rows were worked out for, if they depend on it."""
+
+    def describe(self) -> str:
+        shown = ", ".join("-".join(map(str, row)) for row in self.rows[:12])
+        more = f" or {len(self.rows) - 12} others" if len(self.rows) > 12 else ""
+        return f"{', '.join(self.cells)} hold one of {shown or 'nothing'}{more}."
 
     def holds(self, grid: Grid) -> bool:
         return tuple(grid.digits(self.cells)) in self.rows

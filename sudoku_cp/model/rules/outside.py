@@ -45,7 +45,7 @@ class Outside(Rule):
 
 @dataclass(frozen=True)
 class LittleKiller(Outside):
-    """The digits along the diagonal sum to `value`. They may repeat."""
+    """A clue with an arrow is the sum of its diagonal, on which digits may repeat."""
 
     direction: Annotated[str, one_of(*SLANTED)]
 
@@ -57,7 +57,7 @@ class LittleKiller(Outside):
 
 
 class Sandwich(Outside):
-    """The digits between the 1 and the highest digit sum to `value`."""
+    """A plain outside clue is the sum of the digits between the 1 and the highest digit."""
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.line(grid.geometry))
@@ -77,7 +77,7 @@ class Sandwich(Outside):
 
 
 class XSum(Outside):
-    """The first X digits sum to `value`, where X is the first digit."""
+    """A circled outside clue is the sum of the first X digits, where X is the first."""
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.line(grid.geometry))
@@ -97,7 +97,7 @@ class XSum(Outside):
 
 
 class Skyscraper(Outside):
-    """`value` digits are greater than all before them."""
+    """A boxed outside clue counts the digits that are greater than all before them."""
 
     def holds(self, grid: Grid) -> bool:
         return len(set(accumulate(grid.digits(self.line(grid.geometry)), max))) == self.value

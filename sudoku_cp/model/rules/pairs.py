@@ -12,7 +12,7 @@ from sudoku_cp.model.rules.fields import AnyCells, Cell, Integer, Integers, Pair
 
 @dataclass(frozen=True)
 class Difference(Rule):
-    """The two digits differ by `value`: a white Kropki dot."""
+    """Digits joined by a white dot differ by `value`."""
 
     cells: Pair
     value: Integer = 1
@@ -27,7 +27,7 @@ class Difference(Rule):
 
 @dataclass(frozen=True)
 class Ratio(Rule):
-    """One digit is `value` times the other: a black Kropki dot."""
+    """Of two digits joined by a black dot, one is `value` times the other."""
 
     cells: Pair
     value: Positive = 2
@@ -43,7 +43,7 @@ class Ratio(Rule):
 
 @dataclass(frozen=True)
 class XV(Rule):
-    """The two digits sum to `total`: 10 for an X, 5 for a V."""
+    """Digits joined by an X sum to 10, by a V to 5, and by a number to that number."""
 
     cells: Pair
     total: Integer
@@ -57,7 +57,7 @@ class XV(Rule):
 
 @dataclass(frozen=True)
 class GreaterThan(Rule):
-    """The first digit is greater than the second."""
+    """The sign points from the first digit to the second, which is smaller."""
 
     cells: Pair
 
@@ -80,7 +80,7 @@ class Extremum(Rule):
 
 
 class Minimum(Extremum):
-    """The digit is smaller than its orthogonal neighbours."""
+    """A shaded cell with inward arrows is smaller than the neighbours at those sides."""
 
     def holds(self, grid: Grid) -> bool:
         return all(grid[self.cell] < d for d in grid.digits(self.neighbours(grid.geometry)))
@@ -91,7 +91,7 @@ class Minimum(Extremum):
 
 
 class Maximum(Extremum):
-    """The digit is greater than its orthogonal neighbours."""
+    """A shaded cell with outward arrows is greater than the neighbours at those sides."""
 
     def holds(self, grid: Grid) -> bool:
         return all(grid[self.cell] > d for d in grid.digits(self.neighbours(grid.geometry)))
@@ -119,7 +119,10 @@ class Negative(Rule):
 
 
 class NonConsecutive(Negative):
-    """Neighbours do not differ by 1."""
+    """Orthogonal neighbours do not differ by 1."""
+
+    def describe(self) -> str:
+        return ("Unless they are marked, o" if self.exempt else "O") + super().describe()[1:]
 
     def holds(self, grid: Grid) -> bool:
         return all(abs(grid[a] - grid[b]) != 1 for a, b in self.pairs(grid.geometry))

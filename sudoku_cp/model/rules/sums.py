@@ -22,7 +22,7 @@ from sudoku_cp.model.rules.fields import (
 
 @dataclass(frozen=True)
 class Cage(Rule):
-    """No digit repeats in the cage, and its digits sum to `total`, if it has one."""
+    """Digits in a cage do not repeat, and sum to its total if it has one."""
 
     cells: Cells
     total: Annotated[int | None, optional(as_integer)] = None
@@ -45,6 +45,14 @@ class Sum(Rule):
     total: Integer
     coefficients: Integers = ()
 
+    def describe(self) -> str:
+        weights = self.coefficients or (1,) * len(self.cells)
+        terms = (
+            f"{k} * {cell}".removeprefix("1 * ")
+            for k, cell in zip(weights, self.cells, strict=True)
+        )
+        return f"{' + '.join(terms)} = {self.total}".replace("+ -1 * ", "- ").replace("+ -", "- ")
+
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.cells)
         if self.coefficients:
@@ -57,7 +65,7 @@ class Sum(Rule):
 
 @dataclass(frozen=True)
 class Arrow(Rule):
-    """The digits on the shaft sum to the bulb. A bulb of several cells is a decimal number."""
+    """Digits on an arrow sum to its bulb; a bulb of several cells reads as a number."""
 
     bulb: Cells
     shaft: Cells
@@ -89,7 +97,7 @@ class DoubleArrow(Rule):
 
 @dataclass(frozen=True)
 class RegionSum(Rule):
-    """Each segment of the line has the same sum. Cut the line where it changes box."""
+    """Box borders cut the line into segments that all have the same sum."""
 
     segments: Groups
 

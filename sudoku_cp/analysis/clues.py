@@ -1,0 +1,118 @@
+"""One SAT solver in which each clue of a puzzle can be switched off, by assumptions."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sudoku_cp.engines.sat.encode import encode_cells, encode_constraint
+from sudoku_cp.engines.sat.formula import Formula
+from sudoku_cp.engines.sat.solver import SlicedSolver
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.model.grid import Digits
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.rules.base import Rule
+
+
+class Clue(NamedTuple):
+    name: str
+    """As in "r1c2=5", "candidates r1c2" or "cage r1c1 r1c2"."""
+    given: int | None = None
+    """The index of its cell, if it is a given."""
+    limit: str | None = None
+    """Its cell, if it is a candidate limit."""
+    rule: Rule | None = None
+
+
+def assignment(puzzle: Puzzle, cell: int, digit: int) -> str:
+    return f"{puzzle.geometry.cells[cell]}={digit}"
+
+
+def without(puzzle: Puzzle, clues: Iterable[Clue]) -> Puzzle:
+    gone = list(clues)
+    givens, limits, rules = (
+        {getattr(clue, kind) for clue in gone} for kind in ("given", "limit", "rule")
+    )
+    return Puzzle(
+        [0 if cell in givens else digit for cell, digit in enumerate(puzzle.givens)],
+        box=puzzle.geometry.box,
+        candidates={cell: digits for cell, digits in puzzle.candidates if cell not in limits},
+        rules=[rule for rule in puzzle.rules if rule not in rules],
+    )
+
+
+class ClueSolver:
+    """Houses and global rules always hold; a clue holds while its literal is assumed.
+
+    Use it inside `run_aside`. Its methods raise TimeLimitError once `stop` has expired.
+    """
+
+    def __init__(self, puzzle: Puzzle, stop: Stop, *, steady: bool = False) -> None:
+        self.puzzle, self.stop = puzzle, stop
+        every = (1 << puzzle.size) - 1
+        self.formula = formula = Formula(
+            [every] * len(puzzle.givens), "auto" if puzzle.size <= 16 else "seqcounter"
+        )
+        self.solver = SlicedSolver(steady=steady)
+        self.clues = {
+            self.literal(cell, digit): Clue(assignment(puzzle, cell, digit), given=cell)
+            for cell, digit in enumerate(puzzle.givens)
+            if digit
+        }
+        """By the literal that switches each on."""
+        for _ in encode_cells(formula, stop):
+            self.solver.drain(formula)
+        for cell, digits in puzzle.candidates:
+            switch = self._switch(Clue(f"candidates {cell}", limit=cell))
+            for digit, literal in formula.literals[puzzle.geometry.index(cell)].items():
+                formula.clauses += [] if digit in digits else [[-switch, -literal]]
+        switches = {
+            rule: self._switch(Clue(str(rule), rule=rule))
+            for rule in dict.fromkeys(puzzle.rules)
+            if rule.is_clue
+        }
+        for constraint in puzzle.structure.constraints:
+            stop.check()
+            formula.guard = switches.get(constraint.rule) if constraint.rule else None
+            encode_constraint(formula, puzzle.structure, constraint, stop)
+            self.solver.drain(formula)
+
+    def _switch(self, clue: Clue) -> int:
+        self.clues[switch := self.formula.fresh()] = clue
+        return switch
+
+    def literal(self, cell: int, digit: int) -> int:
+        return self.formula.literals[cell][digit]
+
+    def differing_from(self, grid: Digits) -> int:
+        """A literal that, when assumed, rules this grid out."""
+        switch = self.formula.fresh()
+        self.solver.add([-switch, *self.formula.forbidding(grid)])
+        return switch
+
+    def holds(self, assumptions: Sequence[int]) -> bool:
+        return self.solver.satisfiable(assumptions, self.stop)
+
+    def attempt(self, assumptions: Sequence[int], conflicts: int | None) -> bool | None:
+        """Like `holds`, but None if that takes more than so many conflicts."""
+        return self.solver.attempt(assumptions, self.stop, conflicts)
+
+    def grid(self) -> Digits:
+        """The solution behind the last True from `holds`."""
+        return self.formula.decode(self.solver.model())
+
+    def core(self, among: Iterable[int]) -> list[int]:
+        """After a False from `holds`, those of these assumptions that it rested on."""
+        core = set(self.solver.core())
+        return [literal for literal in among if literal in core]
+
+    def shrink(
+        self, core: list[int], fixed: Sequence[int] = (), conflicts: int | None = None
+    ) -> None:
+        """Drop from an unsatisfiable list, in place, all that it can do without.
+
+        The list stays unsatisfiable throughout. With `conflicts`, hard questions are passed over.
+        """
+        for literal in list(core):
+            if literal in core:
+                rest = [other for other in core if other != literal]
+                if self.attempt([*fixed, *rest], conflicts) is False:
+                    core[:] = self.core(rest)

@@ -1,0 +1,168 @@
+"""An experiment: sets, configurations, and a measurement for each pair of the two."""
+
+import os
+import random
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from sudoku_cp.analysis.compare.bench import Bench, Measurement
+from sudoku_cp.engines.registry import Configuration
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.solving.api import PuzzleLike, entries_of, read
+from sudoku_cp.solving.auto import is_for_native
+from sudoku_cp.solving.crosscheck import disagreement
+from sudoku_cp.solving.request import check_positive, check_timeout
+from sudoku_cp.solving.result import extend, with_entry
+from sudoku_cp.solving.streams import in_order
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+DEFAULT_TIMEOUT = 10.0
+CHUNK = 50
+"""How many puzzles are repeated together, or sent to a cluster together."""
+
+FilePath = str | os.PathLike[str]
+Row = list[Measurement]
+"""One puzzle's measurements, a configuration each."""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    sets: Mapping[str, Sequence[Entry]]
+    engines: Sequence[str]
+    timeout: float
+    repeat: int
+
+    @staticmethod
+    def plan(
+        sets: Mapping[str, Iterable[Entry]],
+        engines: Sequence[str] | None,
+        timeout: float,
+        repeat: int,
+        sample: int | None,
+        seed: int,
+    ) -> "Experiment":
+        check_timeout(timeout or 0)
+        check_positive("repeat", repeat)
+        check_positive("sample", 1 if sample is None else sample)
+        for engine in engines or ():
+            Configuration.parse(engine)
+        chosen = {name: _sample(entries, sample, seed) for name, entries in sets.items()}
+        native = any(
+            e.puzzle and is_for_native(e.puzzle) for entries in chosen.values() for e in entries
+        )
+        engines = engines or ["cpsat", "sat", "backtrack", *(["native"] if native else [])]
+        return Experiment(chosen, list(dict.fromkeys(engines)), timeout, repeat)
+
+    def run(self, jobs: int = 1, executor: "Executor | None" = None) -> Iterator[Row]:
+        size = CHUNK if self.repeat > 1 or executor else 1
+        chunks = (
+            (name, entries[at : at + size])
+            for name, entries in self.sets.items()
+            for at in range(0, len(entries), size)
+        )
+        task = _Task(self.engines, self.timeout, self.repeat, keep_benches=executor is None)
+        try:
+            for _, rows in in_order(
+                task.measure, task.failed, chunks, jobs, executor, lambda _: "thread"
+            ):
+                yield from rows
+        finally:
+            task.close()
+
+
+def _sample(entries: Iterable[Entry], size: int | None, seed: int) -> list[Entry]:
+    """A reproducible subset, in its original order, taken in one pass."""
+    numbered = enumerate(entries)
+    kept, chance = list(islice(numbered, size)), random.Random(seed)
+    for number, entry in numbered:
+        if (slot := int(chance.random() * (number + 1))) < len(kept):
+            kept[slot] = number, entry
+    return [entry for _, entry in sorted(kept, key=lambda pair: pair[0])]
+
+
+class _Task:
+    """Measures chunks. Here each thread keeps a bench; on a cluster each chunk has its own."""
+
+    def __init__(
+        self, engines: Sequence[str], timeout: float, repeat: int, keep_benches: bool
+    ) -> None:
+        self._settings = engines, timeout, repeat
+        self._benches: dict[int, Bench] | None = {} if keep_benches else None
+
+    def measure(self, chunk: tuple[str, Sequence[Entry]], stop: Stop) -> list[Row]:
+        name, entries = chunk
+        puzzles = [entry.puzzle for entry in entries if entry.puzzle]
+        if self._benches is None:
+            with Bench(*self._settings) as bench:
+                rows = iter(bench.measure(puzzles, stop))
+        else:
+            bench = self._benches.setdefault(threading.get_ident(), Bench(*self._settings))
+            with stop.calling(bench.close):
+                rows = iter(bench.measure(puzzles, stop))
+        return [
+            _finish(next(rows), entry, name)
+            if entry.puzzle
+            else self._unmeasured(entry, name, None)
+            for entry in entries
+        ]
+
+    def failed(self, chunk: tuple[str, Sequence[Entry]], cause: str) -> list[Row]:
+        return [self._unmeasured(entry, chunk[0], cause) for entry in chunk[1]]
+
+    def _unmeasured(self, entry: Entry, name: str, cause: str | None) -> Row:
+        blank = Measurement(
+            status="invalid" if entry.error else "error", reason=entry.error or cause, set=name
+        )
+        return [
+            with_entry(extend(Measurement, blank, engine=engine), entry)
+            for engine in self._settings[0]
+        ]
+
+    def close(self) -> None:
+        for bench in (self._benches or {}).values():
+            bench.close()
+
+
+def _finish(row: Row, entry: Entry, name: str) -> Row:
+    answered = [measurement for measurement in row if measurement.status != "error"]
+    clash = disagreement(entry.require(), answered)
+    changes: dict[str, Any] = {"set": name, "agreed": not clash} | (
+        {"reason": clash} if clash else {}
+    )
+    return [with_entry(extend(Measurement, measurement, **changes), entry) for measurement in row]
+
+
+def compare(
+    sets: FilePath | Iterable[FilePath] | Mapping[str, Iterable[PuzzleLike]],
+    *,
+    engines: Iterable[str] | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    repeat: int = 1,
+    sample: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+) -> list[dict[str, Any]]:
+    """Time engines on sets, and return a plain record for each puzzle and configuration.
+
+    `sets` is a path, several paths, or a mapping from a name to its puzzles. `engines` are
+    configurations such as "sat:encoding=ladder"; by default, every engine that applies.
+    """
+    named: dict[str, Iterable[Entry]]
+    if isinstance(sets, Mapping):
+        named = {str(name): entries_of(puzzles) for name, puzzles in sets.items()}
+    else:
+        paths = [sets] if isinstance(sets, str | os.PathLike) else list(sets)
+        if not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise InputError("sets are paths, or a mapping such as {'mine': puzzles}")
+        named = {os.fspath(path): read(path) for path in paths}
+    chosen = [engines] if isinstance(engines, str) else list(engines or ())
+    experiment = Experiment.plan(named, chosen, timeout, repeat, sample, seed)
+    return [measurement.record() for row in experiment.run(jobs, executor) for measurement in row]

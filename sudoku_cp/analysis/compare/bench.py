@@ -1,0 +1,210 @@
+"""Measuring: each configuration in a process of its own, warmed up, taking turns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from statistics import median
+from time import perf_counter
+from typing import Self
+
+from sudoku_cp.engines.registry import AUTO, Configuration, forget_prepared, load
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import EngineError, TimeLimitError
+from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.auto import ask_auto
+from sudoku_cp.solving.result import DECIDED, CountResult, Result, extend
+from sudoku_cp.solving.verdict import Question, ask_and_watch
+from sudoku_cp.solving.worker import Worker
+
+GRACE_SECONDS = 2.0
+"""How long past its time limit an engine may run before its process is ended."""
+START_SECONDS = 120.0
+
+_TIMES = ("seconds", "build_seconds", "first_seconds", "second_seconds")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measurement(CountResult):
+    """One configuration on one puzzle."""
+
+    set: str | None = None
+    agreed: bool | None = None
+    """Whether all configurations agreed on this puzzle."""
+    build_seconds: float | None = None
+    first_seconds: float | None = None
+    """From the built model to the first solution, or to the end if there is none."""
+    second_seconds: float | None = None
+    """From the first solution to a second, or to the proof that there is none."""
+    nodes: int | None = None
+    conflicts: int | None = None
+    variables: int | None = None
+    constraints: int | None = None
+    import_seconds: float | None = None
+    startup_seconds: float | None = None
+    """Starting the process and warming up."""
+
+    FIELDS = (
+        *Result.FIELDS, "set", "agreed", *_TIMES[1:], "nodes", "conflicts", "variables",
+        "constraints", "import_seconds", "startup_seconds",
+    )  # fmt: skip
+
+
+def _import(engine: str) -> float:
+    started = perf_counter()
+    name = engine.partition(":")[0]
+    load("sat" if name == AUTO else name)
+    return perf_counter() - started
+
+
+def _measure(engine: str, puzzle: Puzzle, timeout: float) -> Measurement:
+    configuration, question = Configuration.parse(engine), Question(puzzle)
+    puzzle.structure.peers  # noqa: B018 (lowering the rules is no engine's work)
+    started = perf_counter()
+    if configuration.name == AUTO:
+        return extend(Measurement, ask_auto(question, Stop(timeout)))
+    result, search = ask_and_watch(configuration, question, Stop(timeout))
+    if search.ended_at is None:
+        return extend(Measurement, result)
+    built, ended = search.built_at or search.ended_at, search.ended_at
+    return extend(
+        Measurement,
+        result,
+        seconds=ended - started,
+        build_seconds=built - started,
+        first_seconds=(search.first_at or ended) - built,
+        second_seconds=search.first_at and ended - search.first_at,
+        **search.statistics,
+    )
+
+
+def _warm_up(engine: str, geometry: Geometry, timeout: float) -> None:
+    """Forget all that was learnt, then solve a trivial puzzle that is none of the set's."""
+    forget_prepared()
+    size, height, width = geometry.size, geometry.box_rows, geometry.box_columns
+    grid = [
+        (r % height * width + r // height + c) % size + 1 for r in range(size) for c in range(size)
+    ]
+    _measure(engine, Puzzle([0] * size + grid[size:], box=geometry.box), min(timeout, 5.0))
+
+
+def _batch_seconds(puzzles: Sequence[Sequence[int]]) -> float:
+    import numpy as np
+
+    from sudoku_cp.solving.blocks import solve_array
+
+    array, times = np.array(puzzles, np.uint8), []
+    for _ in range(3):
+        started = perf_counter()
+        solve_array(array)
+        times.append(perf_counter() - started)
+    return median(times) / len(puzzles)
+
+
+def batch_seconds(puzzles: Sequence[Puzzle], timeout: float) -> float | None:
+    """The time a puzzle when `native` is given them all at once, if it ends in time."""
+    worker = Worker()
+    try:
+        return worker.call(partial(_batch_seconds, [p.givens for p in puzzles]), 10 * timeout + 10)
+    except (EngineError, TimeLimitError):
+        return None
+    finally:
+        worker.close()
+
+
+class _Contender:
+    """One configuration and its process, which is started again whenever it has been ended."""
+
+    def __init__(self, engine: str, timeout: float) -> None:
+        self.engine, self.timeout = engine, timeout
+        self.warm_for: Geometry | None = None
+        self._worker: Worker | None = None
+        self._costs: dict[str, float] = {}
+
+    def measure(self, puzzle: Puzzle) -> Measurement:
+        try:
+            worker = self._ready(puzzle.geometry)
+            allowed = 1.25 * self.timeout + GRACE_SECONDS
+            result = worker.call(partial(_measure, self.engine, puzzle, self.timeout), allowed)
+        except TimeLimitError as error:
+            result = Measurement(status="unknown", reason=str(error))
+        except EngineError as error:
+            result = Measurement(status="error", reason=f"{self.engine}: {error}")
+        return extend(Measurement, result, engine=self.engine, **self._costs)
+
+    def _ready(self, geometry: Geometry) -> Worker:
+        started, importing = perf_counter(), None
+        if self._worker is None or not self._worker.is_alive:
+            self.close()
+            self._worker, self.warm_for = Worker(), None
+            importing = self._worker.call(partial(_import, self.engine), START_SECONDS)
+        if self.warm_for != geometry:
+            self._worker.call(partial(_warm_up, self.engine, geometry, self.timeout), START_SECONDS)
+            self.warm_for = geometry
+        if importing is not None:
+            self._costs = {
+                "import_seconds": importing,
+                "startup_seconds": perf_counter() - started - importing,
+            }
+        return self._worker
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+
+
+class Bench:
+    """Runs one configuration at a time. Whose turn comes first rotates from puzzle to puzzle."""
+
+    def __init__(self, engines: Sequence[str], timeout: float, repeat: int) -> None:
+        self._contenders = [_Contender(engine, timeout) for engine in engines]
+        self._repeat = repeat
+        self._turn = 0
+
+    def measure(self, puzzles: Sequence[Puzzle], stop: Stop) -> list[list[Measurement]]:
+        """For each puzzle, a measurement for each configuration."""
+        rounds = []
+        for _ in range(self._repeat):
+            if self._repeat > 1:  # a reused solver must not remember these puzzles
+                for contender in self._contenders:
+                    contender.warm_for = None
+            rounds.append([self._take_turns(puzzle, stop) for puzzle in puzzles])
+        by_puzzle = zip(*rounds, strict=True)
+        return [[_median(runs) for runs in zip(*rows, strict=True)] for rows in by_puzzle]
+
+    def _take_turns(self, puzzle: Puzzle, stop: Stop) -> list[Measurement]:
+        self._turn = (self._turn + 1) % len(self._contenders)
+        found = {}
+        for contender in self._contenders[self._turn :] + self._contenders[: self._turn]:
+            stop.check()
+            found[contender] = contender.measure(puzzle)
+        return [found[contender] for contender in self._contenders]
+
+    def close(self) -> None:
+        for contender in self._contenders:
+            contender.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _median(runs: Sequence[Measurement]) -> Measurement:
+    """The middle run by time, where a timeout is slowest. A failure in any run stands."""
+    decided = {run.status for run in runs if run.status in DECIDED}
+    if len(decided) > 1:
+        return extend(
+            Measurement,
+            runs[0],
+            status="error",
+            reason=f"{runs[0].engine} said {' and '.join(sorted(decided))}",
+        )
+    ranked = sorted(runs, key=lambda run: (run.status not in DECIDED, run.seconds or 0))
+    middle = next((run for run in runs if run.status == "error"), ranked[len(runs) // 2])
+    return extend(
+        Measurement,
+        middle,
+        **{k: round(v, 7) for k, v in vars(middle).items() if isinstance(v, float)},
+    )

@@ -1,0 +1,148 @@
+"""The searches behind a diagnosis. Each keeps a valid answer at hand, in case time runs out."""
+
+import random
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sudoku_cp.analysis.clues import ClueSolver
+from sudoku_cp.analysis.diagnose.hitting import minimise
+from sudoku_cp.model.grid import Digits
+from sudoku_cp.model.masks import digits_of
+
+CONFLICT_TRIES = 4
+"""An irreducible conflict need not be small, so a few are drawn and the smallest is kept."""
+
+
+@dataclass
+class Findings:
+    """What is known so far. Clues and givens are literals of the ClueSolver."""
+
+    conflict: list[int] | None = None
+    remove: list[int] | None = None
+    typos: list[tuple[int, int]] | None = None
+    candidates: list[set[int]] | None = None
+    add: list[int] | None = None
+    redundant: list[int] | None = None
+
+
+def examine_unsolvable(solver: ClueSolver, found: Findings) -> None:
+    clues = list(solver.clues)
+    found.conflict = clues.copy()
+    if not solver.holds([]):  # no clue is to blame, and removing clues cannot help
+        found.conflict, found.typos = [], []
+        return
+    found.remove = clues.copy()
+
+    def core_without(removed: Collection[int]) -> list[int] | None:
+        kept = [clue for clue in clues if clue not in removed]
+        return None if solver.holds(kept) else solver.core(kept)
+
+    removed: list[int] = []
+    while (core := core_without(removed)) is not None:
+        found.conflict = min(found.conflict, core, key=len)
+        removed += core
+    found.remove = removed
+    _shrink_conflict(solver, found.conflict)
+    found.typos = _typos(solver, found.conflict)
+    if found.typos:
+        cell = found.typos[0][0]
+        found.remove = [solver.literal(cell, solver.puzzle.givens[cell])]
+        return
+    for clue in list(removed):  # first a set that cannot shrink, then the smallest
+        if core_without(set(removed) - {clue}) is None:
+            removed.remove(clue)
+
+    def small_core_without(removed: Collection[int]) -> list[int] | None:
+        if (core := core_without(removed)) is not None:
+            solver.shrink(core)
+        return core
+
+    minimise(removed, clues, small_core_without, solver.stop)
+
+
+def _shrink_conflict(solver: ClueSolver, conflict: list[int]) -> None:
+    """Givens that clash outright are the smallest conflict, and the plainest."""
+    givens = {
+        clue.given: literal for literal, clue in solver.clues.items() if clue.given is not None
+    }
+    digits = solver.puzzle.givens
+    for cell, literal in givens.items():
+        for peer in solver.puzzle.structure.peers[cell]:
+            pair = [literal, givens.get(peer, 0)]
+            if digits[peer] == digits[cell] and len(conflict) > 2 and not solver.holds(pair):
+                conflict[:] = pair
+    solver.shrink(conflict)
+    chance, clues = random.Random(0), list(solver.clues)
+    for _ in range(CONFLICT_TRIES if len(conflict) > 2 else 0):
+        chance.shuffle(clues)
+        solver.holds(clues)
+        other = solver.core(clues)
+        solver.shrink(other)
+        if len(other) < len(conflict):
+            conflict[:] = other
+
+
+def _typos(solver: ClueSolver, conflict: list[int]) -> list[tuple[int, int]]:
+    """A given that mends the puzzle alone is in every conflict, so only those are tried."""
+    typos = []
+    for literal in conflict:
+        cell, rest = solver.clues[literal].given, [clue for clue in solver.clues if clue != literal]
+        if cell is None or not solver.holds(rest):
+            continue
+        for digit in solver.puzzle.geometry.digits:
+            changed = [*rest, solver.literal(cell, digit)]
+            if solver.holds(changed) and not solver.holds(
+                [*changed, solver.differing_from(solver.grid())]
+            ):
+                typos.append((cell, digit))
+    return sorted(typos)
+
+
+def examine_multiple(solver: ClueSolver, found: Findings, solution: Digits) -> None:
+    clues = list(solver.clues)
+    rival = [*clues, solver.differing_from(solution)]
+    blanks = {
+        solver.literal(cell, solution[cell]): cell
+        for cell, given in enumerate(solver.puzzle.givens)
+        if not given
+    }
+    found.add = list(blanks)
+    solver.shrink(found.add, rival, conflicts=2000)
+    found.candidates = _candidates(solver, solution)
+    solver.shrink(found.add, rival)
+
+    def unavoidable(added: Collection[int]) -> list[int] | None:
+        """Cells in which a rival solution differs, of which no fewer would do."""
+        if not solver.holds([*rival, *added]):
+            return None
+        grid = solver.grid()
+        differing = [literal for literal, cell in blanks.items() if grid[cell] != solution[cell]]
+        for literal in list(differing):
+            agreeing = [other for other in blanks if other == literal or other not in differing]
+            if literal in differing and solver.holds([*rival, *agreeing]):
+                grid = solver.grid()
+                differing = [
+                    other for other in differing if grid[blanks[other]] != solution[blanks[other]]
+                ]
+        return differing
+
+    minimise(found.add, list(blanks), unavoidable, solver.stop)
+
+
+def _candidates(solver: ClueSolver, solution: Digits) -> list[set[int]]:
+    """Ask for each digit in each cell, unless a solution on the way has already shown it."""
+    clues, puzzle = list(solver.clues), solver.puzzle
+    seen = [{digit} for digit in solution]
+    for cell, mask in enumerate(puzzle.structure.narrow(puzzle.domains)):
+        for digit in digits_of(mask):
+            if digit not in seen[cell] and solver.holds([*clues, solver.literal(cell, digit)]):
+                for digits, shown in zip(seen, solver.grid(), strict=True):
+                    digits.add(shown)
+    return seen
+
+
+def examine_unique(solver: ClueSolver, found: Findings, solution: Digits) -> None:
+    other, clues = solver.differing_from(solution), list(solver.clues)
+    found.redundant = [
+        clue for clue in clues if not solver.holds([other, *(c for c in clues if c != clue)])
+    ]

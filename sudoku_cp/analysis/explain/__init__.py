@@ -1,0 +1,1 @@
+"""Solving as a person would, one technique at a time."""

@@ -1,0 +1,1 @@
+"""New puzzles: a random grid, from which givens are taken while it stays unique."""

@@ -1,0 +1,160 @@
+"""A request for puzzles, cut into jobs that depend on the seed alone."""
+
+import itertools
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from sudoku_cp.analysis.explain.ladder import GRADES, Grade, grade_of
+from sudoku_cp.engines.stop import Stop, run_aside
+from sudoku_cp.errors import EngineError, InputError, SudokuError, TimeLimitError
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.geometry import Box
+from sudoku_cp.model.grid import Digits, Grid
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.solving.auto import is_for_native
+from sudoku_cp.solving.request import Request, check_positive, check_timeout
+from sudoku_cp.solving.result import Result
+from sudoku_cp.solving.streams import in_order
+
+Symmetry: TypeAlias = Literal["none", "rotational", "mirror", "diagonal"]
+Made: TypeAlias = tuple[Digits, Digits]
+"""Givens and their solution."""
+
+DEFAULT_TIMEOUT = 60.0
+BATCH, GRADED_BATCH = 500, 32
+
+_PARTNERS: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
+    "none": lambda row, column, last: (row, column),
+    "rotational": lambda row, column, last: (last - row, last - column),
+    "mirror": lambda row, column, last: (row, last - column),
+    "diagonal": lambda row, column, last: (column, row),
+}
+
+
+def generate(
+    count: int = 1,
+    *,
+    seed: int | None = None,
+    size: int | None = None,
+    box: Box | None = None,
+    rules: Iterable[Rule] = (),
+    symmetry: Symmetry = "none",
+    grade: Grade | None = None,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    jobs: int = 1,
+) -> Iterator[Puzzle]:
+    """Stream new puzzles, each unique, and minimal for its symmetry unless the grade needs more.
+
+    If one takes longer than `timeout`, SudokuError is raised after those before it.
+    """
+    order = Order(
+        Puzzle(size=size, box=box, rules=rules), seed_or_random(seed), symmetry, grade, timeout
+    )
+    return (result.puzzle for result in order.results(count, jobs) if result.puzzle)
+
+
+def seed_or_random(seed: int | None) -> int:
+    return secrets.randbelow(10**9) if seed is None else seed
+
+
+@dataclass(frozen=True)
+class Order:
+    frame: Puzzle
+    """The rules and limits, with no givens."""
+    seed: int
+    symmetry: Symmetry = "none"
+    grade: Grade | None = None
+    timeout: float | None = DEFAULT_TIMEOUT
+
+    def __post_init__(self) -> None:
+        check_timeout(self.timeout)
+        if not isinstance(self.seed, int):
+            raise InputError(f"seed must be a whole number, not {self.seed!r:.40}")
+        for name, value, choices in (
+            ("symmetry", self.symmetry, _PARTNERS),
+            ("grade", self.grade or "easy", GRADES),
+        ):
+            if value not in choices:
+                raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r:.40}")
+
+    @property
+    def _is_native(self) -> bool:
+        return is_for_native(self.frame) and not self.frame.candidates
+
+    def results(self, count: int, jobs: int) -> Iterator[Result]:
+        check_positive("count", count)
+        each = BATCH if self._is_native and not self.grade else 1
+        return itertools.islice(
+            self._results(in_order(self.make, self.failed, range(-(-count // each)), jobs), count),
+            count,
+        )
+
+    def _results(
+        self, jobs: Iterable[tuple[int, list[Made] | SudokuError]], count: int
+    ) -> Iterator[Result]:
+        geometry, done = self.frame.geometry, 0
+        engine = "native" if self._is_native else "sat"
+        for _, made in jobs:
+            if isinstance(made, TimeLimitError):
+                raise TimeLimitError(
+                    f"made {done} of {count} puzzles: "
+                    f"the next was not found within {self.timeout:g} s"
+                )
+            if isinstance(made, SudokuError):
+                raise made
+            for givens, solution in made:
+                done += 1
+                puzzle = self.frame.with_givens(Grid(givens, geometry))
+                yield Result(
+                    status="unique", puzzle=puzzle, solution=Grid(solution, geometry), engine=engine
+                )
+
+    def failed(self, number: int, cause: str) -> SudokuError:
+        return EngineError(cause)
+
+    def make(self, number: int, stop: Stop) -> list[Made] | SudokuError:
+        """One job: a batch, or one puzzle."""
+        stop = Stop(self.timeout, stop)
+        try:
+            return run_aside(lambda: self._make(number, stop), stop)
+        except SudokuError as error:
+            return error
+
+    def _make(self, number: int, stop: Stop) -> list[Made]:
+        attempt = 0
+        while True:
+            attempt += 1
+            drawn = self._draw([abs(self.seed), self.seed < 0, number, attempt], stop)
+            if self.grade is None:
+                return drawn
+            for givens, solution in drawn:
+                if (
+                    grade_of(self.frame.with_givens(givens), solution, stop, self.grade)
+                    == self.grade
+                ):
+                    return [(givens, solution)]
+
+    def _draw(self, seed: list[int], stop: Stop) -> list[Made]:
+        size = self.frame.size
+        partners = (
+            _PARTNERS[self.symmetry](*divmod(cell, size), size - 1) for cell in range(size * size)
+        )
+        orbits = sorted(
+            {tuple(sorted({cell, r * size + c})) for cell, (r, c) in enumerate(partners)}
+        )
+        if self._is_native:
+            from sudoku_cp.analysis.generate.batch import make_batch
+
+            arrays = make_batch(GRADED_BATCH if self.grade else BATCH, orbits, seed, stop)
+            return list(zip(*(map(tuple, array.tolist()) for array in arrays), strict=True))
+        from sudoku_cp.analysis.generate.single import make_one
+
+        givens, solution = make_one(self.frame, orbits, self.grade, seed, stop)
+        again = Request()(Entry(self.frame.with_givens(givens)), stop)
+        stop.check()
+        if again.status != "unique":
+            raise EngineError(f"a generated puzzle is {again.status} when solved again")
+        return [(givens, solution)]

@@ -1,0 +1,49 @@
+"""Many classic 9x9 puzzles at once: each stage is one call of the native kernel for them all."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sudoku_cp.engines.native.engine import check_batch, solve_batch
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import EngineError
+from sudoku_cp.formats.blocks import Bytes
+from sudoku_cp.model.geometry import CLASSIC
+from sudoku_cp.model.structure import structure_of
+
+RANDOM_PLACEMENTS = 26
+"""About where random digits leave so few grids that the kernel's own choice hardly matters."""
+BUDGET = 200
+
+
+def make_batch(
+    count: int, orbits: Sequence[Sequence[int]], seed: Sequence[int], stop: Stop
+) -> tuple[Bytes, Bytes]:
+    """Minimal puzzles and their solutions. Givens are taken out an orbit at a time."""
+    chance = np.random.default_rng(seed)
+    grids = _random_grids(count, chance, stop)
+    pairs = np.array([(orbit[0], orbit[-1]) for orbit in orbits])
+    givens, rows = grids.copy(), np.arange(count)[:, None]
+    for chosen in chance.random((len(pairs), count)).argsort(axis=0):
+        stop.check()
+        cells = pairs[chosen]
+        givens[rows, cells] = 0
+        needed = solve_batch(givens, 2, stop)[1] > 1
+        givens[rows, cells] = grids[rows, cells] * needed[:, None]
+    solutions, counts = solve_batch(givens, 2, stop)
+    if not ((counts == 1) & check_batch(givens, solutions)).all():
+        raise EngineError("a generated puzzle failed its check")
+    return givens, solutions
+
+
+def _random_grids(count: int, chance: np.random.Generator, stop: Stop) -> Bytes:
+    """Write random digits in random cells, taking back any that leaves no solution."""
+    peers = np.array(structure_of(CLASSIC, ()).peers)
+    givens, rows = np.zeros((count, 81), np.uint8), np.arange(count)
+    for number, cells in enumerate(chance.random((81, count)).argsort(axis=0)[:RANDOM_PLACEMENTS]):
+        weights = chance.random((count, 10)) + 1
+        weights[rows[:, None], givens[rows[:, None], peers[cells]]] = 0
+        givens[rows, cells] = weights[:, 1:].argmax(axis=1) + 1
+        if number >= 4:  # it takes five digits that do not clash to leave no solution
+            givens[rows, cells] *= solve_batch(givens, 1, stop, BUDGET)[1] > 0
+    return solve_batch(givens, 1, stop)[0]

@@ -1,0 +1,1 @@
+"""Certificates: evidence for a verdict that can be checked without a solver."""

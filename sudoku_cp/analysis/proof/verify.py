@@ -1,0 +1,121 @@
+"""Checking a certificate. No solver is run or imported."""
+
+import os
+import re
+from collections.abc import Mapping
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sudoku_cp.analysis.proof import encoding
+from sudoku_cp.errors import CertificateError, InputError, UnsupportedError, import_extra
+from sudoku_cp.formats.definition import load_json, read_definition
+from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.limits import MAX_RECORD_BYTES
+from sudoku_cp.model.grid import read_digits
+from sudoku_cp.model.puzzle import Puzzle
+
+VERSION = 1
+CERTIFICATE, FORMULA, PROOF = "certificate.json", "formula.cnf", "proof.drat"
+SOLUTIONS_NEEDED = {"unsolvable": 0, "unique": 1, "multiple": 2}
+MAX_PROOF_BYTES = 2**30
+MAX_NEW_VARIABLES = 1_000_000
+"""How many variables a proof may bring in beyond the formula's."""
+
+
+class Verified(NamedTuple):
+    puzzle: Puzzle
+    status: str
+
+
+def certificate_folders(folder: Path) -> list[Path]:
+    """The folder itself if it holds a certificate, and the numbered folders of a set."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    numbered = [path for path in folder.iterdir() if path.name.isdecimal() and path.is_dir()]
+    found = [folder] * (folder / CERTIFICATE).exists() + sorted(
+        numbered, key=lambda path: int(path.name)
+    )
+    if not found:
+        raise InputError(f"{folder}: there is no {CERTIFICATE} here or in numbered folders")
+    return found
+
+
+def verify(folder: str | os.PathLike[str]) -> Verified:
+    """Check one certificate, and return the puzzle and the status that it proves.
+
+    Raises CertificateError, with the reason, if it does not hold.
+    """
+    path = Path(folder)
+    try:
+        data = load_json(_read(path / CERTIFICATE, MAX_RECORD_BYTES))
+        puzzle, status, solutions = _claims(data)
+    except InputError as error:
+        raise CertificateError(f"{CERTIFICATE}: {error}") from None
+    for number, solution in enumerate(solutions, 1):
+        if faults := puzzle.faults(solution):
+            raise CertificateError(f"solution {number} is wrong: {faults[0]}")
+    grids = [read_digits(solution) for solution in solutions]
+    if len(set(grids)) < len(grids):
+        raise CertificateError("the two solutions are the same")
+    if status != "multiple":
+        _check_refutation(
+            path, encoding.dimacs(encoding.encode(puzzle, grids[0] if grids else None))
+        )
+    return Verified(puzzle, status)
+
+
+def _claims(data: Any) -> tuple[Puzzle, str, list[str]]:
+    if not isinstance(data, Mapping) or type(data.get("version")) is not int or data["version"] < 1:
+        raise InputError("it has no format version")
+    if data["version"] > VERSION:
+        raise UnsupportedError(
+            f"certificate version {data['version']} is newer than this release reads"
+        )
+    if data.get("encoding") != encoding.NAME:
+        raise InputError(f"the encoding is {data.get('encoding')!r:.40}, not {encoding.NAME!r}")
+    status, solutions = str(data.get("status")), data.get("solutions")
+    if status not in SOLUTIONS_NEEDED:
+        raise InputError(f"{status!r:.40} is not a verdict")
+    if (
+        not isinstance(solutions, list)
+        or [type(s) for s in solutions] != [str] * SOLUTIONS_NEEDED[status]
+    ):
+        raise InputError(f"the verdict {status} goes with {SOLUTIONS_NEEDED[status]} solution(s)")
+    return read_definition(data.get("puzzle"), ReadOptions()).require(), status, solutions
+
+
+def _check_refutation(folder: Path, expected: str) -> None:
+    def content(text: str) -> list[list[str]]:
+        return [line.split() for line in text.splitlines() if line.strip() and line[0] != "c"]
+
+    stated = _read(folder / FORMULA, 2 * len(expected) + MAX_RECORD_BYTES)
+    if stated != expected:
+        for number, (ours, theirs) in enumerate(zip_longest(content(expected), content(stated))):
+            if ours != theirs:
+                where = f"clause {number}" if number else "the header"
+                raise CertificateError(
+                    f"{FORMULA} is not the encoding of this puzzle and verdict: {where} differs"
+                )
+    dratify = import_extra("dratify", "proof")
+    formula, proof = dratify.parse_dimacs(expected), _read(folder / PROOF, MAX_PROOF_BYTES)
+    highest = int(expected.splitlines()[1].split()[2]) + MAX_NEW_VARIABLES
+    if any(len(n[0]) > 10 or int(n[0]) > highest for n in re.finditer(r"[0-9]{7,}", proof)):
+        raise CertificateError(f"{PROOF} uses a variable above the limit of {highest:,}")
+    try:
+        outcome = dratify.check_proof(formula, proof)
+    except ValueError as error:
+        raise CertificateError(f"{PROOF} is not a DRAT proof: {error!s:.100}") from None
+    if not outcome.ok:
+        raise CertificateError(f"{PROOF} does not refute the formula: {outcome.reason}")
+
+
+def _read(path: Path, limit: int) -> str:
+    try:
+        if not path.is_file():
+            raise CertificateError(f"{path.name} is missing")
+        if path.stat().st_size > limit:
+            raise CertificateError(f"{path.name} is larger than the limit of {limit:,} bytes")
+        return path.read_text("utf-8-sig", "replace")
+    except OSError as error:
+        raise CertificateError(f"{path.name} cannot be read: {error.strerror}") from None

@@ -1,0 +1,153 @@
+"""The commands diagnose, prove, verify and explain."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sudoku_cp.cli.options import Format, Inputs, Jobs, Timeout, Writing
+from sudoku_cp.cli.output import Output, make_folder, say
+from sudoku_cp.cli.report import NO, Report, Views
+from sudoku_cp.errors import CertificateError
+from sudoku_cp.solving.request import Request
+from sudoku_cp.solving.streams import in_order
+from sudoku_cp.views import terminal
+
+
+def diagnose(
+    inputs: Inputs,
+    writing: Writing,
+    timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 10.0,
+    jobs: Jobs = 1,
+) -> int:
+    """Say why a puzzle is not unique, and the least change that makes it so.
+
+    For a unique puzzle, list the clues that it does not need. The line form is PUZZLE STATUS,
+    then the findings by name.
+
+    \b
+    Example:
+      sudoku-cp diagnose --format grid puzzles/unsolvable.txt
+    """
+    from sudoku_cp.analysis.diagnose.api import Diagnoser, Diagnosis
+    from sudoku_cp.views.findings import diagnosis_line, diagnosis_view
+
+    task = Diagnoser(Request(timeout=timeout))
+    with Report(inputs, writing, Views(diagnosis_view, diagnosis_line, Diagnosis.FIELDS)) as report:
+        for _, diagnosis in in_order(task, task.failed, report.feed.entries(), jobs):
+            report.add(diagnosis)
+    return report.exit_code()
+
+
+def prove(
+    inputs: Inputs,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The folder for the certificate.")
+    ],
+    form: Format = "line",
+    timeout: Timeout = None,
+    jobs: Jobs = 1,
+) -> int:
+    """Write a certificate of each verdict, which `verify` or any DRAT checker can check.
+
+    A set writes DIR/1, DIR/2 and so on. The line form is SOLUTION STATUS.
+
+    \b
+    Example:
+      sudoku-cp prove puzzles/hard.txt -o proofs
+    """
+    from sudoku_cp.analysis.proof.prove import Prover
+
+    task = Prover(Request(timeout=timeout))
+    with Report(inputs, Writing(form), Views(terminal.grid_view, terminal.solve_line)) as report:
+        single = report.feed.is_single()
+        make_folder(output)
+        work = (
+            (entry, output if single else output / str(n))
+            for n, entry in enumerate(report.feed.entries(), 1)
+        )
+        for _, result in in_order(task, task.failed, work, jobs):
+            report.add(result)
+    return report.exit_code()
+
+
+def verify(
+    folder: Annotated[
+        Path, Argument(metavar="DIR", help="A certificate's folder, or a set of them.")
+    ],
+) -> int:
+    """Check certificates, without running a solver. Exits 1 if one does not hold.
+
+    \b
+    Example:
+      sudoku-cp verify proofs
+    """
+    from sudoku_cp.analysis.proof import verify as checker
+
+    checks = {
+        "unique": "the solution obeys the rules, and the proof refutes any other",
+        "multiple": "two different solutions obey the rules",
+        "unsolvable": "the proof refutes the puzzle's formula",
+    }
+    output, code = Output(None), 0
+    for path in checker.certificate_folders(folder):
+        try:
+            puzzle, status = checker.verify(path)
+        except CertificateError as error:
+            line, code = f"{path}: NOT verified: {error}", NO
+        else:
+            extras = {"rules": puzzle.rules, "candidate limits": puzzle.candidates}
+            details = "".join(
+                f" with {len(items)} {noun}" for noun, items in extras.items() if items
+            )
+            details += (
+                "" if puzzle.geometry.has_default_boxes else f" with boxes {puzzle.geometry.box}"
+            )
+            line = f"{path}: verified {status}: {puzzle}{details}: {checks[status]}"
+        output.write(terminal.safe(line) + "\n")
+    return code
+
+
+def explain(
+    inputs: Inputs,
+    writing: Writing,
+    hint: Annotated[bool, Option("--hint", help="Give the next step only.")] = False,
+    candidates: Annotated[bool, Option("--candidates", help="Show the pencilmark grid.")] = False,
+    report: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Show each step on its grid.")
+    ] = None,
+    timeout: Timeout = None,
+    jobs: Jobs = 1,
+) -> int:
+    """List the steps that a person would take, and rate the puzzle.
+
+    The line form is PUZZLE RATING GRADE; it and csv leave out the steps. Exits 1 if a puzzle is
+    not unique.
+
+    \b
+    Example:
+      sudoku-cp explain --format line puzzles/hard.txt
+    """
+    from sudoku_cp.analysis.explain.api import Explainer, Explanation
+    from sudoku_cp.views.findings import explanation_line, explanation_view
+    from sudoku_cp.views.pages import explanation_page
+
+    task = Explainer(Request(timeout=timeout), hint)
+    fields = [name for name in Explanation.FIELDS if name != "steps"]
+    views = Views(partial(explanation_view, candidates=candidates), explanation_line, fields)
+    kept = []
+    writing = Writing(writing.form or ("grid" if candidates else None), writing.output)
+    with (
+        Output(report, inputs.sources) as page,
+        Report(inputs, writing, views, also=report) as results,
+    ):
+        for _, explanation in in_order(task, task.failed, results.feed.entries(), jobs):
+            results.add(explanation)
+            kept += [explanation] if report else []
+        if report:
+            page.write(explanation_page(kept))
+            page.is_complete = results.is_complete
+    if results.form != "grid" and (results.statuses["multiple"] or results.statuses["unsolvable"]):
+        say("Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend the others.")
+    return results.exit_code("multiple", "unsolvable")

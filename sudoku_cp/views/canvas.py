@@ -1,0 +1,164 @@
+"""SVG shapes in grid coordinates: cell RrCc is centred on (c, r), and is one unit wide."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from html import escape
+from typing import TypeAlias
+
+from sudoku_cp.model.geometry import locate
+from sudoku_cp.views.terminal import safe
+
+Point: TypeAlias = complex
+"""x + y * 1j, with y downwards. Multiplying a direction by 1j turns it clockwise."""
+
+UNIT = 48
+INK, PAPER, GREY = "#1a1a1a", "#ffffff", "#c4c4c4"
+SIDES = (-1j, 1, 1j, -1)
+
+
+class Layer(IntEnum):
+    SHADE = 0
+    LINES = 1
+    GRID = 2
+    MARKS = 3
+    DIGITS = 4
+
+
+def centre(cell: str) -> Point:
+    row, column = locate(cell)
+    return complex(column, row)
+
+
+def middle(cells: Sequence[str]) -> Point:
+    return sum(map(centre, cells), 0j) / len(cells)
+
+
+def unit(vector: Point) -> Point:
+    return vector / abs(vector) if vector else 1
+
+
+def _number(value: float) -> str:
+    return f"{value * UNIT:.1f}".removesuffix(".0")
+
+
+def _pair(point: Point) -> str:
+    return f"{_number(point.real)} {_number(point.imag)}"
+
+
+def outlines(cells: Iterable[str], inset: float) -> list[list[Point]]:
+    """The closed paths that run `inset` inside the border of a set of cells."""
+    inside = set(map(centre, cells))
+    edges = dict.fromkeys(
+        (p, s)
+        for p in sorted(inside, key=lambda p: (p.imag, p.real))
+        for s in SIDES
+        if p + s not in inside
+    )
+    reach, loops = 0.5 - inset, []
+    while edges:
+        place, side = next(iter(edges))
+        loop = []
+        while (place, side) in edges:
+            del edges[place, side]
+            along = side * 1j
+            if place + along not in inside:  # an outer corner
+                loop.append(place + (side + along) * reach)
+                side = along
+            elif place + along + side in inside:  # an inner corner
+                loop.append(place + side * reach + along * (1 - reach))
+                place, side = place + along + side, -along
+            else:
+                place += along
+        loops.append(loop)
+    return loops
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self._layers: dict[Layer, list[str]] = defaultdict(list)
+
+    def path(
+        self,
+        layer: Layer,
+        lines: Iterable[Sequence[Point]],
+        colour: str = "none",
+        width: float = 0.02,
+        *,
+        fill: str = "none",
+        closed: bool = False,
+        style: str = "",
+    ) -> None:
+        data = "".join("M" + "L".join(map(_pair, line)) + "Z" * closed for line in lines if line)
+        stroke = "" if colour == "none" else f' stroke="{colour}" stroke-width="{_number(width)}"'
+        self._layers[layer].append(f'<path d="{data}" fill="{fill}"{stroke}{style}/>')
+
+    def circle(
+        self,
+        layer: Layer,
+        at: Point,
+        radius: float,
+        fill: str,
+        colour: str = "none",
+        width: float = 0.025,
+    ) -> None:
+        self._layers[layer].append(
+            f'<circle cx="{_number(at.real)}" cy="{_number(at.imag)}" r="{_number(radius)}" '
+            f'fill="{fill}" stroke="{colour}" stroke-width="{_number(width)}"/>'
+        )
+
+    def square(
+        self, layer: Layer, at: Point, reach: float, fill: str, colour: str = "none"
+    ) -> None:
+        self.path(
+            layer,
+            [[at + side * (1 + 1j) * reach for side in SIDES]],
+            colour,
+            fill=fill,
+            closed=True,
+        )
+
+    def shade(self, cells: Iterable[str], fill: str, inset: float = 0) -> None:
+        self.path(
+            Layer.SHADE, outlines(cells, inset), fill=fill, closed=True, style=' fill-opacity=".55"'
+        )
+
+    def chevron(
+        self, layer: Layer, tip: Point, direction: Point, size: float, colour: str, width: float
+    ) -> None:
+        barbs = [tip - direction * size * (0.75 + turn * 0.75j) for turn in (1, -1)]
+        self.path(layer, [[barbs[0], tip, barbs[1]]], colour, width)
+
+    def text(
+        self,
+        layer: Layer,
+        at: Point,
+        text: object,
+        size: float,
+        colour: str = INK,
+        *,
+        anchor: str = "middle",
+        bold: bool = False,
+    ) -> None:
+        self._layers[layer].append(
+            f'<text x="{_number(at.real)}" y="{_number(at.imag + 0.36 * size)}" '
+            f'font-size="{_number(size)}" fill="{colour}"'
+            + ("" if anchor == "middle" else f' text-anchor="{anchor}"')
+            + (' font-weight="600"' if bold else "")
+            + f">{escape(safe(text))}</text>"
+        )
+
+    def svg(self, corner: Point, extent: Point, title: str) -> str:
+        width, height = _number(extent.real), _number(extent.imag)
+        head = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
+            f'viewBox="{_pair(corner)} {width} {height}" font-family="Helvetica, Arial, '
+            'sans-serif" '
+            'text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">'
+            f"<title>{escape(safe(title))}</title>"
+            f'<rect x="{_number(corner.real)}" y="{_number(corner.imag)}" width="{width}" '
+            f'height="{height}" fill="{PAPER}"/>'
+        )
+        return "\n".join(
+            [head, *(shape for layer in Layer for shape in self._layers[layer]), "</svg>\n"]
+        )

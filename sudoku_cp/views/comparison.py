@@ -1,0 +1,71 @@
+"""A comparison as a table, in the terminal and on a page."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import inf
+
+from sudoku_cp.analysis.compare.api import Row
+from sudoku_cp.analysis.compare.summary import summarise
+from sudoku_cp.formats.entry import place
+from sudoku_cp.views.terminal import duration, safe, table
+
+HEADINGS = (
+    "set",
+    "engine",
+    "decided",
+    "timed out",
+    "median",
+    "95th",
+    "maximum",
+    "PAR-2",
+    "vs best",
+)
+MOST_DISAGREEMENTS = 10
+
+
+def table_rows(rows: Sequence[Row], timeout: float) -> list[Sequence[str]]:
+    def time(seconds: float | None) -> str:
+        return (
+            "-" if seconds is None else f">{timeout:g} s" if seconds == inf else duration(seconds)
+        )
+
+    summaries = summarise(rows, timeout)
+    extra = [name for name in ("failed", "unsupported") if any(getattr(s, name) for s in summaries)]
+    lines: list[Sequence[str]] = [(*HEADINGS[:4], *extra, *HEADINGS[4:])]
+    for s in summaries:
+        counts = (s.decided, s.timed_out, *(getattr(s, name) for name in extra))
+        times = map(time, (s.median, s.p95, s.maximum, s.par2))
+        relative = "-" if s.relative is None else f"{s.relative:,.1f}x"
+        lines.append((safe(s.set), safe(s.engine), *map(str, counts), *times, relative))
+    return lines
+
+
+def remarks(rows: Sequence[Row], batch_rates: Mapping[str, float]) -> Iterator[str]:
+    """Start-up costs, the batch rate, and whether all agreed."""
+    started = {m.engine: m for row in reversed(rows) for m in row if m.import_seconds is not None}
+    for engine, m in started.items():
+        yield (
+            f"Not in the table: {engine} took {duration(m.import_seconds or 0)} to import and "
+            f"{duration(m.startup_seconds or 0)} to start and warm up."
+        )
+    for name, seconds in batch_rates.items():
+        yield (
+            "In one batch, "
+            f"native takes {duration(seconds)} a puzzle on {name} ({1 / seconds:,.0f} a second)."
+        )
+    disputed = [row[0] for row in rows if row[0].agreed is False]
+    for m in disputed[:MOST_DISAGREEMENTS]:
+        yield f"{place(m.file, m.line) or m.set}: {m.reason}"
+    measured = sum(row[0].agreed is not None for row in rows)
+    failed = sum(m.status == "error" for row in rows for m in row)
+    if disputed:
+        yield f"The engines DISAGREE on {len(disputed)} of {measured} puzzles."
+    else:
+        yield f"All engines agreed on all {measured} puzzles" + (
+            f", but {failed} runs failed." if failed else "."
+        )
+
+
+def comparison_text(
+    rows: Sequence[Row], timeout: float, batch_rates: Mapping[str, float]
+) -> list[str]:
+    return [*table(table_rows(rows, timeout), left=2), "", *map(safe, remarks(rows, batch_rates))]

@@ -1,0 +1,123 @@
+"""Diagnoses and explanations as text for people."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sudoku_cp.analysis.diagnose.api import Diagnosis
+from sudoku_cp.analysis.explain.api import Explanation
+from sudoku_cp.analysis.explain.position import Position
+from sudoku_cp.model.masks import digits_of
+from sudoku_cp.views.terminal import Style, draw_grid, frame, heading, safe, symbol, verdict_line
+
+
+def _list(clues: Sequence[str]) -> str:
+    return safe(", ".join(clues))
+
+
+def _advice(found: Diagnosis) -> Iterator[str]:
+    fewest = "" if found.optimal else " (time ran out, so fewer may do)"
+    if found.conflict == ():
+        yield "The houses and global rules allow no grid at all, so no clue is to blame."
+    if found.conflict:
+        yield f"These clues, starred, cannot hold together: {_list(found.conflict)}."
+    if found.typos:
+        yield (
+            "If one given is a typo, any one of these corrections makes it unique: "
+            f"{_list(found.typos)}."
+        )
+    if found.remove:
+        yield f"To make it solvable, remove {_list(found.remove)}{fewest}."
+    if found.candidates:
+        yield (
+            f"{sum(len(digits) > 1 for digits in found.candidates)} cells differ between "
+            "its solutions."
+        )
+    if found.add:
+        yield (
+            "To make it unique, "
+            f"add the starred {'givens' if found.add[1:] else 'given'} {_list(found.add)}{fewest}."
+        )
+    if found.redundant:
+        yield (
+            "Any one of the starred clues could go, and it would stay unique: "
+            f"{_list(found.redundant)}."
+        )
+    if found.redundant == ():
+        yield "It is minimal: every clue is needed."
+    if found.optimal is False and not (found.add or found.remove):
+        yield "Time ran out before the diagnosis; allow more with --timeout."
+
+
+def diagnosis_view(found: Diagnosis, style: Style) -> str:
+    lines = heading(found)
+    if puzzle := found.puzzle:
+        clues = found.conflict or found.add or found.redundant or ()
+        marked = set(re.findall(r"r[0-9]+c[0-9]+", " ".join(clues)))
+        shown = None
+        if found.add and found.solution:
+            cells = zip(puzzle.geometry.cells, puzzle.givens, found.solution.flat, strict=True)
+            shown = puzzle.with_givens(
+                [digit if cell in marked else given for cell, given, digit in cells]
+            )
+        lines += draw_grid(shown or puzzle, None, style, marked)
+    return "\n".join([*lines, verdict_line(found, style), *_advice(found), ""])
+
+
+def diagnosis_line(found: Diagnosis, style: Style) -> str:
+    parts = [
+        f"{key}: {_list(clues) or 'none'}"
+        for key in ("remove", "typos", "add", "redundant")
+        if (clues := getattr(found, key)) is not None
+    ]
+    parts += ["not optimal"] * (found.optimal is False)
+    parts += [safe(found.reason)] if found.reason and found.optimal is not None else []
+    return f"{found.puzzle or '-'} {style.status(found.status)} {'; '.join(parts)}".rstrip() + "\n"
+
+
+def candidates_grid(position: Position, style: Style) -> list[str]:
+    """Written digits stand in brackets, as a lone candidate would otherwise look like one."""
+    gap = "," if len(symbol(0, position.size)) > 1 else ""
+    cells = [
+        f"[{symbol(digit, position.size).strip()}]"
+        if digit
+        else gap.join(symbol(d, position.size).strip() for d in digits_of(mask))
+        for digit, mask in zip(position.digits, position.masks, strict=True)
+    ]
+    width = max(map(len, cells)) + 1
+    return frame(
+        position.puzzle.geometry, [f" {cell}".ljust(width) for cell in cells], width, style
+    )
+
+
+def explanation_view(explanation: Explanation, style: Style, candidates: bool = False) -> str:
+    """With `candidates`, pencilmarks are shown at first and before each step that removes some."""
+    lines, puzzle, steps = heading(explanation), explanation.puzzle, explanation.steps
+    if puzzle is None or steps is None:
+        broken = explanation.status in ("multiple", "unsolvable")
+        pointer = [
+            "Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend this one."
+        ] * broken
+        return "\n".join([*lines, verdict_line(explanation, style), *pointer, ""])
+    position = Position(puzzle)
+    lines += candidates_grid(position, style) if candidates else draw_grid(puzzle, None, style)
+    for number, step in enumerate(steps, 1):
+        if candidates and step.removed and number > 1:
+            lines += candidates_grid(position, style)
+        lines.append(
+            f"{number:3}. {style.paint(step.technique, '1')} ({step.rating}): {safe(step.text)}"
+        )
+        position.replay(step)
+    if explanation.grade:
+        lines += draw_grid(puzzle, explanation.solution, style)
+        lines.append(f"Rating {explanation.rating} ({explanation.grade}), in {len(steps)} steps.")
+    elif not steps:
+        lines.append("The grid is already full.")
+    return "\n".join([*lines, ""])
+
+
+def explanation_line(explanation: Explanation, style: Style) -> str:
+    if explanation.grade:
+        return f"{explanation.puzzle} {explanation.rating} {explanation.grade}\n"
+    if explanation.steps:
+        return f"{explanation.puzzle} {safe(explanation.steps[0].text)}\n"
+    return f"{explanation.puzzle or '-'} - {style.status(explanation.status)}\n"
