@@ -4,7 +4,7 @@ import io
 import os
 import select
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from time import monotonic
@@ -14,6 +14,7 @@ from sudoku_cp.cli.options import Inputs
 from sudoku_cp.cli.output import say
 from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.reading import Item, Source, read_items, read_one
+from sudoku_cp.solving.streams import Trickle
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -105,11 +106,11 @@ class Feed:
         self._items = chain(ahead, self._items)
         return len(ahead) == 1 and isinstance(ahead[0], Entry)
 
-    def items(self) -> Iterator[Item]:
-        return self._items
+    def items(self) -> Iterable[Item]:
+        return self._items if self._bytes else Trickle(self._items)
 
-    def entries(self) -> Iterator[Entry]:
-        return cast("Iterator[Entry]", self._items)
+    def entries(self) -> Iterable[Entry]:
+        return cast("Iterable[Entry]", self.items())
 
     def share(self, done: int) -> float | None:
         """How much of the work `done` records are, judging by their length so far."""

@@ -90,7 +90,7 @@ def _frame(source: str, size: int | None, box: str | None) -> Puzzle:
     feed = Feed(Inputs([source]))
     if not feed.is_single():
         raise InputError(f"{source}: --rules takes a file with one puzzle")
-    puzzle = next(feed.entries()).require()
+    puzzle = next(iter(feed.entries())).require()
     if size not in (None, puzzle.size) or box not in (None, puzzle.geometry.box):
         raise InputError("--size and --box differ from those of the --rules file")
     return puzzle.with_givens([0] * len(puzzle.givens))

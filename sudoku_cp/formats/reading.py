@@ -134,7 +134,9 @@ def _open(source: Source) -> tuple[str | None, AbstractContextManager[BinaryIO]]
     if source == "-":
         if sys.stdin is None:
             raise InputError("standard input is closed")
-        return "-", nullcontext(cast("BinaryIO", getattr(sys.stdin, "buffer", sys.stdin)))
+        # Unbuffered: a thread that waits on the buffer would hold its lock as Python exits.
+        binary = getattr(sys.stdin, "buffer", sys.stdin)
+        return "-", nullcontext(cast("BinaryIO", getattr(binary, "raw", binary)))
     if isinstance(source, str) and not os.path.exists(source) and is_puzzle_text(source):
         return None, io.BytesIO(_encoded(source))
     name = os.fspath(source)

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue, SimpleQueue
+from threading import Thread
 from time import perf_counter
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-from sudoku_cp.engines.stop import Stop
+from sudoku_cp.engines.stop import POLL_SECONDS, Stop
 from sudoku_cp.errors import InputError, SudokuError, import_extra
 from sudoku_cp.solving.worker import Worker
 
@@ -69,6 +70,36 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
         yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)
 
 
+class Pause:
+    """Stands in a stream where the next item is slow to come."""
+
+
+def with_pauses(items: Iterable[Item]) -> Iterator[Item | Pause]:
+    """Read a little ahead in a thread, so that the caller is never blocked for long."""
+    ahead: Queue[list[Item] | Exception] = Queue(4)
+
+    def read() -> None:
+        try:
+            for item in items:
+                ahead.put([item])
+            ahead.put([])
+        except Exception as error:
+            ahead.put(error)
+
+    Thread(target=read, daemon=True).start()
+    while True:
+        try:
+            arrived = ahead.get(timeout=POLL_SECONDS)
+        except Empty:
+            yield Pause()
+            continue
+        if isinstance(arrived, Exception):
+            raise arrived
+        if not arrived:
+            return
+        yield arrived[0]
+
+
 def _run_chunk(
     task: Callable[[Item, Stop], Out], chunk: Sequence[Item], stop: Stop | None = None
 ) -> tuple[list[Out], float]:
@@ -98,24 +129,24 @@ class Pipeline(Generic[Item, Out]):
         self._flying: deque[tuple[Sequence[Item], Future[tuple[list[Out], float]]]] = deque()
         self._stop = Stop()
 
-    def run(self, items: Iterable[Item]) -> Iterator[tuple[Item, Out]]:
+    def run(self, items: Iterable[Item | Pause]) -> Iterator[tuple[Item, Out]]:
         chunk: list[Item] = []
         try:
             for item in items:
-                place = "process" if self._executor else self._place(item)
-                if place == "process":
+                place = (
+                    None
+                    if isinstance(item, Pause)
+                    else "process"
+                    if self._executor
+                    else self._place(item)
+                )
+                if not isinstance(item, Pause) and place == "process":
                     chunk.append(item)
                 if chunk and (place != "process" or len(chunk) >= self._chunk_size):
                     self._send(chunk)
                     chunk = []
-                if place == "thread":
-                    self._flying.append(
-                        ([item], self._threads.submit(_run_chunk, self._task, [item], self._stop))
-                    )
-                elif place == "here":
-                    done: Future[tuple[list[Out], float]] = Future()
-                    done.set_result(_run_chunk(self._task, [item], self._stop))
-                    self._flying.append(([item], done))
+                if not isinstance(item, Pause) and place != "process":
+                    self._start(item, in_thread=place == "thread")
                 while self._flying and (
                     len(self._flying) >= self._window or self._flying[0][1].done()
                 ):
@@ -130,6 +161,15 @@ class Pipeline(Generic[Item, Out]):
                 future.cancel()
             self._processes.shutdown()
             self._threads.shutdown(cancel_futures=True)
+
+    def _start(self, item: Item, in_thread: bool) -> None:
+        work = partial(_run_chunk, self._task, [item], self._stop)
+        future: Future[tuple[list[Out], float]] = (
+            self._threads.submit(work) if in_thread else Future()
+        )
+        if not in_thread:
+            future.set_result(work())
+        self._flying.append(([item], future))
 
     def _send(self, chunk: Sequence[Item]) -> None:
         future: Future[tuple[list[Out], float]] = Future()

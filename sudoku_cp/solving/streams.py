@@ -1,7 +1,7 @@
 """Solving a stream of entries and blocks, in order."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 from sudoku_cp.engines.registry import is_installed
 from sudoku_cp.engines.stop import Stop
@@ -24,6 +24,16 @@ SHORTEST_BLOCK_TIMEOUT = 0.05
 """A block is bounded by guesses, not by the clock, so a tighter limit needs single solves."""
 
 
+class Trickle(Generic[T]):
+    """Items that may be slow to come, as from a pipe. Workers' results do not wait for them."""
+
+    def __init__(self, items: Iterable[T]) -> None:
+        self._items = items
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._items)
+
+
 def in_order(
     task: Callable[[T, Stop], Out],
     failed: Callable[[T, str], Out],
@@ -36,9 +46,10 @@ def in_order(
     check_positive("jobs", jobs)
     if jobs == 1 and executor is None:
         return ((item, task(item, Stop())) for item in items)
-    from sudoku_cp.solving.parallel import Pipeline
+    from sudoku_cp.solving.parallel import Pipeline, with_pauses
 
-    return Pipeline(task, failed, jobs, executor, place).run(items)
+    pipeline = Pipeline(task, failed, jobs, executor, place)
+    return pipeline.run(with_pauses(items) if isinstance(items, Trickle) else items)
 
 
 def takes_blocks(request: Request) -> bool:

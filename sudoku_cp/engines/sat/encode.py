@@ -78,6 +78,8 @@ def _encode_linear(
     is_cage = set(linear.coefficients) == {1} and any(group.issuperset(cells) for group in groups)
     if is_cage and (sets := combinations_of(len(cells), linear.total, size)) is not None:
         encode_combinations(formula, cells, sets, size)
+    elif constraint.rule is None:
+        return  # an implied sum helps as combinations; as adders it slows the search severalfold
     elif len(cells) <= MOST_TABULATED and size <= 16:
         table = Table.of(linear.cells, size, lambda *digits: linear.accepts(digits))
         encode_constraint(formula, structure, constraint._replace(primitive=table), stop)

@@ -64,7 +64,7 @@ def _distinct_parts(weights: dict[int, int], groups: Sequence[set[int]]) -> list
     for weight in sorted(set(weights.values())):
         rest = {cell for cell in weights if weights[cell] == weight}
         while rest:
-            part = max((rest & group for group in groups), key=len)
+            part = max([{min(rest)}, *(rest & group for group in groups)], key=len)
             parts.append(sorted(part))
             rest -= part
     return sorted(parts, key=lambda part: (weights[part[0]], part))

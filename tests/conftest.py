@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from helpers import ROOT, needs_native
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+GENERAL_ENGINES = ["cpsat", "sat", "backtrack", "auto"]
+
+
+@pytest.fixture(params=[*GENERAL_ENGINES, pytest.param("native", marks=needs_native)])
+def engine(request):
+    """Every engine. A test that is not about classic 9x9 takes `general_engine`."""
+    return request.param
+
+
+@pytest.fixture(params=GENERAL_ENGINES)
+def general_engine(request):
+    return request.param
+
+
+@pytest.fixture
+def importable_tests(monkeypatch):
+    """Lets child processes import the modules beside the tests."""
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"), prepend=os.pathsep)
+
+
+@pytest.fixture
+def faulty_sat(tmp_path, monkeypatch, importable_tests):
+    """Makes a class from faulty.py the `sat` engine of every process started afterwards."""
+
+    def install(name):
+        (tmp_path / "site").mkdir()
+        (tmp_path / "site" / "sitecustomize.py").write_text(
+            f"import faulty; faulty.install({name!r})"
+        )
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
+
+    return install

@@ -1,0 +1,86 @@
+"""Puzzles and small functions that several test files use."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies
+
+import sudoku_cp
+from sudoku_cp import Puzzle
+from sudoku_cp.engines.registry import is_installed
+
+ROOT = Path(__file__).parent.parent
+PUZZLES = ROOT / "puzzles"
+SAMPLES = ROOT / "tests" / "samples"
+CORPUS = ROOT.parent / "shared" / "corpus"
+PROGRAM = [sys.executable, "-m", "sudoku_cp"]
+
+UNIQUE = "........6.3..71.4.......8.....9.8.711.3........2.3.9..5.7..6...2.....7....18....2"
+SOLUTION = "724389156638571249915642837456928371193764528872135964587296413269413785341857692"
+MULTIPLE = UNIQUE.replace("6", ".", 1)
+UNSOLVABLE = "8" + UNIQUE[1:]
+CLASHING = "11" + "." * 79
+EMPTY = "." * 81
+
+needs_corpus = pytest.mark.skipif(
+    not CORPUS.exists(), reason="the corpus is not beside the project"
+)
+needs_native = pytest.mark.skipif(not is_installed("native"), reason="the C extension is not built")
+
+
+def cli(*arguments, stdin="", cwd=None):
+    command = [*PROGRAM, *map(str, arguments)]
+    done = subprocess.run(
+        command, input=stdin, capture_output=True, text=True, cwd=cwd, timeout=200
+    )
+    assert "Traceback" not in done.stderr and "internal error" not in done.stderr, done.stderr
+    return done
+
+
+def records(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def untimed(text):
+    return [{k: v for k, v in record.items() if k != "seconds"} for record in records(text)]
+
+
+def puzzles_in(source, **options):
+    return [entry.require() for entry in sudoku_cp.read(source, **options)]
+
+
+def full_grid(size, box=None):
+    geometry = Puzzle(size=size, box=box).geometry
+    height, width = geometry.box_rows, geometry.box_columns
+    return [
+        (r % height * width + r // height + c) % size + 1 for r in range(size) for c in range(size)
+    ]
+
+
+def mutated(chance, grid, keep):
+    """Some of a full grid's digits; one time in three, with one of them changed."""
+    size = max(grid)
+    kept = set(chance.sample(range(len(grid)), keep))
+    givens = [digit if cell in kept else 0 for cell, digit in enumerate(grid)]
+    if chance.random() < 1 / 3:
+        givens[chance.randrange(len(grid))] = chance.randint(1, size)
+    return givens
+
+
+@strategies.composite
+def random_puzzles(draw, sizes=(4, 6, 9)):
+    chance, size = (
+        random.Random(draw(strategies.integers(0, 2**32))),
+        draw(strategies.sampled_from(sizes)),
+    )
+    grid = list(map(int, SOLUTION)) if size == 9 else full_grid(size)
+    return Puzzle(mutated(chance, grid, chance.randint(size * size // 3, size * size * 2 // 3)))
+
+
+def pigeonhole():
+    """Unsolvable, and far beyond every engine: 24 cells of a row share 23 digits."""
+    return Puzzle(size=25, candidates={f"r1c{c}": range(1, 24) for c in range(1, 25)})

@@ -1,0 +1,147 @@
+import random
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+from helpers import (
+    CLASHING,
+    CORPUS,
+    EMPTY,
+    MULTIPLE,
+    PUZZLES,
+    SOLUTION,
+    UNIQUE,
+    UNSOLVABLE,
+    cli,
+    needs_corpus,
+    puzzles_in,
+    records,
+)
+from hypothesis import given, strategies
+
+import sudoku_cp
+from sudoku_cp import Puzzle, rules
+
+GRIDS = []
+sudoku_cp.count(Puzzle(size=4), engine="backtrack", on_solution=GRIDS.append)
+
+
+def facts(grid, givens=None):
+    pairs = zip(grid.geometry.cells, givens or grid.flat, strict=True)
+    return {f"{cell}={digit}" for cell, digit in pairs if digit}
+
+
+FACTS = [facts(grid) for grid in GRIDS]
+
+
+def fitting(clues):
+    return [grid for grid in FACTS if grid.issuperset(clues)]
+
+
+def fewest(pool, enough):
+    return next(k for k in range(len(pool) + 1) if any(map(enough, combinations(pool, k))))
+
+
+@given(strategies.integers(0, 10**6))
+@pytest.mark.parametrize("noise", [0, 1, 3])
+def test_on_4x4_it_equals_brute_force(noise, seed):
+    chance = random.Random(seed)
+    kept = chance.sample(range(16), chance.randint(1, 8))
+    givens = [digit * (cell in kept) for cell, digit in enumerate(chance.choice(GRIDS).flat)]
+    for cell in chance.sample(range(16), noise):
+        givens[cell] = chance.randint(1, 4)
+    found, clues = sudoku_cp.diagnose(givens), facts(GRIDS[0], givens)
+    assert found.optimal
+    if found.status == "unsolvable":
+        assert not fitting(found.conflict)
+        assert all(fitting(set(found.conflict) - {clue}) for clue in found.conflict)
+        assert fitting(clues - set(found.remove))
+        assert len(found.remove) == fewest(clues, lambda gone: fitting(clues - set(gone)))
+        changes = ((clue, f"{clue[:-1]}{digit}") for clue in clues for digit in range(1, 5))
+        assert set(found.typos) == {
+            new for old, new in changes if len(fitting(clues - {old} | {new})) == 1
+        }
+    elif found.status == "multiple":
+        assert fitting(clues | set(found.add)) == [facts(found.solution)]
+        assert len(found.add) == fewest(
+            facts(found.solution), lambda more: len(fitting(clues | set(more))) == 1
+        )
+        cells = zip(found.puzzle.geometry.cells, found.candidates, strict=True)
+        assert {f"{cell}={d}" for cell, digits in cells for d in digits} == set().union(
+            *fitting(clues)
+        )
+    else:
+        assert set(found.redundant) == {clue for clue in clues if len(fitting(clues - {clue})) == 1}
+
+
+def test_add_follows_a_stated_solution():
+    found = sudoku_cp.diagnose(f"{MULTIPLE} {SOLUTION}")
+    assert (str(found.solution), len(found.add), found.optimal) == (SOLUTION, 1, True)
+    assert found.other_solution != found.solution
+
+
+def test_the_empty_grid_gets_a_valid_answer_in_time():
+    found = sudoku_cp.diagnose(EMPTY, timeout=4)
+    added = dict(given.split("=") for given in found.add)
+    assert found.optimal is False
+    assert found.candidates in (None, (tuple(range(1, 10)),) * 81)
+    assert sudoku_cp.solve(Puzzle(candidates=added)).solution == found.solution
+
+
+def test_a_wrong_cage_total_is_in_the_conflict():
+    (killer,) = puzzles_in(PUZZLES / "killer.toml")
+    wrong = replace(killer.rules[5], total=killer.rules[5].total + 1)
+    found = sudoku_cp.diagnose(
+        Puzzle(killer.givens, rules=[*killer.rules[:5], wrong, *killer.rules[6:]]), timeout=60
+    )
+    assert f"cage {' '.join(wrong.cells)}" in found.conflict
+    assert len(found.remove) == 1
+
+
+def test_limits_are_clues_and_global_rules_are_not():
+    assert (
+        "candidates r1c1"
+        in sudoku_cp.diagnose(Puzzle(UNIQUE, candidates={"r1c1": [4, 8]})).conflict
+    )
+    hopeless = sudoku_cp.diagnose(Puzzle("1" + "." * 15, rules=[rules.AntiKing()]))
+    assert (hopeless.status, hopeless.conflict, hopeless.remove) == ("unsolvable", (), None)
+
+
+def test_a_negative_rule_gets_its_warning():
+    puzzle = Puzzle(
+        "12" + "." * 34, rules=[rules.XV("r1c1 r1c2", 5), rules.NegativeXV(["r1c1 r1c2"])]
+    )
+    assert "not the same as deleting" in sudoku_cp.diagnose(puzzle).reason
+
+
+def test_the_command():
+    assert "r1c1=7" in records(cli("diagnose", "-f", "jsonl", UNSOLVABLE).stdout)[0]["typos"]
+    text = cli("diagnose", CLASHING).stdout
+    assert "*1**1*" in text
+    assert "To make it solvable, remove r1c" in text
+
+
+@needs_corpus
+def test_corpus_conflicts_are_irreducible():
+    for puzzle in puzzles_in(CORPUS / "classic" / "unsolvable_derived.txt")[::20]:
+        found = sudoku_cp.diagnose(puzzle)
+        assert len(found.remove) == 1
+        for left_out in (None, *found.conflict):
+            part = Puzzle(
+                candidates=dict(clue.split("=") for clue in found.conflict if clue != left_out)
+            )
+            assert (sudoku_cp.solve(part, engine="cpsat").status == "unsolvable") == (
+                left_out is None
+            )
+
+
+@needs_corpus
+def test_a_17_clue_puzzle_is_minimal():
+    for puzzle in puzzles_in(CORPUS / "classic" / "clue17.txt")[::10_000]:
+        found = sudoku_cp.diagnose(puzzle)
+        assert found.redundant == ()
+        first = next(c for c in str(puzzle) if c != ".")
+        assert (
+            len(sudoku_cp.diagnose(f"{str(puzzle).replace(first, '.', 1)} {found.solution}").add)
+            == 1
+        )

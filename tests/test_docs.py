@@ -1,0 +1,73 @@
+"""The manual's examples run as printed."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+from helpers import (
+    PUZZLES,
+    ROOT,
+    cli,
+    puzzles_in,
+)
+
+import sudoku_cp
+from sudoku_cp.cli.app import COMMANDS
+from sudoku_cp.model.rules.catalogue import BUILT_IN
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text())
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy(tmp_path, monkeypatch):
+    shutil.copytree(PUZZLES, tmp_path / "puzzles")
+    monkeypatch.chdir(tmp_path)
+
+
+@every_page
+def test_examples(page):
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {"__name__": "__main__"}, page.name, None, 0
+    )
+    assert doctest.DocTestRunner().run(session).failed == 0
+    for text in blocks(page, "toml") + blocks(page, "sudoku"):
+        assert puzzles_in(text)
+    for block in blocks(page, "console"):
+        for command, expected in re.findall(r"(?m)^\$ sudoku-cp (.*)\n((?:[^$\n].*\n)*)", block):
+            done = cli(*shlex.split(command, comments=True))
+            assert done.returncode in (0, 1), done.stderr
+            assert re.fullmatch(
+                ".*".join(map(re.escape, (expected or "…").split("…"))), done.stdout, re.DOTALL
+            ), done.stdout
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+    assert all((page.parent / target).exists() for target in targets)
+
+
+def test_help_examples():
+    for command in COMMANDS:
+        example = re.search(r"(?m)^ +sudoku-cp (.*)", command.__doc__)[1]
+        assert cli(*shlex.split(example)).returncode in (0, 1), example
+
+
+def test_the_references_are_complete():
+    assert all(f"`{kind}`" in (ROOT / "docs" / "rules.md").read_text() for kind in BUILT_IN)
+    assert all(
+        f"`{name}" in (ROOT / "docs" / "library.md").read_text() for name in sudoku_cp.__all__
+    )
+
+
+@pytest.mark.parametrize("path", sorted(PUZZLES.iterdir()), ids=lambda path: path.name)
+def test_our_puzzles_are_what_they_say(path):
+    expected = path.stem if path.stem in ("multiple", "unsolvable") else "unique"
+    assert {result.status for result in sudoku_cp.solve_many(sudoku_cp.read(path))} == {expected}

@@ -1,0 +1,164 @@
+"""Every rule on every engine: its lowering accepts exactly what its plain definition does."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import pytest
+from helpers import (
+    full_grid,
+    puzzles_in,
+)
+from rule_examples import EXAMPLES
+
+import sudoku_cp
+from sudoku_cp import Grid, InputError, Puzzle, rules
+from sudoku_cp.engines.base import Search
+from sudoku_cp.engines.registry import Configuration
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.formats.toml import write_toml
+from sudoku_cp.model.rules.catalogue import BUILT_IN
+from sudoku_cp.model.structure import Structure
+from sudoku_cp.primitives import Table
+
+every_example = pytest.mark.parametrize("rule", EXAMPLES, ids=str)
+
+
+def solutions(puzzle, engine):
+    found = []
+    assert sudoku_cp.count(puzzle, engine=engine, on_solution=found.append).exact
+    return found
+
+
+GRIDS = {box: solutions(Puzzle(size=4, box=box), "backtrack") for box in ("2x2", "none")}
+
+
+def test_every_rule_is_public_and_has_an_example():
+    assert {type(rule) for rule in EXAMPLES} == set(BUILT_IN.values())
+    assert {kind.__name__ for kind in BUILT_IN.values()} == set(rules.__all__) - {
+        "Rule",
+        "predicate",
+    }
+
+
+@every_example
+def test_on_whole_grids(rule, general_engine):
+    box = "none" if isinstance(rule, rules.Jigsaw) else "2x2"
+    found = solutions(Puzzle(size=4, box=box, rules=[rule]), general_engine)
+    assert sorted(map(str, found)) == sorted(str(g) for g in GRIDS[box] if rule.holds(g))
+
+
+@pytest.mark.parametrize("name", ["cpsat", "sat", "backtrack"])
+@every_example
+def test_on_its_own_cells(rule, name):
+    """With no rows or columns to hide a fault, on the largest grid that is quick to exhaust."""
+    for size in (9, 7, 6, 5, 4):
+        try:
+            puzzle = Puzzle(size=size, rules=[rule])
+        except InputError:
+            continue
+        own = tuple(c for c in puzzle.structure.constraints if c.rule == rule)
+        cells = sorted({cell for constraint in own for cell in constraint.cells})
+        if size ** len(cells) <= 1300:
+            break
+    else:
+        cells = cells[:4]
+    base = full_grid(size)
+    choices = [
+        puzzle.geometry.digits if cell in cells else [digit] for cell, digit in enumerate(base)
+    ]
+    expected = [flat for flat in product(*choices) if rule.holds(Grid(flat, puzzle.geometry))]
+    found = []
+    with Configuration(name).prepared(Structure(puzzle.geometry, (rule,), own)) as engine:
+        domains = [sum(1 << (digit - 1) for digit in digits) for digits in choices]
+        assert engine.run(domains, Search(10**6, Stop(), found.append))
+    assert sorted(found) == expected
+
+
+@every_example
+def test_the_puzzle_file_holds_it(rule):
+    puzzle = Puzzle(size=4, rules=[rule], candidates={"r4c4": [1, 3]})
+    assert puzzles_in(write_toml(puzzle)) == [puzzle]
+
+
+@dataclass(frozen=True)
+class Coprime(rules.Rule):
+    cells: tuple[str, str]
+
+    def holds(self, grid):
+        a, b = grid.digits(self.cells)
+        return all(a % k or b % k for k in range(2, grid.size + 1))
+
+    def lower(self, geometry):
+        from math import gcd
+
+        yield Table.of(self.cells, geometry.size, lambda a, b: gcd(a, b) == 1)
+
+
+def test_custom_rules_work_everywhere(general_engine):
+    by_class = Puzzle(size=4, rules=[Coprime(["r1c1", "r2c3"])])
+    by_predicate = Puzzle(
+        size=4,
+        rules=[
+            rules.predicate(
+                "r1c1 r2c3", lambda a, b: a * b in (1, 2, 3, 6, 12) or {a, b} == {1, 4}, size=4
+            )
+        ],
+    )
+    assert set(solutions(by_class, general_engine)) == set(solutions(by_predicate, general_engine))
+    results = list(sudoku_cp.solve_many([by_class, by_predicate], engine=general_engine, jobs=2))
+    assert [result.status for result in results] == ["multiple", "multiple"]
+    assert results[0].definition["rule"] == [{"kind": "custom Coprime"}]
+
+
+def test_a_custom_class_is_refused_by_name_where_it_cannot_be_held(tmp_path):
+    puzzle = Puzzle(size=4, rules=[Coprime(("r1c1", "r2c3"))])
+    for write in (write_toml, lambda p: sudoku_cp.prove(p, tmp_path)):
+        with pytest.raises(sudoku_cp.SudokuError, match="Coprime"):
+            write(puzzle)
+
+
+def test_a_lowering_that_is_too_loose_is_caught():
+    class Careless(rules.Rule):
+        def holds(self, grid):
+            return False
+
+        def lower(self, geometry):
+            return []
+
+    assert sudoku_cp.solve(Puzzle(size=4, rules=[Careless()])).status == "error"
+
+
+def test_a_rule_with_state_outside_its_fields_is_refused():
+    class Loose(Coprime):
+        def __init__(self):
+            super().__init__(("r1c1", "r1c2"))
+            self.extra = 1
+
+    with pytest.raises(InputError, match="dataclass"):
+        Puzzle(rules=[Loose()])
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: rules.predicate([f"r1c{c}" for c in range(1, 8)], max), "1,000,000"),
+        (lambda: Puzzle(size=16, rules=[rules.predicate("r1c1", bool)]), "size=16"),
+        (lambda: Puzzle(rules=[rules.Cage("r1c1 r1c10", 3)]), "r1c10 is off"),
+        (lambda: rules.Cage("r1c1 x", 3), "'x' is not a cell"),
+        (lambda: rules.Difference("r1c1"), "at least 2"),
+        (lambda: Puzzle(rules=[rules.Sandwich("r5c5", "right", 3)]), "cannot enter"),
+    ],
+)
+def test_bad_rules_name_the_cause(make, cause):
+    with pytest.raises(InputError, match=cause):
+        make()
+
+
+def test_implied_sums_change_no_answer(general_engine):
+    cages = [
+        rules.Cage("r1c1 r1c2", 5),
+        rules.Cage("r1c3 r2c3 r2c4", 7),
+        rules.Sum("r2c1 r3c1 r3c2", 6),
+    ]
+    expected = {grid for grid in GRIDS["2x2"] if all(cage.holds(grid) for cage in cages)}
+    assert set(solutions(Puzzle(size=4, rules=cages), general_engine)) == expected != set()

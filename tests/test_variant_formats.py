@@ -1,0 +1,190 @@
+import json
+from urllib.parse import quote
+
+import pytest
+from helpers import (
+    CORPUS,
+    UNIQUE,
+    cli,
+    needs_corpus,
+    puzzles_in,
+    records,
+)
+from hypothesis import given, strategies
+from rule_examples import EXAMPLES
+
+import sudoku_cp
+from sudoku_cp import Puzzle, rules
+from sudoku_cp.errors import UnsupportedError
+from sudoku_cp.formats.toml import write_toml
+from sudoku_cp.formats.variants.link import write_link
+from sudoku_cp.formats.variants.lzstring import compress, decompress
+
+ISS = ".Shape~4x4.Cage~3~R1C1~R1C2.~R4C4_2"
+CAGED = Puzzle(size=4, candidates={"r4c4": [2]}, rules=[rules.Cage("r1c1 r1c2", 3)])
+
+
+def fpuzzle(cells=(), **keys):
+    grid = [[dict(dict(cells).get((r, c), {})) for c in range(1, 5)] for r in range(1, 5)]
+    return json.dumps({"size": 4, "grid": grid, **keys})
+
+
+JSON = fpuzzle(
+    {(4, 4): {"value": 2, "given": True}, (3, 3): {"value": 1}},
+    killercage=[{"cells": ["R1C1", "R1C2"], "value": "3"}],
+)
+DATA = compress(JSON)
+
+
+def only(text, **options):
+    (entry,) = sudoku_cp.read(text, **options)
+    return entry
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ISS,
+        "# a comment\n" + ISS.replace(".", "\n."),
+        f"https://sigh.github.io/Interactive-Sudoku-Solver/?q={quote(ISS)}",
+        json.dumps({"iss": ISS}),
+        JSON,
+        json.dumps(json.loads(JSON), indent=2),
+        DATA,
+        json.dumps(
+            {"name": "x", "fpuzzles": DATA, "constraints": ["cage", "dots", "line", "more"]}
+        ),
+        f"https://www.f-puzzles.com/?load={DATA}",
+        f"https://sudokupad.app/fpuzzles{quote(DATA, safe='')}?setting-nogrid=1",
+        f"https://app.crackingthecryptic.com/sudoku/?puzzleid=fpuz{DATA}&x=1",
+    ],
+)
+def test_every_wrapping_is_recognised(text):
+    assert only(text).require() == CAGED
+
+
+def test_variants_stand_among_the_lines_of_a_set():
+    assert puzzles_in("\n".join([UNIQUE, ISS, DATA, UNIQUE])) == [
+        Puzzle(UNIQUE),
+        CAGED,
+        CAGED,
+        Puzzle(UNIQUE),
+    ]
+    assert puzzles_in(f"{ISS}\n{ISS}\n") == [CAGED, CAGED]
+    assert len(puzzles_in(".AntiKing\n.AntiKnight\n", per="line")) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (ISS + ".Lockout~R1C1~R1C2", "Lockout"),
+        (ISS + ".Or.X~R1C1~R1C2.End", "Or"),
+        (JSON[:-1] + ', "lockout": [1]}', "lockout"),
+    ],
+)
+def test_an_unknown_rule_is_refused_unless_skipped_by_name(text, name):
+    assert f"--skip-rule {name}" in only(text).error
+    done = cli("solve", "--skip-rule", name, "-f", "jsonl", text)
+    assert name in done.stderr
+    assert name in records(done.stdout)[0]["reason"]
+    assert puzzles_in(done.stdout) == [CAGED]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("https://sudokupad.app/8bNmDd4J9G", "nothing is fetched"),
+        ("https://f-puzzles.com/?id=abc", "nothing is fetched"),
+        (DATA[:-30], "cut short"),
+        (fpuzzle(killercage=[{"cells": ["R1C1"], "value": "<10"}]), "killercage"),
+        (fpuzzle(thermometer=[{}]), "thermometer: malformed"),
+        (".Shape~4x6", "square"),
+        (".Cage~3~R1C1~RaC2", "off the 9x9 grid"),
+        (compress(json.dumps({"title": "a" * 3_000_000})), "limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_faults_are_named(text, cause):
+    assert cause in only(text).error
+
+
+def test_the_two_tools_differ_on_dots_under_a_negative_rule():
+    dot = [{"cells": ["R1C1", "R1C2"]}]
+    assert (
+        rules.NonConsecutive(["r1c1 r1c2"])
+        in only(fpuzzle(nonconsecutive=True, ratio=dot)).puzzle.rules
+    )
+    assert rules.NonConsecutive() in only(".AntiConsecutive.BlackDot~R1C1~R1C2").puzzle.rules
+
+
+def test_only_untagged_drawings_warn():
+    line = {"lines": [["R1C1", "R1C2"]]}
+    assert only(fpuzzle(line=[line])).warnings
+    assert not only(fpuzzle(line=[line | {"isNewConstraint": True}])).warnings
+
+
+@given(strategies.text())
+def test_compression_round_trips(text):
+    assert decompress(compress(text * 3)) == text * 3
+
+
+@pytest.mark.parametrize("rule", EXAMPLES, ids=str)
+def test_a_link_holds_a_rule_or_refuses_it(rule):
+    puzzle = Puzzle(size=4, rules=[rule], box="none" if isinstance(rule, rules.Jigsaw) else None)
+    if (
+        rule.kind in ("sum", "allowed", "greater-than")
+        or getattr(rule, "exempt", ())
+        or getattr(rule, "modulus", 3) != 3
+        or rule.kind == "negative-ratio"
+    ):
+        with pytest.raises(UnsupportedError, match="cannot hold"):
+            write_link(puzzle)
+    else:
+        link = write_link(puzzle, "Title 🙂")
+        assert link.startswith("https://sudokupad.app/fpuzzlesN4")
+        assert only(link).name == "Title 🙂"
+        assert sudoku_cp.count(link).count == sudoku_cp.count(puzzle).count
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("version = 2\n", 1, "newer"),
+        ('version = 1\ngird = "x"\n', 2, "did you mean 'grid'"),
+        (
+            'version = 1\n[[rule]]\nkind = "odd"\ncell = "r1c1"\n[[rule]]\nkind = '
+            '"cage"\ncells = "r1c1"\ntotl = 3\n',
+            8,
+            "rule 2: unknown key 'totl'",
+        ),
+        (
+            'version = 1\nsize = 4\n\n[[rule]]\nkind = "odd"\ncell = "r5c1"\n',
+            4,
+            "r5c1 is off the 4x4 grid",
+        ),
+        ('version = 1\n[[rule]]\nkind = "termometer"\n', 3, "did you mean 'thermometer'"),
+        ('version = 1\n[[rule]]\nkind = "cage"\ncells = "r1c1"\ntotal = "x"\n', 5, "whole number"),
+        ("version = 1\nsize = = 4\n", 2, "bad TOML"),
+    ],
+)
+def test_a_fault_in_a_puzzle_file_names_its_place(text, line, cause):
+    entry = only(text)
+    assert entry.line == line
+    assert cause in entry.error
+
+
+@needs_corpus
+@pytest.mark.parametrize("name", ["fpuzzles", "iss"])
+def test_the_corpus_is_read_and_survives_a_puzzle_file(name):
+    for entry in sudoku_cp.read(CORPUS / "variants" / f"{name}.jsonl"):
+        assert entry.solution is None or entry.puzzle.faults(entry.solution) == ()
+        assert puzzles_in(write_toml(entry.require(), entry.name)) == [entry.puzzle]
+
+
+@needs_corpus
+def test_the_fpuzzles_corpus_gives_its_verdicts():
+    path = CORPUS / "variants" / "fpuzzles.jsonl"
+    for record, entry in zip(records(path.read_text()), sudoku_cp.read(path), strict=True):
+        result = sudoku_cp.count(entry, limit=10_000)
+        assert (result.count, result.exact) == (record["solutions"], True), record["name"]
+        assert result.solution_matches is not False
