@@ -10,7 +10,7 @@ import pytest
 from hypothesis import strategies
 
 import sudoku_cp
-from sudoku_cp import Puzzle
+from sudoku_cp import Puzzle, rules
 from sudoku_cp.engines.registry import is_installed
 
 ROOT = Path(__file__).parent.parent
@@ -82,5 +82,6 @@ def random_puzzles(draw, sizes=(4, 6, 9)):
 
 
 def pigeonhole():
-    """Unsolvable, and far beyond every engine: 24 cells of a row share 23 digits."""
-    return Puzzle(size=25, candidates={f"r1c{c}": range(1, 24) for c in range(1, 25)})
+    """Unsolvable, and far beyond clause learning: 15 cells that must differ share 14 digits."""
+    cells = [f"r{k + 1}c{k % 4 * 4 + k // 4 + 1}" for k in range(15)]
+    return Puzzle(size=16, rules=[rules.Cage(cells)], candidates=dict.fromkeys(cells, range(1, 15)))

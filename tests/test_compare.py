@@ -18,6 +18,7 @@ import sudoku_cp
 from sudoku_cp import Puzzle
 from sudoku_cp.analysis.compare.bench import Measurement
 from sudoku_cp.analysis.compare.summary import summarise
+from sudoku_cp.formats.toml import write_toml
 
 ENGINES = ["-e", "sat", "-e", "backtrack"]
 
@@ -114,13 +115,12 @@ def test_a_disagreement_prints_the_puzzle(faulty_sat):
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_an_interrupted_run_prints_its_table(tmp_path, jobs):
-    from sudoku_cp.formats.writing import write_line
-
-    source = tmp_path / "set.txt"
-    source.write_text(f"{UNIQUE}\n{write_line(pigeonhole())}\n")
+    source = tmp_path / "hard.toml"
+    source.write_text(write_toml(pigeonhole()))
     command = [
         *PROGRAM,
         "compare",
+        UNIQUE,
         source,
         "-e",
         "sat",

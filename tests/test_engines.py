@@ -112,8 +112,7 @@ def test_a_time_limit_gives_unknown(engine):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_every_sat_solver_stops_in_mid_search(solver):
     assert (
-        sudoku_cp.solve(pigeonhole(), engine=f"sat:solver={solver}", timeout=1.5).status
-        == "unknown"
+        sudoku_cp.solve(pigeonhole(), engine=f"sat:solver={solver}", timeout=1).status == "unknown"
     )
 
 

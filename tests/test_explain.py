@@ -17,6 +17,7 @@ from helpers import (
 import sudoku_cp
 from sudoku_cp import Puzzle
 from sudoku_cp.analysis.explain.ladder import LADDER
+from sudoku_cp.analysis.explain.position import Position
 
 NEEDED = json.loads((ROOT / "tests" / "techniques.json").read_text())
 """For each technique, a puzzle of ours that reaches a position where no easier one applies."""

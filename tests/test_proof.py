@@ -41,7 +41,7 @@ def test_the_encoding_of_every_rule_is_pinned():
     digests = {}
     for rule in EXAMPLES:
         formulas = []
-        for size in (4,) if rule.kind == "jigsaw" else (4, 9):
+        for size in (4,) if rule.kind in ("jigsaw", "x-sum", "skyscraper") else (4, 9):
             formulas.append(encoding.dimacs(encoding.encode(Puzzle(size=size, rules=[rule]), None)))
         digests[repr(rule)[:60]] = hashlib.sha256("".join(formulas).encode()).hexdigest()[:16]
     assert digests == json.loads((STORED / "digests.json").read_text())

@@ -1,6 +1,7 @@
 """The commands export and render: puzzles as other files."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
@@ -15,6 +16,7 @@ from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.formats import toml, writing
 from sudoku_cp.formats.entry import Entry
+from sudoku_cp.formats.grid import completes
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.records import PUZZLE_FIELDS, csv_line, json_line, puzzle_record
@@ -77,9 +79,16 @@ def _writer(to: Target, engine: str, path: Path | None) -> Writer:
         models.settings_for("sat" if to == "dimacs" else "cpsat", engine)
     Configuration.parse(engine)
     binary = bool(path and path.suffix in (".pb", ".bin") and not path.is_dir())
+    previous = Entry()
+
+    def as_text(write: Callable[..., str], entry: Entry) -> str:
+        nonlocal previous
+        apart, previous = completes(previous, entry), Entry(entry.puzzle)
+        return write(entry.require(), apart=apart) + "\n"
+
     writers: dict[str, Writer] = {
-        "line": lambda entry: writing.write_line(entry.require()) + "\n",
-        "grid": lambda entry: writing.write_grid(entry.require()) + "\n",
+        "line": partial(as_text, writing.write_line),
+        "grid": partial(as_text, writing.write_grid),
         "json": lambda entry: json_line(puzzle_record(entry)).rstrip(),
         "csv": lambda entry: csv_line(puzzle_record(entry).values()),
         "toml": lambda entry: toml.write_toml(entry.require(), entry.name),

@@ -40,7 +40,7 @@ def read_rows(
         return
     rows = without_labels(rows)
     size = options.size or commonest(len(row.cells) for row in rows)
-    if len(rows) % size or not MIN_SIZE <= size <= MAX_SIZE:
+    if not MIN_SIZE <= size <= MAX_SIZE or len(rows) % size:
         yield attempt(partial(_read_grid, rows, size, options, "", None), rows[0].line)
         return
     for start in range(0, len(rows), size):

@@ -91,6 +91,7 @@ class _Open:
             rows.append(row := Items(self.items.lines[start]))
             rows.lines.append(row.line)
             row.extend(self.items[start:stop])
+            row.lines = self.items.lines[start:stop]
         return rows
 
 

@@ -45,7 +45,7 @@ def as_row(line: Line, text: str, options: ReadOptions) -> Row | None:
     if len(text) > 2000:
         return None
     for delimiter in ",;\t":
-        if text.count(delimiter) >= 3 and "|" not in text:
+        if text.count(delimiter) >= 3 and "|" not in text and not _has_two_delimiters(text):
             fields = [cell_text(f) for f in next(csv.reader([text], delimiter=delimiter))]
             words = sum(len(field) > 2 for field in fields)
             if len(fields) <= 80 and max(map(len, fields)) < 30 and 2 * words < len(fields):
@@ -62,10 +62,19 @@ def as_row(line: Line, text: str, options: ReadOptions) -> Row | None:
     return row if _is_plausible(row, options) else None
 
 
+def _has_two_delimiters(text: str) -> bool:
+    """One for cells and one for rows means a whole puzzle."""
+    return sum(text.count(mark) >= 3 for mark in ",;\t/") > 1 and len(text) > 120
+
+
 def cell_text(value: object) -> str:
     """A spreadsheet's or a program's value as the text of a cell: 5.0 is "5"."""
     text = "" if value is None else str(value).strip()
-    return re.sub(r"^(-?[0-9]{1,2})[.,]0*$", r"\1", text) if len(text) > 1 else text
+    return (
+        re.sub(r"^(-?[0-9]{1,2})(?:[.,]0*(?:[eE]\+00)?|[eE]\+00)$", r"\1", text)
+        if len(text) > 1
+        else text
+    )
 
 
 def _is_plausible(row: Row, options: ReadOptions) -> bool:
@@ -110,7 +119,7 @@ def cut(rows: Sequence[Row]) -> list[tuple[Row, list[str]]]:
     found = [(row, row.tokens if spaced else list("".join(row.tokens))) for row in rows]
     sure = [(row, cells) for row, cells in found if not row.doubtful]
     width = commonest(len(cells) for _, cells in sure)
-    if len(sure) % width == 0:
+    if not width or len(sure) % width == 0:
         return sure
     return [(r, c) for r, c in found if not r.doubtful or (len(c) == width and c[0] in characters)]
 

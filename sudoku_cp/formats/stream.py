@@ -172,13 +172,13 @@ def _encoding(head: bytes) -> str:
             raise InputError(f"binary file ({kind}), not puzzle text")
     encoding = next((name for mark, name in _MARKS.items() if head.startswith(mark)), "utf-8")
     sample = head[:2048]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if (
-        encoding == "utf-8"
-        and 40 * abs(even - odd) > len(sample)
-        and 8 * min(even, odd) < max(even, odd) > 3
-    ):
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
+    if encoding == "utf-8" and b"\0" in sample:  # UTF-16 with no mark reads as puzzle characters
+        for wide in ("utf-16-le", "utf-16-be"):
+            usual = re.findall(
+                "[\t\n\r -~\xb7\u2501-\u257f\uff01-\uff5e]", sample.decode(wide, "replace")
+            )
+            if 4 * len(usual) > len(sample):
+                encoding = wide
     text = sample.decode(encoding, "replace")
     if 20 * len(re.findall(r"[\0-\x08\x0e-\x19]", text)) > len(text):
         raise InputError("binary file, not puzzle text")

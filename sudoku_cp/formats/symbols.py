@@ -152,19 +152,14 @@ def _alphabets(cells: Cells, used: set[str], size: int) -> dict[str, Alphabet]:
     """The alphabets that a grid of this size may be written in, by name, the likeliest first."""
     if size <= 9:
         return {f"1-{size}": _numbers(size, 1)}
+    other_blank = not used.isdisjoint([*"._-*?", "", "-1"])
+    if size > 36 or any(len(cell) == 2 and cell.isdigit() for cell in used):
+        first = 0 if other_blank and "0" in used and str(size) not in used else 1
+        return {f"{first}-{first + size - 1}": _numbers(size, first)}
     if "0" in used:  # a value only if something else is the blank, or if the grid is full
-        from_zero = (
-            bool(used & set("._-*?"))
-            or "" in used
-            or "-1" in used
-            or list(cells).count("0") == size == len(used)
-        )
+        from_zero = other_blank or list(cells).count("0") == size == len(used)
     else:
         from_zero = isinstance(cells, str) or not used.isdisjoint(ascii_uppercase)
-    if size > 36 or any(len(cell) == 2 and cell.isdigit() for cell in used):
-        if from_zero and "0" in used and str(size) not in used:
-            return {f"0-{size - 1}": _numbers(size, 0)}
-        return {f"1-{size}": _numbers(size, 1)}
     orders = [SYMBOLS[1:], *([digits + ascii_uppercase] if from_zero else []), ascii_uppercase]
     if from_zero and "0" in used and SYMBOLS[min(size, 35)] not in used:
         del orders[0]

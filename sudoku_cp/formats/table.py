@@ -1,6 +1,7 @@
 """A delimited table of puzzles to records. A bare list of 9x9 puzzles is a table of one column."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -122,11 +123,7 @@ class TableReader:
 
     def _fits(self, text: str, fields: Sequence[str]) -> bool:
         columns = self.columns
-        if (
-            len(fields) != columns.width
-            or "@" in text
-            or not (text[0].isalnum() or text[0] in '."')
-        ):
+        if len(fields) != columns.width or "@" in text or not re.match(r'[\w."]', text):
             return False
         remarks = [
             f for k, f in enumerate(fields) if k not in columns.puzzle and k not in columns.solution

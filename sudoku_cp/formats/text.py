@@ -202,6 +202,8 @@ class TextReader:
             entries[0] = amended(entries[0], name=title)
         preface = self._annotations.encode() + b"\n" if self._annotations else b""
         self._prose, self._annotations, self._expected, self._started = [], "", None, True
+        if preface:  # an annotated grid is a puzzle of its own
+            yield from self._pairer.flush()
         for entry in entries:
             if entry._text and len(entry._text.splitlines()) > 1:
                 entry = amended(entry, _text=preface + entry._text.rstrip(b"\r\n") + b"\n\n")
@@ -221,8 +223,8 @@ def _not_a_puzzle(line: Line, preface: str = "") -> Entry:
 
 def solutions_follow(head: Sequence[Line], options: ReadOptions) -> bool:
     """Whether bare lines alternate between a puzzle and its solution, as qqwing prints them."""
-    bare = [line.text.strip() for line in head if re.fullmatch(rb"[0-9.]{81}\s*", line.raw)][:20]
-    if len(bare) < 2 or not bare[1].isdigit():
+    bare = [line.text.strip() for line in head if re.match(rb"[0-9.]{16}", line.raw)][:20]
+    if len(bare) < 2 or not bare[1].isdigit() or any(len(text) != 81 for text in bare):
         return False
     entries = [attempt(partial(make_entry, text, options), None) for text in bare]
     return all(map(completes, entries[::2], entries[1::2]))

@@ -1,5 +1,6 @@
 """Nested values, from JSON or from a literal, to entries."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -31,11 +32,16 @@ def read_literals(chunks: Iterable[bytes], options: ReadOptions) -> Iterator[Ent
     """The puzzles in a JSON document or in source code."""
     rows: list[CutRow] = []  # short lists one after another, as a program prints a grid
     for value, line in parse(chunks, partial(_is_record, options=options)):
-        if _is_flat(value) and len(value) <= MAX_SIZE:
-            rows += [CutRow(line, _cells(value))] if len(value) >= MIN_SIZE else []
+        if _is_flat(value) and MIN_SIZE <= len(value) <= MAX_SIZE:
+            rows.append(CutRow(line, _cells(value)))
             if len(rows) < 500 or len(rows) % (len(rows[0].cells)):
                 continue
             value = []
+        elif (
+            isinstance(value, list)
+            and len(re.sub(r"[\[\], ']", "", repr(value[:20]))) < MIN_SIZE**2
+        ):
+            continue  # too little for a puzzle: a type, a shape or an index
         yield from read_rows(rows, options) if rows else ()
         rows = []
         yield from read_value(value, line, options)

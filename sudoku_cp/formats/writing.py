@@ -7,7 +7,8 @@ from sudoku_cp.model.grid import SYMBOLS
 from sudoku_cp.model.puzzle import Puzzle
 
 
-def write_line(puzzle: Puzzle) -> str:
+def write_line(puzzle: Puzzle, *, apart: bool = False) -> str:
+    """`apart` marks a full grid that would otherwise read as the solution of the one before."""
     _refuse_rules(puzzle, "line")
     given_limits = any(puzzle.givens[puzzle.geometry.index(cell)] for cell, _ in puzzle.candidates)
     if (
@@ -21,17 +22,17 @@ def write_line(puzzle: Puzzle) -> str:
         )
     cells = _cells(puzzle)
     notes = _annotations(puzzle)
-    if not notes and puzzle.size < 9 and not is_small_puzzle(cells):
+    if not notes and (apart or (puzzle.size < 9 and not is_small_puzzle(cells))):
         notes = [f"@box={puzzle.geometry.box}"]  # or the line could be a row of a larger grid
     return " ".join([(" " if _uses_numbers(puzzle) else "").join(cells), *notes])
 
 
-def write_grid(puzzle: Puzzle) -> str:
+def write_grid(puzzle: Puzzle, *, apart: bool = False) -> str:
     _refuse_rules(puzzle, "grid")
     geometry, size = puzzle.geometry, puzzle.size
     cells = [cell.rjust(2 if _uses_numbers(puzzle) else 1) for cell in _cells(puzzle)]
     notes = _annotations(puzzle)
-    if not notes and size_for(size) and max(puzzle.givens) ** 2 <= size:
+    if not notes and (apart or (size_for(size) and max(puzzle.givens) ** 2 <= size)):
         notes = [f"@box={geometry.box}"]  # or each row could be a small puzzle
     lines = [" ".join(notes)] if notes else []
     for row in range(size):

@@ -51,7 +51,9 @@ def _blocks(structure: Structure) -> Iterator[_Sum]:
         for start in range(len(family)):
             cells = frozenset[int]()
             for count, line in enumerate(family[start:], 1):
-                cells |= set(map(geometry.index, line))
+                if (house := tuple(map(geometry.index, line))) not in structure.houses:
+                    break
+                cells |= set(house)
                 yield cells, count * total
 
 

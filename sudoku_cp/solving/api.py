@@ -10,7 +10,7 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended, attempt
 from sudoku_cp.formats.reading import Source, read_entries, read_one
 from sudoku_cp.model.geometry import Box
-from sudoku_cp.model.grid import Grid, GridLike
+from sudoku_cp.model.grid import Grid, GridLike, read_digits
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import CountResult, Result
@@ -107,7 +107,9 @@ def as_entry(puzzle: PuzzleLike) -> Entry:
         return puzzle
     if isinstance(puzzle, str):
         return amended(read_one(puzzle, ReadOptions()), line=None)
-    return attempt(lambda: Entry(puzzle if isinstance(puzzle, Puzzle) else Puzzle(puzzle)), None)
+    return attempt(
+        lambda: Entry(puzzle if isinstance(puzzle, Puzzle) else Puzzle(read_digits(puzzle))), None
+    )
 
 
 def readable(puzzle: PuzzleLike) -> Entry:

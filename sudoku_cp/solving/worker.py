@@ -47,9 +47,10 @@ class Worker:
             self._process.kill()
 
         watchdog = threading.Timer(min(seconds or 0, threading.TIMEOUT_MAX), end)
-        if seconds is not None:
-            watchdog.start()
+        watchdog.daemon = True
         try:
+            if seconds is not None:
+                watchdog.start()
             _send(self._requests, request)
             result, error = pickle.loads(pickle.load(self._replies))
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):

@@ -49,7 +49,8 @@ class CoreFinder:
             for c in near
             if solver.attempt([*core, solver.literal(*c)], min(budget, 200)) is False
         ]
-        yield self._deduction(facts, core, sorted([chosen, *also]), cells)
+        rating = 9.0 + min(len(core), 30) / 30 + 0.1 * budget.bit_length()  # a rough guide
+        yield self._deduction(facts, core, sorted([chosen, *also]), cells, rating)
 
     def _facts(self) -> dict[int, str]:
         """What is known, by its literal: clues, written digits, and candidates struck by steps."""
@@ -72,7 +73,12 @@ class CoreFinder:
         return {self._position.puzzle.geometry.index(name) for name in names}
 
     def _deduction(
-        self, facts: dict[int, str], core: list[int], removed: list[Candidate], cells: set[int]
+        self,
+        facts: dict[int, str],
+        core: list[int],
+        removed: list[Candidate],
+        cells: set[int],
+        rating: float,
     ) -> Deduction:
         grounds = (
             f"Given {listing(facts[literal] for literal in core)}"
@@ -81,4 +87,4 @@ class CoreFinder:
         )
         supposed = listing((assignment(self._position.puzzle, *pair) for pair in removed), "or")
         because = f"{grounds}, a complete search finds no grid with {supposed}"
-        return Deduction("contradiction", 9.5 + min(len(core), 60) / 25, because, cells, removed)
+        return Deduction("contradiction", rating, because, cells, removed)

@@ -146,9 +146,13 @@ class Order:
             {tuple(sorted({cell, r * size + c})) for cell, (r, c) in enumerate(partners)}
         )
         if self._is_native:
-            from sudoku_cp.analysis.generate.batch import make_batch
+            from sudoku_cp.analysis.generate.batch import make_batch, takes_guessing
 
-            arrays = make_batch(GRADED_BATCH if self.grade else BATCH, orbits, seed, stop)
+            count = BATCH if self.grade in (None, "extreme") else GRADED_BATCH
+            arrays = make_batch(count, orbits, seed, stop)
+            if self.grade == "extreme":
+                sieve = takes_guessing(arrays[0], stop)
+                arrays = arrays[0][sieve], arrays[1][sieve]
             return list(zip(*(map(tuple, array.tolist()) for array in arrays), strict=True))
         from sudoku_cp.analysis.generate.single import make_one
 

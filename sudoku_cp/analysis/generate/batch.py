@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sudoku_cp.engines.native.engine import check_batch, solve_batch
+from sudoku_cp.engines.native.engine import OVER_BUDGET, check_batch, solve_batch
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import EngineError
 from sudoku_cp.formats.blocks import Bytes
@@ -34,6 +35,11 @@ def make_batch(
     if not ((counts == 1) & check_batch(givens, solutions)).all():
         raise EngineError("a generated puzzle failed its check")
     return givens, solutions
+
+
+def takes_guessing(givens: Bytes, stop: Stop) -> NDArray[np.bool_]:
+    """A sieve for the hardest grade: few puzzles pass it, but most extreme ones do."""
+    return np.asarray(solve_batch(givens, 2, stop, budget=4)[1] == OVER_BUDGET)
 
 
 def _random_grids(count: int, chance: np.random.Generator, stop: Stop) -> Bytes:

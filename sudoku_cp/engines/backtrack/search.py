@@ -139,7 +139,7 @@ class Backtrack(Engine):
             _, cell = min((m.bit_count(), c) for c, m in enumerate(masks) if not digits[c])
         best = [(cell, digit) for digit in digits_of(masks[cell])]
         if self.hidden and len(best) > 2:
-            best = min(best, *self.places(node), key=len)
+            best = min([best, *self.places(node)], key=len)
         return best
 
     def places(self, node: Node) -> Iterator[list[Move]]:
