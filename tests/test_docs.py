@@ -15,7 +15,7 @@ from helpers import (
 
 import sudoku_cp
 from sudoku_cp.cli.app import COMMANDS
-from sudoku_cp.model.rules.catalogue import BUILT_IN
+from sudoku_cp.model.rules.catalogue import built_in
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -61,7 +61,7 @@ def test_help_examples():
 
 
 def test_the_references_are_complete():
-    assert all(f"`{kind}`" in (ROOT / "docs" / "rules.md").read_text() for kind in BUILT_IN)
+    assert all(f"`{kind}`" in (ROOT / "docs" / "rules.md").read_text() for kind in built_in())
     assert all(
         f"`{name}" in (ROOT / "docs" / "library.md").read_text() for name in sudoku_cp.__all__
     )

@@ -16,7 +16,7 @@ from sudoku_cp.engines.base import Search
 from sudoku_cp.engines.registry import Configuration
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.toml import write_toml
-from sudoku_cp.model.rules.catalogue import BUILT_IN
+from sudoku_cp.model.rules.catalogue import built_in
 from sudoku_cp.model.structure import Structure
 from sudoku_cp.primitives import Table
 
@@ -33,8 +33,8 @@ GRIDS = {box: solutions(Puzzle(size=4, box=box), "backtrack") for box in ("2x2",
 
 
 def test_every_rule_is_public_and_has_an_example():
-    assert {type(rule) for rule in EXAMPLES} == set(BUILT_IN.values())
-    assert {kind.__name__ for kind in BUILT_IN.values()} == set(rules.__all__) - {
+    assert {type(rule) for rule in EXAMPLES} == set(built_in().values())
+    assert {kind.__name__ for kind in built_in().values()} == set(rules.__all__) - {
         "Rule",
         "predicate",
     }

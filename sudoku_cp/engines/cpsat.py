@@ -1,6 +1,7 @@
 """The CP-SAT engine: one integer variable a cell, one AllDifferent a house."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib import metadata
 from itertools import combinations
 from typing import Any
@@ -12,7 +13,7 @@ from sudoku_cp.engines.stop import Stop, run_aside
 from sudoku_cp.errors import EngineError
 from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.implied import with_implied_sums
-from sudoku_cp.model.masks import Domains, digits_of
+from sudoku_cp.model.masks import Domains, Mask, digits_of
 from sudoku_cp.model.primitives import AllDifferent, Automaton, Linear, Table
 from sudoku_cp.model.structure import Structure
 
@@ -22,6 +23,9 @@ LEAN: dict[str, Any] = {
     "symmetry_level": 0,
     "linearization_level": 0,
     "use_sat_inprocessing": False,
+    "auto_detect_greater_than_at_least_one_of": False,
+    "new_linear_propagation": False,
+    "use_implied_bounds": False,
 }
 """On a classic grid each of these stages costs more than the whole search."""
 
@@ -168,7 +172,13 @@ def restrict(model: cp_model.CpModel, cells: Sequence[cp_model.IntVar], domains:
         if not mask:
             model.add_bool_or([])
             continue
-        starts, ends = digits_of(mask & ~(mask << 1)), digits_of(mask & ~(mask >> 1))
         domain = cell.proto.domain
         domain.clear()
-        domain.extend([bound for run in zip(starts, ends, strict=True) for bound in run])
+        domain.extend(_intervals(mask))
+
+
+@lru_cache(maxsize=1024)
+def _intervals(mask: Mask) -> list[int]:
+    """The first and last digit of each run in a mask, as CP-SAT lists a domain."""
+    starts, ends = digits_of(mask & ~(mask << 1)), digits_of(mask & ~(mask >> 1))
+    return [bound for run in zip(starts, ends, strict=True) for bound in run]

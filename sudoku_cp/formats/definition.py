@@ -13,7 +13,7 @@ from sudoku_cp.formats.symbols import with_solution
 from sudoku_cp.model.grid import Digits, read_digits
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.rules.catalogue import BUILT_IN
+from sudoku_cp.model.rules.catalogue import built_in, is_custom
 from sudoku_cp.model.structure import structure_of
 
 VERSION = 1
@@ -45,7 +45,7 @@ def definition_of(puzzle: Puzzle) -> dict[str, Any]:
 
 def refuse_custom_rules(puzzle: Puzzle, holder: str) -> None:
     for rule in puzzle.rules:
-        if BUILT_IN.get(rule.kind) is not type(rule):
+        if is_custom(rule):
             raise UnsupportedError(
                 f"{holder} cannot hold the custom rule class {type(rule).__name__}; "
                 "state it with built-in rules or rules.predicate"
@@ -53,7 +53,7 @@ def refuse_custom_rules(puzzle: Puzzle, holder: str) -> None:
 
 
 def _rule_data(rule: Rule) -> dict[str, Any]:
-    if BUILT_IN.get(rule.kind) is not type(rule):
+    if is_custom(rule):
         return {"kind": f"custom {type(rule).__name__}"}
     stated = ((field, getattr(rule, field.name)) for field in fields(rule))
     return {"kind": rule.kind} | {
@@ -138,13 +138,13 @@ def _read_grid(grid: object, size: int | None) -> Digits:
 def _read_rule(table: object, number: int) -> Rule:
     if not isinstance(table, Mapping) or not isinstance(table.get("kind"), str):
         raise KeyedError('a rule needs a kind, as in kind = "cage"', None, number)
-    if table["kind"] not in BUILT_IN:
+    if table["kind"] not in built_in():
         raise KeyedError(
-            f"unknown kind {table['kind']!r:.40}{_suggestion(table['kind'], BUILT_IN)}",
+            f"unknown kind {table['kind']!r:.40}{_suggestion(table['kind'], built_in())}",
             "kind",
             number,
         )
-    kind = BUILT_IN[table["kind"]]
+    kind = built_in()[table["kind"]]
     _refuse_unknown_keys(table, ["kind", *(field.name for field in fields(kind))], number)
     for field in fields(kind):
         if field.default is MISSING and field.name not in table:

@@ -19,7 +19,7 @@ from sudoku_cp.formats.table import TableReader, find_table
 from sudoku_cp.formats.text import TextReader, is_comment
 from sudoku_cp.formats.toml import is_toml, read_toml
 from sudoku_cp.formats.values import JsonLinesReader, read_literals
-from sudoku_cp.formats.variants.iss import ISS_START, is_one_iss_puzzle, read_iss_file
+from sudoku_cp.formats.variants import ISS_START
 
 if TYPE_CHECKING:
     from sudoku_cp.formats.blocks import Block
@@ -166,8 +166,13 @@ def _read(
         whole = read_xml(stream.chunks(), options)
     elif is_toml(name, lines):
         whole = iter([read_toml(decode(stream.whole()), options)])
-    elif is_one_iss_puzzle(lines, options):
-        whole = iter([read_iss_file(decode(stream.whole()), options)])
+    elif lines and ISS_START.match(lines[0]):
+        from sudoku_cp.formats.variants.iss import is_one_iss_puzzle, read_iss_file
+
+        if is_one_iss_puzzle(lines, options):
+            whole = iter([read_iss_file(decode(stream.whole()), options)])
+        else:
+            reader = TextReader(options)
     elif _is_json_lines(lines):
         reader = JsonLinesReader(options)
     elif lines and re.match(r"\{|\[\s*(?:$|[\[{\"'])", lines[0]):

@@ -24,7 +24,7 @@ from sudoku_cp.formats.rows import cell_text
 from sudoku_cp.formats.stream import Line
 from sudoku_cp.formats.symbols import Cells, has_blank, make_entry, with_solution
 from sudoku_cp.formats.text import is_comment
-from sudoku_cp.formats.variants.fpuzzles import is_fpuzzles, read_fpuzzles
+from sudoku_cp.formats.variants import is_fpuzzles
 from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
 
@@ -149,6 +149,8 @@ def _read_object(
     record: Mapping[str, Any], line: int, options: ReadOptions, depth: int
 ) -> Iterator[Entry]:
     if is_fpuzzles(record):
+        from sudoku_cp.formats.variants.fpuzzles import read_fpuzzles
+
         yield attempt(partial(read_fpuzzles, record, options), line)
         return
     inner = [value for value in record.values() if _is_collection(value, options)]

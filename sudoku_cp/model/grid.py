@@ -62,6 +62,8 @@ def read_digits(value: GridLike, size: int | None = None) -> Digits:
     if found is None or found != (size or found):
         expected = f"{size * size}" if size else "81 for a 9x9 grid, or another square up to 4096"
         raise InputError(f"{len(cells)} cells, expected {expected}")
+    if set(map(type, cells)) == {int} and min(cells) >= 0 and max(cells) <= found:
+        return tuple(cells)
     return tuple([_digit(cell, index, found) for index, cell in enumerate(cells)])
 
 

@@ -8,7 +8,7 @@ from sudoku_cp.model.geometry import locate
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.rules.catalogue import BUILT_IN
+from sudoku_cp.model.rules.catalogue import is_custom
 from sudoku_cp.views.canvas import GREY, INK, PAPER, Canvas, Layer, centre, middle, outlines, unit
 
 LINE_COLOURS: dict[type[Rule], tuple[str, str]] = {
@@ -40,7 +40,7 @@ class Illustrator:
 
     def draw(self, rule: Rule) -> str | None:
         """Draw a rule, and return the key to its notation; None if it has no drawing."""
-        if BUILT_IN.get(rule.kind) is not type(rule):
+        if is_custom(rule):
             return None
         if type(rule) in LINE_COLOURS:
             return f"{self._coloured_line(rule)} {rule.kind} line: {rule.describe()}"

@@ -9,6 +9,7 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.formats.definition import load_json
 from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.symbols import with_solution
+from sudoku_cp.formats.variants import is_fpuzzles
 from sudoku_cp.formats.variants.common import reading, region_sum, unknown_rule
 from sudoku_cp.formats.variants.lzstring import decompress
 from sudoku_cp.model.geometry import Geometry, cell_name, locate
@@ -83,14 +84,6 @@ _NO_RULE = {
     "foglight",
     "triggereffect",
 }
-
-
-def is_fpuzzles(data: Mapping[str, Any]) -> bool:
-    grid = data.get("grid")
-    return isinstance(grid, list) and any(
-        isinstance(row, list) and any(isinstance(cell, Mapping) for cell in row[:1])
-        for row in grid[:1]
-    )
 
 
 def read_compressed(text: str, options: ReadOptions) -> Entry:

@@ -8,15 +8,12 @@ from typing import TypeAlias
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended, attempt
+from sudoku_cp.formats.variants import ISS_START
 from sudoku_cp.formats.variants.common import reading, region_sum, unknown_rule
 from sudoku_cp.model.geometry import Geometry, cell_name, locate
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
 from sudoku_cp.model.rules.base import Rule
-
-ISS_START = re.compile(
-    r"\s*\.{1,3}(?:~[Rr]\w[Cc]\w|[A-Z][A-Za-z]*~|[A-Z][a-z][A-Za-z]{5,}(?:\.[A-Z~]|\.*\s*$))"
-)
 
 Item: TypeAlias = tuple[str, list[str]]
 
@@ -75,7 +72,7 @@ _BLOCKS = ("Or", "And", "Replicate")
 
 def is_one_iss_puzzle(lines: Sequence[str], options: ReadOptions) -> bool:
     """ISS lets a puzzle run over many lines, an item or two on each. A set has one on each."""
-    if len(lines) < 2 or not ISS_START.match(lines[0]) or options.per == "line":
+    if len(lines) < 2 or options.per == "line":
         return False
     return options.per == "file" or 2 * sum(map(_looks_whole, lines)) <= len(lines)
 
