@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle
+from string import ascii_uppercase
 
 from sudoku_cp.model.geometry import locate
 from sudoku_cp.model.puzzle import Puzzle
@@ -31,7 +32,8 @@ class Illustrator:
 
     def __init__(self, canvas: Canvas, puzzle: Puzzle) -> None:
         self.canvas, self.geometry = canvas, puzzle.geometry
-        self._region_tints, self._clone_tints = cycle(TINTS), cycle(TINTS[1:])
+        self._region_tints = cycle(TINTS)
+        self._clone_marks = zip(cycle(TINTS[1:]), cycle(ascii_uppercase))
         self._cages: Counter[str] = Counter()
         self._spots: Counter[complex] = Counter()
         self._outside = [rule for rule in puzzle.rules if isinstance(rule, outside.Outside)]
@@ -86,9 +88,14 @@ class Illustrator:
             case sums.Cage(cells, total):
                 self._cage(cells, total)
             case marks.Clone(cells, copy):
-                tint = next(self._clone_tints)
-                canvas.shade(cells, tint, 0.06)
-                canvas.shade(copy, tint, 0.06)
+                tint, letter = next(self._clone_marks)
+                for region in (cells, copy):  # clones may overlap, so a letter goes with the tint
+                    canvas.shade(region, tint, 0.06)
+                    for corner in (centre(cell) + 0.32 + 0.33j for cell in dict.fromkeys(region)):
+                        canvas.text(
+                            Layer.MARKS, corner - 0.17 * self._spots[corner], letter, 0.19, DARK
+                        )
+                        self._spots[corner] += 1
             case _:
                 return False
         return True
@@ -118,7 +125,7 @@ class Illustrator:
             case lines.Thermometer(cells, slow):
                 colour = "#b9cde6" if slow else "#cfcfcf"
                 self._stroke(cells, colour, 0.28)
-                canvas.circle(Layer.LINES, centre(cells[0]), 0.38, colour)
+                canvas.circle(Layer.LINES, centre(cells[0]), 0.42, colour)
             case sums.Arrow(bulb, shaft):
                 start = min(map(centre, bulb), key=lambda point: abs(point - centre(shaft[0])))
                 points = [start, *map(centre, shaft)]
@@ -134,7 +141,7 @@ class Illustrator:
                 colour = "#9db4c8" if between else DARK
                 self._stroke(cells, colour, 0.1 if between else THIN)
                 for end, inner in ((cells[0], cells[1]), (cells[-1], cells[-2])):
-                    canvas.circle(Layer.LINES, centre(end), 0.38, PAPER, colour, THIN)
+                    canvas.circle(Layer.LINES, centre(end), 0.34, PAPER, colour, THIN)
                     if not between:
                         heading = unit(centre(inner) - centre(end))
                         canvas.chevron(

@@ -52,7 +52,7 @@ def draw(
         size = NOTE_SIZE * scale * (1.15 if bold else 1)
         for line in textwrap.wrap(
             paragraph[:2000],
-            int((puzzle.size + right - PADDING) / (size * (0.62 if bold else 0.52))),
+            int((puzzle.size + right - PADDING) / (size * (0.62 if bold else 0.48))),
         ):
             canvas.text(
                 Layer.DIGITS,

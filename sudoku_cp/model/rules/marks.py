@@ -53,7 +53,7 @@ class Even(Rule):
 
 @dataclass(frozen=True)
 class Clone(Rule):
-    """Two clone regions hold the same digits, position by position."""
+    """Shaded regions with the same letter hold the same digits, position by position."""
 
     cells: Cells
     copy: Cells
