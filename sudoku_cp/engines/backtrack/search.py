@@ -1,7 +1,7 @@
 """Depth-first search over bit masks, with as much inference as the strategy allows."""
 
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from sudoku_cp.engines.backtrack.filters import supported
@@ -48,15 +48,16 @@ class Backtrack(Engine):
         search.statistics["nodes"] = 0
         givens = [(cell, m.bit_length()) for cell, m in enumerate(domains) if m.bit_count() == 1]
         stack = [(Node([0] * len(domains), list(domains)), givens)]
+        failed = None  # the cell of the last guess that broke a rule
         while stack:
             search.stop.check()
             search.statistics["nodes"] += 1
             parent, moves = stack.pop()
             node = Node(parent.digits.copy(), parent.masks.copy())
-            if not self.play(node, moves, search):
-                continue
-            if 0 in node.digits:
-                stack.extend((node, [move]) for move in reversed(self.choices(node)))
+            if not self.play(node, moves.copy(), search):
+                failed = moves[0][0] if moves else None
+            elif 0 in node.digits:
+                stack.extend((node, [move]) for move in reversed(self.choices(node, failed)))
             elif not search.found(tuple(node.digits)):
                 return False
         return True
@@ -131,20 +132,27 @@ class Backtrack(Engine):
                             moves.append((cell, left.bit_length()))
         return True
 
-    def choices(self, node: Node) -> list[Move]:
-        """Moves of which every solution makes exactly one; as few as the strategy can find."""
+    def choices(self, node: Node, failed: int | None) -> list[Move]:
+        """Moves of which every solution makes exactly one; as few as the strategy can find.
+
+        Among equally few, those near the last failure come first. Otherwise a contradiction in
+        one corner is met again under every combination of guesses elsewhere.
+        """
         digits, masks = node
         cell = digits.index(0)
         if self.fewest:
             _, cell = min((m.bit_count(), c) for c, m in enumerate(masks) if not digits[c])
         best = [(cell, digit) for digit in digits_of(masks[cell])]
-        if self.hidden and len(best) > 2:
-            best = min([best, *self.places(node)], key=len)
+        if self.hidden:
+            near = [house for house in self.structure.houses if failed in house]
+            best = min([*self.places(node, near), best], key=len)
+            if len(best) > 2:
+                best = min([best, *self.places(node, self.structure.houses)], key=len)
         return best
 
-    def places(self, node: Node) -> Iterator[list[Move]]:
+    def places(self, node: Node, houses: Iterable[Sequence[int]]) -> Iterator[list[Move]]:
         """For each house and each digit that it lacks, the places left for the digit."""
-        for house in self.structure.houses:
+        for house in houses:
             by_digit: dict[int, list[Move]] = {}
             for cell in house:
                 if not node.digits[cell]:
