@@ -13,7 +13,7 @@ NATIVE, SAT, BACKTRACK, CPSAT = map(Configuration, ("native", "sat", "backtrack"
 NATIVE_SECONDS = 0.25
 """A 9x9 puzzle that takes `native` this long needs clause learning."""
 HEAD_START_SECONDS = 2.0
-"""How long `sat` has a variant to itself before CP-SAT is imported to race it."""
+"""How long `sat` has a puzzle to itself before CP-SAT is imported to race it."""
 
 
 def is_for_native(puzzle: Puzzle) -> bool:
@@ -40,13 +40,13 @@ def _ask(question: Question, stop: Stop) -> CountResult:
         if probe.status == "unknown" and not stop.expired():
             return ask(SAT, question, stop)
         return probe if question == Question(puzzle) else ask(NATIVE, question, stop)
-    if puzzle.rules and question.listener is None:
+    if (puzzle.rules or puzzle.size > 25) and question.listener is None:
         return _race(question, stop)
     return ask(first, question, stop)
 
 
 def _race(question: Question, stop: Stop) -> CountResult:
-    """Clause learning wins on most variants, and CP-SAT's linear reasoning on some long sums."""
+    """`sat` wins on most, but CP-SAT on some long sums and some very large grids."""
     from concurrent.futures import ThreadPoolExecutor
 
     early = ask(SAT, question, Stop(HEAD_START_SECONDS, stop))

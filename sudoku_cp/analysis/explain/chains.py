@@ -7,7 +7,7 @@ bit cell * size + digit - 1 stands for one.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sudoku_cp.analysis.explain.position import Deduction, Position
@@ -63,30 +63,47 @@ def _all_choices(position: Position) -> list[Choice]:
     ]
 
 
-def _refute(
-    start: int, choices: Sequence[Choice], rivals: Sequence[int], nets: bool, longest: int
-) -> Chain | None:
-    """Spread from `start`, a wave at a time. Only pairs force, unless `nets` lets any choice."""
-    live, true = ~rivals[start], 1 << start
-    forced: list[tuple[int, Choice]] = []
-    for _ in range(longest):
-        wave = []
-        for choice in choices:
-            left = choice.members & live
-            if not left & (left - 1) and not left & true:
+class _Spreader:
+    """Follows suppositions through some choices. Only pairs force, unless `nets` lets any."""
+
+    def __init__(self, choices: Sequence[Choice], rivals: Sequence[int], nets: bool) -> None:
+        self._choices, self._rivals, self._nets = choices, rivals, nets
+        self._touched = cache(self._choices_touched_by)
+
+    def _choices_touched_by(self, candidate: int) -> list[int]:
+        """The choices that lose a member if it is true; no other needs a second look."""
+        rivals, own = self._rivals[candidate], 1 << candidate
+        return [
+            k
+            for k, (members, _) in enumerate(self._choices)
+            if members & rivals and not members & own
+        ]
+
+    def refute(self, start: int, longest: int) -> Chain | None:
+        """Spread from `start`, a wave at a time, until a choice is empty."""
+        rivals = self._rivals
+        live, true, touched = ~rivals[start], 1 << start, set(self._touched(start))
+        forced: list[tuple[int, Choice]] = []
+        for _ in range(longest):
+            wave = []
+            for choice in map(self._choices.__getitem__, sorted(touched)):
+                left = choice.members & live
                 if not left:
                     return _trace(start, forced, choice, rivals)
-                if nets or choice.members.bit_count() == 2:
+                if left.bit_count() == 1 and (self._nets or choice.members.bit_count() == 2):
                     wave.append((left, choice))
-        if not wave:
-            break
-        for left, choice in wave:
-            if not left & live:
-                return _trace(start, forced, choice, rivals)
-            if not left & true:
-                forced.append((left.bit_length() - 1, choice))
-                live, true = live & ~rivals[left.bit_length() - 1], true | left
-    return None
+            touched = set()
+            for left, choice in wave:
+                if not left & live:
+                    return _trace(start, forced, choice, rivals)
+                if not left & true:
+                    candidate = left.bit_length() - 1
+                    forced.append((candidate, choice))
+                    live, true = live & ~rivals[candidate], true | left
+                    touched.update(self._touched(candidate))
+            if not touched:
+                break
+        return None
 
 
 def _trace(
@@ -116,8 +133,9 @@ def _shortest(
 ) -> Chain | None:
     rivals, best = _rivals(position.puzzle.structure), None
     for choices, members in zip(groups, starts, strict=True):
+        spreader = _Spreader(choices, rivals, nets)
         for start in digits_of(members) if choices else ():
-            chain = _refute(start - 1, choices, rivals, nets, longest)
+            chain = spreader.refute(start - 1, longest)
             if chain and chain.length <= longest:
                 best, longest = chain, chain.length - 1
     return best

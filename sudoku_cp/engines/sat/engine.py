@@ -24,7 +24,7 @@ class Sat(Engine):
             "encoding",
             "auto",
             ("auto", *ENCODINGS),
-            "at-most-one; auto is pairwise up to 25 literals",
+            "at-most-one; auto is pairwise up to 32 literals",
         ),
         Option(
             "clauses",
@@ -80,6 +80,10 @@ class Sat(Engine):
 
     def _build(self, domains: Domains, stop: Stop) -> tuple[Formula, SlicedSolver, dict[str, int]]:
         formula, solver = self.new_formula(domains), SlicedSolver(self.settings["solver"])
+        if self.structure.geometry.size > 25 and self.settings["solver"] == "cadical195":
+            # A large sparse grid needs long runs between restarts, and each slice would
+            # otherwise begin again in CaDiCaL's mode of short ones.
+            solver.pysat.configure({"stabilizeonly": 1})
         for _ in encode(formula, self.structure, stop, self.extended):
             solver.drain(formula)
         return formula, solver, {"variables": formula.top, "constraints": solver.clause_count}

@@ -12,7 +12,7 @@ from sudoku_cp.model.masks import Domains, digits_of
 Clause: TypeAlias = list[int]
 
 ENCODINGS = ("pairwise", "seqcounter", "ladder", "bitwise", "totalizer")
-MOST_PAIRWISE = 25
+MOST_PAIRWISE = 32
 """`auto` encodes at-most-one pairwise up to this many literals, and by a counter above."""
 
 
