@@ -52,6 +52,7 @@ class ClueSolver:
             [every] * len(puzzle.givens), "auto" if puzzle.size <= 16 else "seqcounter"
         )
         self.solver = SlicedSolver(steady=steady)
+        self.solver.tune_for(puzzle.size)
         self.clues = {
             self.literal(cell, digit): Clue(assignment(puzzle, cell, digit), given=cell)
             for cell, digit in enumerate(puzzle.givens)

@@ -36,7 +36,7 @@ def compare(
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
 ) -> int:
-    """Time engines and encodings on sets of puzzles, and check that they agree.
+    """Time engines and encodings on sets, and check that they agree.
 
     With jsonl or csv there is a record for each puzzle and configuration, and the table goes to
     standard error. Exits 4 if engines disagree or one fails.

@@ -21,7 +21,7 @@ def diagnose(
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 10.0,
     jobs: Jobs = 1,
 ) -> int:
-    """Say why a puzzle is not unique, and the least change that makes it so.
+    """Say why a puzzle is not unique, and the least change to mend it.
 
     For a unique puzzle, list the clues that it does not need. The line form is PUZZLE STATUS,
     then the findings by name.
@@ -49,7 +49,7 @@ def prove(
     timeout: Timeout = None,
     jobs: Jobs = 1,
 ) -> int:
-    """Write a certificate of each verdict, which `verify` or any DRAT checker can check.
+    """Write a certificate of each verdict, for `verify` to check.
 
     A set writes DIR/1, DIR/2 and so on. The line form is SOLUTION STATUS.
 

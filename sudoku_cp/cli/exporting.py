@@ -154,7 +154,7 @@ def render(
     solution: Annotated[bool, Option("--solution", help="Draw the solution in.")] = False,
     timeout: Timeout = None,
 ) -> int:
-    """Draw a puzzle as SVG, or a set as a printable HTML booklet with solutions at the back.
+    """Draw a puzzle as SVG, or a set as a printable HTML booklet.
 
     \b
     Example:

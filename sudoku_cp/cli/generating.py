@@ -40,10 +40,11 @@ def generate(
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 60.0,
     jobs: Jobs = 1,
 ) -> int:
-    """Make unique puzzles, minimal for their symmetry unless the grade needs more givens.
+    """Make new puzzles, each with one solution.
 
-    The line form is the bare puzzle. With --rules they are puzzle files: several go to the folder
-    that -o names. Exits 3, keeping what it made, if a puzzle is not found in time.
+    Each is minimal for its symmetry, unless the grade needs more givens. The line form is the
+    bare puzzle. With --rules they are puzzle files: several go to the folder that -o names.
+    Exits 3, keeping what it made, if a puzzle is not found in time.
 
     \b
     Example:

@@ -58,7 +58,7 @@ def check(
         Path | None, Option(metavar="FILE", help="Copy the good rows here, header included.")
     ] = None,
 ) -> int:
-    """Check that every puzzle has one solution, and that each stated solution is right.
+    """Check that every puzzle is unique, and each stated solution right.
 
     Lists the rows that fail, as FILE:LINE: STATUS: PUZZLE REASON, then totals. With jsonl or csv
     those rows are records, and the totals go to standard error. Exits 1 if any row fails.
@@ -184,7 +184,7 @@ def engines(
         Literal["line", "jsonl"], Option("--format", "-f", help="Text, or a record an engine.")
     ] = "line",
 ) -> int:
-    """List the engines, with their versions, and their options with values and defaults.
+    """List the engines, with their versions and options.
 
     \b
     Example:

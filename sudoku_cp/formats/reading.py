@@ -13,7 +13,7 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO, TypeAlias, cast
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, Origin, PlacedError, ReadOptions, amended, attempt
 from sudoku_cp.formats.limits import MAX_WORKBOOK_BYTES, TOO_LARGE
-from sudoku_cp.formats.stream import ZIP, Stream, decode, lines_of, plain
+from sudoku_cp.formats.stream import ZIP, Line, Stream, decode, plain
 from sudoku_cp.formats.symbols import make_entry
 from sudoku_cp.formats.table import TableReader, find_table
 from sudoku_cp.formats.text import TextReader, is_comment
@@ -206,9 +206,10 @@ def _feed(
                 continue
             for part in _parts(chunk, number, reader, blocks):
                 if isinstance(part, bytes):
-                    lines = lines_of(part, number)
-                    for line in lines:
-                        yield from reader.feed(line)
+                    lines = part.splitlines(keepends=True)
+                    empty = len(lines) > HEAD_LINES and not part.strip(b" \r\n")  # then one will do
+                    for line in enumerate(lines[:1] if empty else lines, number):
+                        yield from reader.feed(Line(*line))
                     number += len(lines)
                 else:
                     yield part

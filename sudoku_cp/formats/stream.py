@@ -68,10 +68,6 @@ def plain(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN)
 
 
-def lines_of(chunk: bytes, first: int = 1) -> list[Line]:
-    return [Line(*pair) for pair in enumerate(chunk.splitlines(keepends=True), first)]
-
-
 class Stream:
     """An input as UTF-8 chunks, with a head to judge its kind by."""
 
@@ -91,7 +87,8 @@ class Stream:
         return chain([self.head], self._rest)
 
     def head_lines(self, most: int) -> list[Line]:
-        return lines_of(self.head[:HEAD_BYTES])[:most]
+        lines = self.head[:HEAD_BYTES].splitlines(keepends=True)[:most]
+        return [Line(*numbered) for numbered in enumerate(lines, 1)]
 
     def whole(self, limit: int = MAX_RECORD_BYTES) -> bytes:
         """All of an input that is one record."""

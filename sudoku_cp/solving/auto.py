@@ -10,7 +10,7 @@ from sudoku_cp.solving.verdict import Question, ask
 
 NATIVE, SAT, BACKTRACK, CPSAT = map(Configuration, ("native", "sat", "backtrack", "cpsat"))
 
-NATIVE_SECONDS = 0.25
+NATIVE_SECONDS = 2.0
 """A 9x9 puzzle that takes `native` this long needs clause learning."""
 HEAD_START_SECONDS = 2.0
 """How long `sat` has a puzzle to itself before CP-SAT is imported to race it."""

@@ -66,6 +66,9 @@ def scatter(names: tuple[str, str], points: Sequence[tuple[float, float]], timeo
     pairs = np.array(points)
     late = (pairs == inf).any(axis=1)
     pairs = np.where(pairs == inf, timeout, np.maximum(pairs, 1e-7))
+    dots: dict[str, Any] = (
+        {"markersize": 9, "alpha": 0.7} if len(pairs) < 500 else {"markersize": 4, "alpha": 0.4}
+    )
     span = pairs.min() / 2, pairs.max() * 2
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(4.2, 4), layout="constrained")
@@ -76,8 +79,7 @@ def scatter(names: tuple[str, str], points: Sequence[tuple[float, float]], timeo
                 *part.T,
                 ".",
                 color=colour,
-                markersize=4,
-                alpha=0.5,
+                **dots,
                 markeredgewidth=0,
                 rasterized=True,
             )

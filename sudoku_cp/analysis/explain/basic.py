@@ -4,7 +4,7 @@ Ratings are those of Sukaku Explainer.
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import combinations
+from itertools import combinations, groupby
 
 from sudoku_cp.analysis.explain.position import Deduction, Position, listing
 from sudoku_cp.engines.backtrack.filters import supported
@@ -42,17 +42,40 @@ def naked_single(position: Position) -> Iterator[Deduction]:
 
 
 def one_rule(position: Position) -> Iterator[Deduction]:
-    """A variant's sum, table or automaton, on its own, allows some candidates no completion."""
-    for primitive, cells, rule in position.puzzle.structure.constraints:
-        if not isinstance(primitive, AllDifferent):
-            masks = [position.masks[cell] or 1 << (position.digits[cell] - 1) for cell in cells]
-            kept = zip(cells, supported(primitive, masks), strict=True)
-            if removed := sorted(
-                {lost for cell, mask in kept for lost in position.among([cell], ~mask)}
-            ):
-                where = "" if rule and rule.is_clue else f" on {position.named(cells)}"
-                because = f"The rule {rule}{where} can be met only by some of the candidates"
-                yield Deduction("rule", 2.4, because, cells, removed)
+    """One clue of a variant, or one pair under a global rule, has no use for some candidates."""
+    constraints = (
+        c
+        for c in position.puzzle.structure.constraints
+        if not isinstance(c.primitive, AllDifferent)
+    )
+    for (rule, part), group in groupby(
+        constraints, lambda c: (c.rule, () if c.rule and c.rule.is_clue else c.cells)
+    ):
+        together = list(group)
+        masks = {
+            cell: position.masks[cell] or mask_of([position.digits[cell]])
+            for c in together
+            for cell in c.cells
+        }
+        before = None
+        while masks != before:
+            before = dict(masks)
+            for primitive, cells, _ in together:
+                for cell, kept in zip(
+                    cells, supported(primitive, [masks[c] for c in cells]), strict=True
+                ):
+                    masks[cell] &= kept
+        if removed := [
+            lost for cell in sorted(masks) for lost in position.among([cell], ~masks[cell])
+        ]:
+            where = f" on {position.named(part)}" if part else ""
+            yield Deduction(
+                "rule",
+                2.4,
+                f"Not every candidate can take part in the {rule}{where}",
+                masks,
+                removed,
+            )
 
 
 def locked_candidates(position: Position) -> Iterator[Deduction]:

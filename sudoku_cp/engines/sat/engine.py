@@ -80,10 +80,7 @@ class Sat(Engine):
 
     def _build(self, domains: Domains, stop: Stop) -> tuple[Formula, SlicedSolver, dict[str, int]]:
         formula, solver = self.new_formula(domains), SlicedSolver(self.settings["solver"])
-        if self.structure.geometry.size > 25 and self.settings["solver"] == "cadical195":
-            # A large sparse grid needs long runs between restarts, and each slice would
-            # otherwise begin again in CaDiCaL's mode of short ones.
-            solver.pysat.configure({"stabilizeonly": 1})
+        solver.tune_for(self.structure.geometry.size)
         for _ in encode(formula, self.structure, stop, self.extended):
             solver.drain(formula)
         return formula, solver, {"variables": formula.top, "constraints": solver.clause_count}

@@ -23,6 +23,12 @@ SOLVERS = (
 SLICE_SECONDS = 0.15
 FIRST_BUDGET, STEADY_BUDGET = 500, 2000
 
+FOR_LARGE_GRIDS = {"stabilizeonly": 1} | dict.fromkeys(
+    ("elim", "probe", "subsume", "vivify", "walk"), 0
+)
+"""A large sparse grid needs long runs between restarts, and each slice would begin again with
+short ones. One round of simplification there takes seconds, and no budget bounds it."""
+
 
 class SlicedSolver:
     """Solves in slices of a few conflicts, since CaDiCaL holds the GIL and has no interrupt.
@@ -35,9 +41,15 @@ class SlicedSolver:
     ) -> None:
         """`steady` slices by conflicts alone, never by the clock, so that runs repeat exactly."""
         self.pysat = Solver(name=name, **({"with_proof": True} if with_proof else {}))
+        self._name = name
         self.clause_count = 0
         self._steady, self._budget = steady, STEADY_BUDGET if steady else FIRST_BUDGET
         self._refuted = False
+
+    def tune_for(self, size: int) -> None:
+        """Call it before the first clause."""
+        if size > 25 and self._name == "cadical195":
+            self.pysat.configure(FOR_LARGE_GRIDS)
 
     def add(self, clause: Sequence[int]) -> None:
         self.clause_count += 1
