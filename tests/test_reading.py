@@ -139,6 +139,11 @@ KINDS = {
     + "\n".join(f"{k}," + ",".join(map(str, row)) for k, row in enumerate(ROWS)),
     "xlsx anywhere": workbook([["Title"], [], *ROWS], top=4, left=3),
     "xlsx table": workbook([["solution", "puzzle"], [SOLUTION, ZEROS]], top=2, left=2),
+    "quoted in a mail": "2024-01-05\n" + "\n".join(f"> {line}" for line in LINES),
+    "cells in brackets": table("[{}]", "", blank=" "),
+    "prolog": "problem(1, " + str(ROWS).replace("0", "_") + ").",
+    "a literal and its solution": f"puzzle = {ROWS}\nsolution = {list(map(int, SOLUTION))}",
+    "labelled lines": f"puzzle: {UNIQUE}\nsolution: {SOLUTION}",
     "qqwing one line": f"{UNIQUE}\n{SOLUTION}\nNumber of Givens: 24\n",
     "latin-1": "Grille préférée\n".encode("latin-1")
     + "\n".join(LINES).replace(".", "·").encode("latin-1"),
@@ -164,6 +169,17 @@ def test_other_files_of_the_same_kinds(kind):
 )
 def test_cells_are_never_pooled_or_guessed(text):
     assert not any(entry.puzzle for entry in entries(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps({"easy": UNIQUE, "hard": UNIQUE}),
+        f"const p = [{{id: 1, puzzle: '{UNIQUE}'}}, {{puzzle: '{UNIQUE}'}}];",
+    ],
+)
+def test_no_puzzle_of_a_collection_is_dropped(text):
+    assert [entry.puzzle for entry in entries(text)] == [Puzzle(UNIQUE)] * 2
 
 
 def test_a_short_grid_does_not_borrow_rows_from_the_next():

@@ -26,9 +26,10 @@ def read_line(text: str, options: ReadOptions, expected: int | None = None) -> E
     if len(text) > MAX_LINE_CELLS:
         raise InputError(f"a line of {len(text):,} characters is too long to be one puzzle")
     bare = ANNOTATION.sub("", text).strip()
+    is_link = "://" in bare or bool(re.search(r"[a-z]/\S*\?\w+=", bare[:200]))
     if library := _LIBRARY.match(bare):  # HoDoKu: "+5" is a digit that a player wrote
         bare = re.sub(r"\+[1-9]", ".", library[1])
-    elif "://" in bare:
+    elif is_link:
         bare = unquote(bare).replace("?", " ")
     pieces = list(_join_rows(_pieces(re.split(r"\s(?:#|//)", bare)[0])))
     likely = [piece for piece in pieces if looks_like_cells(piece, options)]
@@ -46,7 +47,7 @@ def read_line(text: str, options: ReadOptions, expected: int | None = None) -> E
     before = pieces[
         : next(at for at, piece in enumerate(pieces) if piece is cells or piece is stated)
     ]
-    if before and "://" not in bare:
+    if before and not is_link:
         entry = amended(
             entry, name=" ".join(p if isinstance(p, str) else " ".join(p) for p in before)
         )

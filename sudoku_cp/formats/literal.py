@@ -78,7 +78,7 @@ class _Open:
         return ends if 2 * widths.count(size) > size > 3 else []
 
     def value(self) -> Any:
-        if self.fields and not self.items:
+        if not self.items and (self.fields or self.bracket == "{"):
             return self.fields
         if self.bracket == "(" and self.items and isinstance(self.items[0], list):
             rest = [item for item in self.items[1:] if isinstance(item, list)]

@@ -35,7 +35,7 @@ SMALLEST_BLOCK_CHUNK = 2**14
 
 _CELL = r"""(?:-?[0-9]{1,2}(?:\.0*)?|["'][^"'\n]{0,2}["']|[._]|null|None|nil|NaN|nan|NA)"""
 _LITERAL = re.compile(
-    rf"""[\[({{][\s|]*+(?:(?:{_CELL}[\s,]++){{3}}{_CELL}|["'][^"'\n]{{4}}|["']\w+["']\s*:)|\"\"\""""
+    rf"""[\[({{][\s|]*+(?:(?:{_CELL}[\s,]++){{3}}{_CELL}|["'][^"'\n]{{4}}|["']?[A-Za-z]\w*["']?\s*:\s*["'\[{{0-9])|\"\"\""""
 )
 
 
@@ -109,7 +109,7 @@ def is_puzzle_text(source: str) -> bool:
     """Whether an argument that names no file is meant as a puzzle, and is no mistyped name."""
     text = plain(source).strip()
     if (
-        "\n" in text
+        "\n" in source
         or "://" in text
         or text.startswith(("[", "{", "N4Ig", ".~"))
         or ISS_START.match(text)

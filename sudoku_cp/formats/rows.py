@@ -15,6 +15,9 @@ T = TypeVar("T", bound=Hashable)
 
 _BORDER = re.compile(r"[-+=|*.:'_~!\s]+")
 _WORD = re.compile(r"[^\W\d_xX]{3}|^\s*[^\W\d_xX]{2,}[.:]?\s+#?[0-9]+\s*$")
+_DATE = re.compile(r"\s*(?:[0-9]{4}([-/.])[0-9]{2}\1[0-9]{2}|[0-9]{2}([-/.])[0-9]{2}\2[0-9]{4})\s*")
+_MARGIN = re.compile(r"^\s*(?:>+|\[[0-9]+,\])")
+"""A quoted mail's mark, or the row label that R prints."""
 _COMMON = frozenset("123456789" + BLANKS)
 
 
@@ -42,8 +45,11 @@ def is_border(text: str) -> bool:
 
 def as_row(line: Line, text: str, options: ReadOptions) -> Row | None:
     """The line as one row of a grid, if it could be one."""
-    if len(text) > 2000:
+    if len(text) > 2000 or _DATE.fullmatch(text):
         return None
+    text = _MARGIN.sub("", text)
+    if re.fullmatch(r"\s*(?:\[[^\[\],]{1,2}\]\s*){4,}", text):  # each cell in brackets
+        text = re.sub(r"\]\s*\[|[\[\]]", "|", text)
     for delimiter in ",;\t":
         if text.count(delimiter) >= 3 and "|" not in text and not _has_two_delimiters(text):
             fields = [cell_text(f) for f in next(csv.reader([text], delimiter=delimiter))]
@@ -58,7 +64,7 @@ def as_row(line: Line, text: str, options: ReadOptions) -> Row | None:
         if len(marks) > 1 or not marks <= set(BLANKS):
             return None
         return Row(line, text.replace("!", "|"), doubtful=bool(marks - {"."}))
-    row = Row(line, re.sub("[:!]", "|", text) if "|" in text or "!" in text else text)
+    row = Row(line, re.sub("[:!]", "|", text) if re.search("[|!]| : ", text) else text)
     return row if _is_plausible(row, options) else None
 
 

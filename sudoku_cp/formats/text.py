@@ -23,7 +23,8 @@ _STATISTIC = re.compile(r"[A-Za-z][A-Za-z /]{2,40}: +\S.{0,40}")
 
 
 def is_comment(text: str) -> bool:
-    return text.lstrip().startswith(COMMENTS)
+    bare = text.lstrip()
+    return bare.startswith(COMMENTS) or (bare.startswith("; ") and ";" not in bare[1:])
 
 
 class TextReader:
@@ -223,7 +224,8 @@ def _not_a_puzzle(line: Line, preface: str = "") -> Entry:
 
 def solutions_follow(head: Sequence[Line], options: ReadOptions) -> bool:
     """Whether bare lines alternate between a puzzle and its solution, as qqwing prints them."""
-    bare = [line.text.strip() for line in head if re.match(rb"[0-9.]{16}", line.raw)][:20]
+    unlabelled = (re.sub(r"(?i)^(?:puzzle|solution)\s*:", "", line.text).strip() for line in head)
+    bare = [text for text in unlabelled if re.match(r"[0-9.]{16}", text)][:20]
     if len(bare) < 2 or not bare[1].isdigit() or any(len(text) != 81 for text in bare):
         return False
     entries = [attempt(partial(make_entry, text, options), None) for text in bare]

@@ -17,7 +17,7 @@ from sudoku_cp.formats.fields import (
     own_options,
     read_field,
 )
-from sudoku_cp.formats.grid import CutRow, is_small_puzzle, read_rows
+from sudoku_cp.formats.grid import CutRow, Pairer, is_small_puzzle, read_rows
 from sudoku_cp.formats.limits import MAX_NESTING, TOO_DEEP
 from sudoku_cp.formats.literal import STREAMED, parse
 from sudoku_cp.formats.rows import cell_text
@@ -29,23 +29,39 @@ from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
 
 def read_literals(chunks: Iterable[bytes], options: ReadOptions) -> Iterator[Entry]:
-    """The puzzles in a JSON document or in source code."""
+    """The puzzles in a JSON document or in source code, where a solution may follow its puzzle."""
+    pairer = Pairer()
+    for entries, is_array in _statements(chunks, options):
+        if is_array and len(entries) == 1:
+            yield from pairer.add(entries[0])
+        elif entries:
+            yield from pairer.flush()
+            yield from entries
+    yield from pairer.flush()
+
+
+def _statements(
+    chunks: Iterable[bytes], options: ReadOptions
+) -> Iterator[tuple[list[Entry], bool]]:
+    """The entries of each outermost value, and whether it was a bare array."""
     rows: list[CutRow] = []  # short lists one after another, as a program prints a grid
-    for value, line in parse(chunks, partial(_is_record, options=options)):
-        if _is_flat(value) and MIN_SIZE <= len(value) <= MAX_SIZE:
-            rows.append(CutRow(line, _cells(value)))
-            if len(rows) < 500 or len(rows) % (len(rows[0].cells)):
-                continue
-            value = []
-        elif (
-            isinstance(value, list)
-            and len(re.sub(r"[\[\], ']", "", repr(value[:20]))) < MIN_SIZE**2
-        ):
-            continue  # too little for a puzzle: a type, a shape or an index
-        yield from read_rows(rows, options) if rows else ()
-        rows = []
-        yield from read_value(value, line, options)
-    yield from read_rows(rows, options) if rows else ()
+    try:
+        for value, line in parse(chunks, partial(_is_record, options=options)):
+            is_row = _is_flat(value) and MIN_SIZE <= len(value) <= MAX_SIZE
+            if is_row:
+                rows.append(CutRow(line, _cells(value)))
+            elif isinstance(value, list) and len(re.sub(r"[\[\], ']", "", repr(value[:20]))) < 16:
+                continue  # too little for a puzzle: a type, a shape or an index
+            if rows and (not is_row or (len(rows) >= 500 and len(rows) % len(rows[0].cells) == 0)):
+                yield list(read_rows(rows, options)), True
+                rows = []
+            if not is_row:
+                yield list(read_value(value, line, options)), isinstance(value, list)
+    except PlacedError as error:
+        yield list(read_rows(rows, options)) if rows else [], False
+        yield [Entry(error=str(error), line=error.line, _ends_input=True)], False
+    else:
+        yield list(read_rows(rows, options)) if rows else [], True
 
 
 class JsonLinesReader:
@@ -83,6 +99,12 @@ def read_value(value: Any, line: int, options: ReadOptions, depth: int = 0) -> I
             yield attempt(partial(make_entry, _cells(value), options), line)
     elif rows := _rows(value, line):
         yield from read_rows(rows, options)
+    elif (
+        len(value) <= 3
+        and len(arrays := [item for item in value if not _is_cell(item)]) == 1
+        and None not in value
+    ):
+        yield from read_value(arrays[0], line, options, depth + 1)  # as in problem(1, [...])
     else:
         for item, at in zip(value, getattr(value, "lines", [line] * len(value)), strict=True):
             yield from read_value(item, at, options, depth + 1)
@@ -165,6 +187,9 @@ def _read_object(
         for value in inner:
             if not any(value is answer for answer in answers):
                 yield from read_value(value, line, options, depth + 1)
+    elif len(unnamed := _unnamed_puzzles(record, options)) > 1:
+        for name, value in unnamed.items():
+            yield from (amended(e, name=name) for e in read_value(value, line, options, depth + 1))
     elif record.get(STREAMED) is None:
         yield attempt(partial(_read_record, record, line, options, depth), line)
 
@@ -174,6 +199,15 @@ def _named(
 ) -> list[Any]:
     values = list(record.values())
     return [values[at] for at in find_name(record, names, chosen)]
+
+
+def _unnamed_puzzles(record: Mapping[str, Any], options: ReadOptions) -> dict[str, Any]:
+    """The grids with blanks in an object such as {"easy": ..., "hard": ...}."""
+    if options.column or _named(record, (*PUZZLE_NAMES, *SOLUTION_NAMES)):
+        return {}
+    return {
+        k: v for k, v in record.items() if _is_record(v, options) and has_blank(_stated(v) or "")
+    }
 
 
 def _read_record(record: Mapping[str, Any], line: int, options: ReadOptions, depth: int) -> Entry:
