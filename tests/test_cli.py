@@ -154,6 +154,14 @@ def test_check_audits_a_dataset(tmp_path):
     assert good.read_bytes() == "".join(rows[k] + "\r\n" for k in (0, 1, 6)).encode()
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_passed_rows_keep_their_encoding(tmp_path, encoding):
+    source, good = tmp_path / "set.txt", tmp_path / "good.txt"
+    source.write_bytes(f"{UNIQUE} # é\r\n{MULTIPLE}\r\n{UNIQUE}\r\n".encode(encoding))
+    assert run(["check", str(source), "--passed", str(good)]) == 1
+    assert good.read_bytes() == f"{UNIQUE} # é\r\n{UNIQUE}\r\n".encode(encoding)
+
+
 def test_names_stay_text():
     stdin = f"name,puzzle\n=cmd()\x1b[31m,{MULTIPLE}\n"
     assert "\x1b" not in cli("solve", stdin=stdin).stdout

@@ -111,7 +111,7 @@ class Output:
             os.replace(self._partial, target)
         elif self._written:
             os.truncate(self._partial, self._written)
-            say(f"{self.path} was left as it was; the finished rows are in {self._partial}")
+            say(f"{self.path} was not written; the finished rows are in {self._partial}")
         else:
             self._partial.unlink()
 

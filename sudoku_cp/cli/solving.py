@@ -131,6 +131,7 @@ class _Copier:
         self._open_line = False
 
     def copy(self, text: bytes, origin: Origin) -> None:
+        text = text.removeprefix(codecs.BOM_UTF8)  # the header has it
         header = (
             origin.header if self._origin is None else origin.header.removeprefix(codecs.BOM_UTF8)
         )

@@ -153,7 +153,8 @@ def _read(
 ) -> Iterator[tuple[Item, bytes]]:
     """Each record, and the header that belongs above it."""
     head = stream.head_lines(HEAD_LINES)
-    lines = [text for line in head if (text := plain(line.text).strip()) and not is_comment(text)]
+    texts = (plain(line.text).strip() for line in head)
+    lines = [text for text in texts if text not in ("", ".") and not is_comment(text)]
     reader: TextReader | TableReader | JsonLinesReader | None = None
     whole: Iterator[Entry] = iter(())
     if stream.head.startswith(ZIP):

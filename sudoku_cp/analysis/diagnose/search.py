@@ -42,6 +42,13 @@ def examine_unsolvable(solver: ClueSolver, found: Findings) -> None:
         found.conflict = min(found.conflict, core, key=len)
         removed += core
     found.remove = removed
+    suspects = list(found.conflict)  # a clue that is to blame alone is in every core
+    while suspects and len(removed) > 1:
+        if (core := core_without(suspects[:1])) is None:
+            removed[:] = suspects[:1]
+        else:
+            suspects = [clue for clue in suspects if clue in core]
+            found.conflict = min(found.conflict, core, key=len)
     _shrink_conflict(solver, found.conflict)
     found.typos = _typos(solver, found.conflict)
     if found.typos:
