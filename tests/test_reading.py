@@ -182,6 +182,10 @@ def test_no_puzzle_of_a_collection_is_dropped(text):
     assert [entry.puzzle for entry in entries(text)] == [Puzzle(UNIQUE)] * 2
 
 
+def test_a_long_run_of_grids_with_no_gap():
+    assert [e.puzzle for e in entries("\n".join(LINES * 300))] == [Puzzle(UNIQUE)] * 300
+
+
 def test_a_short_grid_does_not_borrow_rows_from_the_next():
     found = entries("\n".join([*LINES[:6], "", *LINES]))
     assert [(e.line, e.puzzle) for e in found] == [(1, None), (8, Puzzle(UNIQUE))]

@@ -26,6 +26,16 @@ def assignment(puzzle: Puzzle, cell: int, digit: int) -> str:
     return f"{puzzle.geometry.cells[cell]}={digit}"
 
 
+def literal_of(puzzle: Puzzle, cell: int, digit: int) -> int:
+    """A ClueSolver's variable for a digit in a cell: it has them all, in reading order."""
+    return cell * puzzle.size + digit
+
+
+def candidate_of(puzzle: Puzzle, literal: int) -> tuple[int, int]:
+    cell, offset = divmod(literal - 1, puzzle.size)
+    return cell, offset + 1
+
+
 def without(puzzle: Puzzle, clues: Iterable[Clue]) -> Puzzle:
     gone = list(clues)
     givens, limits, rules = (
@@ -81,7 +91,7 @@ class ClueSolver:
         return switch
 
     def literal(self, cell: int, digit: int) -> int:
-        return self.formula.literals[cell][digit]
+        return literal_of(self.puzzle, cell, digit)
 
     def differing_from(self, grid: Digits) -> int:
         """A literal that, when assumed, rules this grid out."""

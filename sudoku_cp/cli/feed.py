@@ -1,6 +1,5 @@
 """The records of a command's inputs, with the prompt, the warnings and the progress bar."""
 
-import io
 import os
 import select
 import sys
@@ -13,7 +12,8 @@ from typing import TYPE_CHECKING, Self, cast
 from sudoku_cp.cli.options import Inputs
 from sudoku_cp.cli.output import say
 from sudoku_cp.formats.entry import Entry, ReadOptions
-from sudoku_cp.formats.reading import Item, Source, read_items, read_one
+from sudoku_cp.formats.reading import Item, read_items, read_one
+from sudoku_cp.formats.sources import Source, as_file
 from sudoku_cp.solving.streams import Trickle
 
 if TYPE_CHECKING:
@@ -156,7 +156,7 @@ def _prompt(options: ReadOptions) -> Source:
         text += line
         if text.endswith("\n\n\n") or (text.strip() and _is_whole(text, options)):
             break
-    return io.BytesIO(text.encode("utf-8", "replace"))
+    return as_file(text)
 
 
 def _is_whole(text: str, options: ReadOptions) -> bool:

@@ -1,6 +1,5 @@
 """The commands solve, check, count and engines."""
 
-import codecs
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -10,16 +9,17 @@ from typer import Option
 
 from sudoku_cp.cli.options import Inputs, Solving, Writing, workforce
 from sudoku_cp.cli.output import Output, say
+from sudoku_cp.cli.passed import Copier, verbatim
 from sudoku_cp.cli.report import NO, Report, Views
 from sudoku_cp.engines.registry import AUTO, ENGINES, load
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import UnsupportedError
-from sudoku_cp.formats.entry import Entry, Origin
+from sudoku_cp.formats.entry import Entry
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import CountResult
 from sudoku_cp.solving.streams import Outcome, solve_stream, takes_blocks
 from sudoku_cp.views import terminal
-from sudoku_cp.views.records import json_line, puzzle_record
+from sudoku_cp.views.records import json_line
 
 
 def _outcomes(report: Report, request: Request, solving: Solving) -> Iterator[Outcome]:
@@ -72,7 +72,7 @@ def check(
     report = Report(
         inputs, writing, views, blocks=takes_blocks(request) and not solving.scheduler, also=passed
     )
-    copier = _Copier(Output(passed, inputs.sources)) if passed else None
+    copier = Copier(Output(passed, inputs.sources)) if passed else None
     stated = wrong = 0
     with report, copier.output if copier else nullcontext():
         for outcome in _outcomes(report, request, solving):
@@ -93,7 +93,7 @@ def check(
             else:
                 report.add(result)
             if copier:
-                copier.copy(_verbatim(entry) if good else b"", entry._origin)
+                copier.copy(verbatim(entry) if good else b"", entry._origin)
         totals = _totals(report, stated, wrong)
         if not report.is_records:
             report.write(totals + "\n")
@@ -115,34 +115,6 @@ def _totals(report: Report, stated: int, wrong: int) -> str:
     return (
         f"{statuses.total()} puzzle{'s' * (statuses.total() != 1)}: {', '.join(parts)}{solutions}"
     )
-
-
-def _verbatim(entry: Entry) -> bytes:
-    """A record's own text. One from a JSON array, XML or a workbook becomes a JSON line."""
-    return json_line(puzzle_record(entry)).encode() if entry._text is None else entry._text
-
-
-class _Copier:
-    """Writes rows under their file's header, in the first file's encoding."""
-
-    def __init__(self, output: Output) -> None:
-        self.output = output
-        self._origin: Origin | None = None
-        self._open_line = False
-
-    def copy(self, text: bytes, origin: Origin) -> None:
-        text = text.removeprefix(codecs.BOM_UTF8)  # the header has it
-        header = (
-            origin.header if self._origin is None else origin.header.removeprefix(codecs.BOM_UTF8)
-        )
-        if self._origin is None or header != self._origin.header.removeprefix(codecs.BOM_UTF8):
-            text = header + text
-        self._origin = Origin(origin.header, (self._origin or origin).encoding)
-        if text:
-            text = b"\n" * self._open_line + text
-            self._open_line = not text.endswith((b"\n", b"\r"))
-            encoding = self._origin.encoding
-            self.output.write(text if encoding == "utf-8" else text.decode().encode(encoding))
 
 
 def count(

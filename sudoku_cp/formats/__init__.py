@@ -7,5 +7,5 @@ Reading is four general steps, shared by every kind of file:
     cut          line.py, rows.py, sheet.py         a record to cells
     map          symbols.py                         cells to digits
 
-reading.py looks at the head of an input and picks the splitter.
+kinds.py looks at the head of an input and picks the splitter; reading.py drives it.
 """

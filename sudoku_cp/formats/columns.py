@@ -9,6 +9,7 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.formats.definition import read_definition_text
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended
 from sudoku_cp.formats.fields import (
+    LIKELY_SOLUTION_NAMES,
     PUZZLE_NAMES,
     SOLUTION_NAMES,
     TITLE_NAMES,
@@ -145,41 +146,38 @@ def _with_header(
     if spans := _spans(header):
         return Columns(width, spans[0], spans[1] if spans[1:] else range(0), name, header=at)
     blank, full = _grid_columns(rows, width, options)
-    named = find_name(header, PUZZLE_NAMES)
-    answers = find_name(header, SOLUTION_NAMES)
-    unnamed = [k for k in (*blank, *full) if k not in answers]
+    grids, named = [*blank, *full], find_name(header, PUZZLE_NAMES)
+    likely = [k for k in find_name(header, LIKELY_SOLUTION_NAMES) if k in grids]
+    answers = find_name(header, SOLUTION_NAMES) + likely
     puzzles = (
         _chosen(header, options.column, "--column", width)
-        or [k for k in named if k in (*blank, *full)]
-        or unnamed
+        or [k for k in named if k in grids]
+        or [k for k in grids if k not in answers]
         or named
-        or blank
-        or full
+        or grids
     )
-    puzzle = puzzles[0]
     solutions = (
         _chosen(header, options.solution_column, "--solution-column", width)
-        or [
-            k
-            for k in answers
-            if k != puzzle and (k in (*blank, *full) or k in find_name(header, SOLUTION_NAMES[:2]))
-        ]
-        or [k for k in full if k != puzzle]
+        or [k for k in answers if k != puzzles[0]]
+        or [k for k in full if k != puzzles[0]]
     )
     own = find_name(header, ["definition"]) if {"puzzle", "solution"} <= set(header) else []
-    warning = None
-    for found, option in (
-        (solutions, "--solution-column"),
-        ([k for k in puzzles if k in blank], "--column"),
-    ):
-        if len(found) > 1 and max(found) < len(header):
-            warning = (
-                f"column {header[found[0]]!r} was read, not {header[found[1]]!r}; {option} decides"
-            )
-    solution = range(solutions[0], solutions[0] + 1) if solutions else range(0)
-    return Columns(
-        width, range(puzzle, puzzle + 1), solution, name, own[0] if own else None, at, warning
+    warning = _doubt(header, [k for k in puzzles if k in blank], "--column") or _doubt(
+        header, solutions, "--solution-column"
     )
+    return Columns(
+        width, _first(puzzles), _first(solutions), name, own[0] if own else None, at, warning
+    )
+
+
+def _first(columns: Sequence[int]) -> range:
+    return range(columns[0], columns[0] + 1) if columns else range(0)
+
+
+def _doubt(header: Sequence[str], columns: Sequence[int], option: str) -> str | None:
+    if len(columns) < 2 or max(columns) >= len(header):
+        return None
+    return f"column {header[columns[0]]!r} was read, not {header[columns[1]]!r}; {option} decides"
 
 
 def _by_content(rows: Sequence[Sequence[str]], options: ReadOptions) -> Columns | None:
@@ -190,11 +188,9 @@ def _by_content(rows: Sequence[Sequence[str]], options: ReadOptions) -> Columns 
     grids = _chosen([], options.column, "--column", width) or [*blank, *full]
     if not grids or 2 * len(alike) <= len(rows):
         return None
-    puzzle = grids[0]
-    others = _chosen([], options.solution_column, "--solution-column", width) or [
-        k for k in (*full, *blank) if k != puzzle
-    ]
-    solution = range(others[0], others[0] + 1) if others else range(0)
-    return Columns(
-        width, range(puzzle, puzzle + 1), solution, 0 if 0 not in (puzzle, *solution) else None
+    chosen = _chosen([], options.solution_column, "--solution-column", width)
+    puzzle, solution = (
+        _first(grids),
+        _first(chosen or [k for k in (*full, *blank) if k != grids[0]]),
     )
+    return Columns(width, puzzle, solution, None if 0 in (*puzzle, *solution) else 0)

@@ -15,23 +15,13 @@ from sudoku_cp.model.geometry import size_for
 from sudoku_cp.model.grid import SYMBOLS
 
 PUZZLE_NAMES = (
-    "fpuzzles",
-    "iss",
-    "puzzle",
-    "quiz",
-    "quizzes",
-    "question",
-    "problem",
-    "given",
-    "grid",
-    "board",
-    "sudoku",
-    "mission",
-    "input",
-    "clue",
-    "unsolved",
-)
-SOLUTION_NAMES = ("solution", "answer", "solved", "target", "output", "label")
+    "fpuzzles", "iss", "puzzle", "quiz", "quizzes", "question", "problem", "given", "grid",
+    "board", "sudoku", "mission", "input", "clue", "unsolved",
+)  # fmt: skip
+SOLUTION_NAMES = ("solution", "answer", "solved", "model answer", "prediction")
+"""A field with such a name states a solution, whatever it holds."""
+LIKELY_SOLUTION_NAMES = ("target", "output", "response", "completion", "label")
+"""These do if they hold grids."""
 TITLE_NAMES = ("name", "title", "id")
 
 

@@ -136,16 +136,18 @@ class TextReader:
                 return
         self._bands = self._bands or [[]]
         self._bands[-1].append(row)
-        if len(self._bands[-1]) >= MOST_HELD and len(self._bands[-1]) % 16 == 0:
-            found = cut(self._bands[-1])
-            if not found or len(self._bands[-1]) > 5 * MOST_HELD:
-                yield from self._end_grid()
-            else:
-                whole = len(found) - len(found) % commonest(len(cells) or 1 for _, cells in found)
-                rest = [r for r, _ in found[whole:]]
-                self._bands[-1] = [r for r, _ in found[:whole]]
-                yield from self._end_grid()
-                self._bands = [rest]
+        if len(self._bands[-1]) >= MOST_HELD:
+            yield from self._read_whole_grids()
+
+    def _read_whole_grids(self) -> Iterator[Entry]:
+        """Of a long run of rows with no gap, hold back only those of the unfinished grid."""
+        found = cut(self._bands[-1])
+        spare = len(found) % commonest(len(cells) or 1 for _, cells in found) if found else 0
+        rows = [row for row, _ in found]
+        spare = 0 if spare == len(rows) else spare
+        self._bands[-1] = rows[: len(rows) - spare]
+        yield from self._end_grid()
+        self._bands = [rows[len(rows) - spare :]]
 
     def _gap(self) -> Iterator[Entry]:
         """An empty line ends a grid, unless the grid is unfinished and its bands are equal."""

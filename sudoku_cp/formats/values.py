@@ -218,7 +218,7 @@ def _read_record(record: Mapping[str, Any], line: int, options: ReadOptions, dep
     ):
         if chosen and not _named(record, (), chosen):
             raise InputError(f"{option}: the record has no field {chosen!r}")
-    answers = _named(record, SOLUTION_NAMES[:3], options.solution_column)
+    answers = _named(record, SOLUTION_NAMES, options.solution_column)
     puzzles = [p for p in _named(record, PUZZLE_NAMES, options.column) if not isinstance(p, int)]
     if len(puzzles) != 1 or not answers:
         grids = [v for v in record.values() if v not in answers and _is_record(v, options)]

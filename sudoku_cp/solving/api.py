@@ -8,7 +8,8 @@ from sudoku_cp.engines.registry import Configuration
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended, attempt
-from sudoku_cp.formats.reading import Source, read_entries, read_one
+from sudoku_cp.formats.reading import read_entries, read_one
+from sudoku_cp.formats.sources import Source
 from sudoku_cp.model.geometry import Box
 from sudoku_cp.model.grid import Grid, GridLike, read_digits
 from sudoku_cp.model.puzzle import Puzzle

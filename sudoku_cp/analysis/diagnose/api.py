@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
-from sudoku_cp.analysis.clues import ClueSolver, assignment, without
+from sudoku_cp.analysis.clues import Clue, ClueSolver, assignment, candidate_of, literal_of, without
 from sudoku_cp.analysis.diagnose.search import (
     Findings,
     examine_multiple,
@@ -97,10 +97,17 @@ class Diagnoser:
 
 
 def _examine(puzzle: Puzzle, result: Result, searching: Stop, overall: Stop) -> dict[str, Any]:
-    found, optimal, solver = Findings(), False, None
+    """The fields of the diagnosis."""
+    found, optimal = Findings(), False
+    clues: dict[int, Clue] = {}
     solution = result.solution.flat if result.solution else ()
+    if result.status == "multiple":
+        found.add = [
+            literal_of(puzzle, c, d) for c, d in enumerate(solution) if not puzzle.givens[c]
+        ]
     with suppress(TimeLimitError):
         solver = ClueSolver(puzzle, searching)
+        clues = solver.clues
         if result.status == "unsolvable":
             examine_unsolvable(solver, found)
         elif result.status == "multiple":
@@ -108,48 +115,45 @@ def _examine(puzzle: Puzzle, result: Result, searching: Stop, overall: Stop) -> 
         else:
             examine_unique(solver, found, solution)
         optimal = True
-    fields: dict[str, Any] = {"optimal": optimal}
 
-    def confirm(repaired: Puzzle, *expected: str) -> None:
-        status = Request()(Entry(repaired), overall).status
-        if status not in (*expected, "unknown"):
-            raise EngineError(f"a repair gave {repaired}, which is {status} when solved again")
+    def chosen(literals: list[int] | None) -> list[Clue] | None:
+        return (
+            None if literals is None else [c for literal, c in clues.items() if literal in literals]
+        )
+
+    lists = {key: chosen(getattr(found, key)) for key in ("conflict", "remove", "redundant")}
+    added = None if found.add is None else [candidate_of(puzzle, literal) for literal in found.add]
+    _solve_repairs(puzzle, lists["remove"], found.typos or [], added, overall)
+
+    fields: dict[str, Any] = {"optimal": optimal}
+    for key, listed in lists.items():
+        fields[key] = None if listed is None else tuple(clue.name for clue in listed)
+    for key, pairs in (("typos", found.typos), ("add", added)):
+        fields[key] = None if pairs is None else tuple(assignment(puzzle, *pair) for pair in pairs)
+    if found.candidates:
+        fields["candidates"] = tuple(tuple(sorted(digits)) for digits in found.candidates)
+    names_a_rule = any(clue.rule for listed in lists.values() for clue in listed or ())
+    if names_a_rule and any(isinstance(rule, Negative) for rule in puzzle.rules):
+        fields["reason"] = "; ".join(filter(None, (result.reason, NEGATIVE_NOTE)))
+    return fields
+
+
+def _solve_repairs(
+    puzzle: Puzzle,
+    removed: list[Clue] | None,
+    typos: list[tuple[int, int]],
+    added: list[tuple[int, int]] | None,
+    stop: Stop,
+) -> None:
+    """Solve each repaired puzzle afresh, and raise if it is not what was promised."""
 
     def with_digits(changes: dict[int, int]) -> Puzzle:
-        return puzzle.with_givens(
-            [changes.get(cell, given) for cell, given in enumerate(puzzle.givens)]
-        )
+        return puzzle.with_givens([changes.get(c, given) for c, given in enumerate(puzzle.givens)])
 
-    if result.status == "multiple":
-        kept = None if solver is None or found.add is None else set(found.add)
-        added = {
-            c: d
-            for c, d in enumerate(solution)
-            if not puzzle.givens[c] and (not solver or kept is None or solver.literal(c, d) in kept)
-        }
-        confirm(with_digits(added), "unique")
-        fields["add"] = tuple(assignment(puzzle, *pair) for pair in added.items())
-        fields["candidates"] = found.candidates and tuple(
-            tuple(sorted(digits)) for digits in found.candidates
-        )
-    if found.typos is not None:
-        for cell, digit in found.typos:
-            confirm(with_digits({cell: digit}), "unique")
-        fields["typos"] = tuple(assignment(puzzle, *typo) for typo in found.typos)
-    if solver is not None:
-        if found.remove is not None:
-            confirm(
-                without(puzzle, map(solver.clues.__getitem__, found.remove)), "unique", "multiple"
-            )
-        lists = {"conflict": found.conflict, "remove": found.remove, "redundant": found.redundant}
-        named = {
-            key: [c for k, c in solver.clues.items() if k in value]
-            for key, value in lists.items()
-            if value is not None
-        }
-        fields |= {key: tuple(clue.name for clue in clues) for key, clues in named.items()}
-        if any(isinstance(rule, Negative) for rule in puzzle.rules) and any(
-            c.rule for clues in named.values() for c in clues
-        ):
-            fields["reason"] = "; ".join(filter(None, (result.reason, NEGATIVE_NOTE)))
-    return fields
+    repairs = [(with_digits(dict([typo])), {"unique"}) for typo in typos]
+    repairs += [(with_digits(dict(added)), {"unique"})] if added else []
+    repairs += [(without(puzzle, removed), {"unique", "multiple"})] if removed else []
+    for repaired, promised in repairs:
+        status = Request()(Entry(repaired), stop).status
+        if status not in (*promised, "unknown"):
+            raise EngineError(f"a repair gave {repaired}, which is {status} when solved again")

@@ -1,5 +1,6 @@
 """A PySAT solver that can be stopped."""
 
+import weakref
 from collections.abc import Sequence
 from time import perf_counter
 
@@ -41,6 +42,8 @@ class SlicedSolver:
     ) -> None:
         """`steady` slices by conflicts alone, never by the clock, so that runs repeat exactly."""
         self.pysat = Solver(name=name, **({"with_proof": True} if with_proof else {}))
+        # Left to the interpreter's last moments, PySAT's own clean-up prints a traceback.
+        weakref.finalize(self, self.pysat.delete)
         self._name = name
         self.clause_count = 0
         self._steady, self._budget = steady, STEADY_BUDGET if steady else FIRST_BUDGET

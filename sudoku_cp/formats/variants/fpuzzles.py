@@ -44,46 +44,18 @@ OUTSIDE: dict[str, type[outside.Outside]] = {
 SLANTS = {"DR": "down-right", "DL": "down-left", "UR": "up-right", "UL": "up-left"}
 
 _CLUES = {
-    *LINES,
-    *OUTSIDE,
-    "killercage",
-    "extraregion",
-    "arrow",
-    "difference",
-    "ratio",
-    "xv",
-    "odd",
-    "even",
-    "minimum",
-    "maximum",
-    "clone",
-    "quadruple",
-    "littlekillersum",
-    "whispers",
-    "regionsumline",
-    "columnindexer",
-    "rowindexer",
-    "boxindexer",
-}
+    *LINES, *OUTSIDE, "killercage", "extraregion", "arrow", "difference", "ratio", "xv", "odd",
+    "even", "minimum", "maximum", "clone", "quadruple", "littlekillersum", "whispers",
+    "regionsumline", "columnindexer", "rowindexer", "boxindexer",
+}  # fmt: skip
 _GLOBAL = {*SWITCHES, "disjointgroups", "nonconsecutive", "negative"}
 _DRAWINGS = ("line", "rectangle", "circle", "text", "cage")
 _TAGS = ("fromConstraint", "isNewConstraint", "fromRangskSolver")
 _NO_RULE = {
-    *_DRAWINGS,
-    "size",
-    "grid",
-    "title",
-    "author",
-    "ruleset",
-    "solution",
-    "successMessage",
-    "highlightConflicts",
-    "disabledlogic",
-    "truecandidatesoptions",
-    "fogofwar",
-    "foglight",
+    *_DRAWINGS, "size", "grid", "title", "author", "ruleset", "solution", "successMessage",
+    "highlightConflicts", "disabledlogic", "truecandidatesoptions", "fogofwar", "foglight",
     "triggereffect",
-}
+}  # fmt: skip
 
 
 def read_compressed(text: str, options: ReadOptions) -> Entry:

@@ -45,28 +45,10 @@ _ON_LINES: dict[str, type[outside.Outside]] = {
     "Skyscraper": outside.Skyscraper,
 }
 _KNOWN = {
-    *_SWITCHES,
-    *_ON_CELLS,
-    *_ON_NEIGHBOURS,
-    "",
-    "Given",
-    "Shape",
-    "NoBoxes",
-    "Jigsaw",
-    "Diagonal",
-    "DisjointSets",
-    "Cage",
-    "Sum",
-    "PillArrow",
-    "StrictKropki",
-    "StrictXV",
-    "Whisper",
-    "RegionSumLine",
-    "Modular",
-    "Quad",
-    "LittleKiller",
-    *_ON_LINES,
-}
+    *_SWITCHES, *_ON_CELLS, *_ON_NEIGHBOURS, "", "Given", "Shape", "NoBoxes", "Jigsaw", "Diagonal",
+    "DisjointSets", "Cage", "Sum", "PillArrow", "StrictKropki", "StrictXV", "Whisper",
+    "RegionSumLine", "Modular", "Quad", "LittleKiller", *_ON_LINES,
+}  # fmt: skip
 _BLOCKS = ("Or", "And", "Replicate")
 
 

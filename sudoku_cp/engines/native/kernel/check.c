@@ -21,7 +21,8 @@ bool is_solution(const uint8_t *givens, const uint8_t *digits) {
         for (int line = 0; line < 3; line++) {
             uint64_t row = 0;
             for (int stack = 0; stack < 3; stack++, digits += 3) {
-                uint64_t three = WEIGHT[digits[0]] | WEIGHT[digits[1]] << 16 | WEIGHT[digits[2]] << 32;
+                uint64_t three =
+                    WEIGHT[digits[0]] | WEIGHT[digits[1]] << 16 | WEIGHT[digits[2]] << 32;
                 row += three;
                 boxes[stack] += three;
             }

@@ -43,7 +43,8 @@ static bool ask_stopped(void *context) {
     Caller *caller = context;
     if (caller->raised) return true;
     PyEval_RestoreThread(caller->thread);
-    bool stopped = truth(caller, PyErr_CheckSignals() ? NULL : PyObject_CallNoArgs(caller->stopped));
+    PyObject *answer = PyErr_CheckSignals() ? NULL : PyObject_CallNoArgs(caller->stopped);
+    bool stopped = truth(caller, answer);
     caller->thread = PyEval_SaveThread();
     return stopped || caller->raised;
 }
@@ -51,7 +52,8 @@ static bool ask_stopped(void *context) {
 static bool report_solution(void *context, const uint8_t *digits) {
     Caller *caller = context;
     PyEval_RestoreThread(caller->thread);
-    bool more = truth(caller, PyObject_CallFunction(caller->report, "y#", digits, (Py_ssize_t)CELLS));
+    PyObject *answer = PyObject_CallFunction(caller->report, "y#", digits, (Py_ssize_t)CELLS);
+    bool more = truth(caller, answer);
     caller->thread = PyEval_SaveThread();
     return more;
 }
@@ -66,7 +68,8 @@ static PyObject *run(const Path *path, Batch *batch, Caller *caller) {
     PyEval_RestoreThread(caller->thread);
     if (caller->raised) return NULL;
     if (outcome == OUT_OF_MEMORY) return PyErr_NoMemory();
-    return Py_BuildValue("NK", PyBool_FromLong(outcome == FINISHED), (unsigned long long)batch->guesses);
+    unsigned long long guesses = batch->guesses;
+    return Py_BuildValue("NK", PyBool_FromLong(outcome == FINISHED), guesses);
 }
 
 static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -88,7 +91,8 @@ static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *result = NULL;
     if (!path || limit < 1) {
         PyErr_SetString(PyExc_ValueError, "no such path on this processor, or a limit below 1");
-    } else if (!(as_digits || as_masks) || !holds(&solutions, n * CELLS, 1) || !holds(&counts, n, 8)) {
+    } else if (!(as_digits || as_masks) || !holds(&solutions, n * CELLS, 1) ||
+               !holds(&counts, n, 8)) {
         PyErr_SetString(PyExc_ValueError, "the buffers do not hold the same number of puzzles");
     } else {
         Batch batch = {

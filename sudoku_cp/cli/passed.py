@@ -1,0 +1,35 @@
+"""Copying the rows that pass a check into a file of their own kind."""
+
+import codecs
+
+from sudoku_cp.cli.output import Output
+from sudoku_cp.formats.entry import Entry, Origin
+from sudoku_cp.views.records import json_line, puzzle_record
+
+
+def verbatim(entry: Entry) -> bytes:
+    """A record's own text. One from a JSON array, XML or a workbook becomes a JSON line."""
+    return json_line(puzzle_record(entry)).encode() if entry._text is None else entry._text
+
+
+class Copier:
+    """Writes rows under their file's header, in the first file's encoding."""
+
+    def __init__(self, output: Output) -> None:
+        self.output = output
+        self._origin: Origin | None = None
+        self._open_line = False
+
+    def copy(self, text: bytes, origin: Origin) -> None:
+        text = text.removeprefix(codecs.BOM_UTF8)  # the header has it
+        header = (
+            origin.header if self._origin is None else origin.header.removeprefix(codecs.BOM_UTF8)
+        )
+        if self._origin is None or header != self._origin.header.removeprefix(codecs.BOM_UTF8):
+            text = header + text
+        self._origin = Origin(origin.header, (self._origin or origin).encoding)
+        if text:
+            text = b"\n" * self._open_line + text
+            self._open_line = not text.endswith((b"\n", b"\r"))
+            encoding = self._origin.encoding
+            self.output.write(text if encoding == "utf-8" else text.decode().encode(encoding))
