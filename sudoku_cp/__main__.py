@@ -1,3 +1,23 @@
-from sudoku_cp.cli.app import main
+"""The process around the command line: signals and the exit code."""
 
-main()
+import os
+import signal
+import sys
+from typing import NoReturn
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread a core
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        from sudoku_cp.cli.app import run
+
+        code = run(sys.argv[1:])
+    except KeyboardInterrupt:  # while it was still being imported
+        code = 130
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.exit(code)
+
+
+if __name__ == "__main__":
+    main()

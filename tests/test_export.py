@@ -85,6 +85,8 @@ def assert_answers(puzzle, digits):
 @pytest.mark.parametrize("to", ["line", "grid", "json", "csv"])
 def test_puzzles_read_back(export, to):
     assert puzzles_in(export(CLASSICS, "export", "--to", to)) == CLASSICS
+    row_like = [Puzzle("1" + "." * 15)] * 32
+    assert puzzles_in(export(row_like, "export", "--to", to)) == row_like
     for puzzle in CLASSICS:
         assert puzzles_in(export([puzzle], "export", "--to", to)) == [puzzle]
 

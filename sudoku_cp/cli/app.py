@@ -2,11 +2,8 @@
 
 import os
 import re
-import signal
-import sys
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
@@ -15,7 +12,7 @@ from sudoku_cp.cli import comparing, examining, exporting, generating, solving
 from sudoku_cp.cli.options import with_groups
 from sudoku_cp.cli.output import say
 from sudoku_cp.cli.report import ERROR, INTERRUPTED, UNKNOWN, USAGE
-from sudoku_cp.errors import EngineError, SudokuError, TimeLimitError
+from sudoku_cp.errors import EngineError, SudokuError, TimeLimitError, is_interruption
 
 COMMANDS: tuple[Callable[..., int], ...] = (
     solving.solve,
@@ -87,6 +84,8 @@ def run(arguments: list[str]) -> int:
         say(f"sudoku-cp: {error.filename or 'output'}: {error.strerror or error}")
         return USAGE
     except Exception as error:
+        if is_interruption(error):
+            return INTERRUPTED
         if hasattr(error, "format_message"):  # a usage error from Typer
             say(f"sudoku-cp: {' '.join(error.format_message().split())}")
             return USAGE
@@ -94,13 +93,3 @@ def run(arguments: list[str]) -> int:
         if os.environ.get("SUDOKU_CP_DEBUG"):
             raise
         return ERROR
-
-
-def main() -> NoReturn:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread a core
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    code = run(sys.argv[1:])
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(OSError):
-        sys.stdout.flush()
-    sys.exit(code)

@@ -16,7 +16,6 @@ from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.formats import toml, writing
 from sudoku_cp.formats.entry import Entry
-from sudoku_cp.formats.grid import completes
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.records import PUZZLE_FIELDS, csv_line, json_line, puzzle_record
@@ -79,12 +78,10 @@ def _writer(to: Target, engine: str, path: Path | None) -> Writer:
         models.settings_for("sat" if to == "dimacs" else "cpsat", engine)
     Configuration.parse(engine)
     binary = bool(path and path.suffix in (".pb", ".bin") and not path.is_dir())
-    previous = Entry()
+    neighbours = writing.Neighbours()
 
     def as_text(write: Callable[..., str], entry: Entry) -> str:
-        nonlocal previous
-        apart, previous = completes(previous, entry), Entry(entry.puzzle)
-        return write(entry.require(), apart=apart) + "\n"
+        return write(entry.require(), apart=neighbours.need_parting(entry.require())) + "\n"
 
     writers: dict[str, Writer] = {
         "line": partial(as_text, writing.write_line),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from sudoku_cp.engines.base import Engine, Settings
-from sudoku_cp.errors import InputError, UnsupportedError
+from sudoku_cp.errors import InputError, UnsupportedError, is_interruption
 from sudoku_cp.model.structure import Structure
 
 ENGINES = {
@@ -34,6 +34,8 @@ def load(name: str) -> type[Engine]:
         try:
             _loaded[path] = resolve_name(path)
         except ImportError as error:
+            if is_interruption(error):
+                raise KeyboardInterrupt from None
             _loaded[path] = f"engine {name} is not installed: {error}"
     engine = _loaded[path]
     if isinstance(engine, str):

@@ -27,12 +27,15 @@ TITLE_NAMES = ("name", "title", "id")
 
 def find_name(names: Iterable[str], wanted: Sequence[str], chosen: str | None = None) -> list[int]:
     """The positions of the names that are one of `wanted`, the most telling first."""
-    keys = [_key(name) for name in names]
-    wanted = [_key(name) for name in ([chosen] if chosen else wanted)]
-    return [at for name in wanted for at, key in enumerate(keys) if key == name]
+    return list(_positions(tuple(names), (chosen,) if chosen else tuple(wanted)))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=64)  # the records of a file mostly have the same keys
+def _positions(names: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[int, ...]:
+    keys = list(map(_key, names))
+    return tuple(at for name in map(_key, wanted) for at, key in enumerate(keys) if key == name)
+
+
 def _key(name: str) -> str:
     return re.sub(r"[\W_]+", "", plain(name).lower()).removesuffix("s")
 

@@ -1,14 +1,31 @@
 """Puzzles as text that reads back to the same puzzles."""
 
 from sudoku_cp.errors import UnsupportedError
-from sudoku_cp.formats.grid import is_small_puzzle
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.formats.grid import completes, is_small_puzzle
 from sudoku_cp.model.geometry import CLASSIC, size_for
 from sudoku_cp.model.grid import SYMBOLS
 from sudoku_cp.model.puzzle import Puzzle
 
 
+class Neighbours:
+    """Tells, for each puzzle of a set in turn, whether it must be marked `apart`."""
+
+    def __init__(self) -> None:
+        self._previous = Entry()
+        self._row_like = 0
+        """How many small puzzles in a row could also be the rows of a larger grid."""
+
+    def need_parting(self, puzzle: Puzzle) -> bool:
+        before, self._previous = self._previous, Entry(puzzle)
+        small = puzzle.size < 9
+        self._row_like = self._row_like + 1 if small and not is_small_puzzle(str(puzzle)) else 0
+        resized = small and before.puzzle is not None and before.puzzle.size != puzzle.size
+        return resized or self._row_like == puzzle.size**2 or completes(before, self._previous)
+
+
 def write_line(puzzle: Puzzle, *, apart: bool = False) -> str:
-    """`apart` marks a full grid that would otherwise read as the solution of the one before."""
+    """`apart` marks a puzzle that would otherwise be read together with those before it."""
     _refuse_rules(puzzle, "line")
     given_limits = any(puzzle.givens[puzzle.geometry.index(cell)] for cell, _ in puzzle.candidates)
     if (
@@ -22,8 +39,8 @@ def write_line(puzzle: Puzzle, *, apart: bool = False) -> str:
         )
     cells = _cells(puzzle)
     notes = _annotations(puzzle)
-    if not notes and (apart or (puzzle.size < 9 and not is_small_puzzle(cells))):
-        notes = [f"@box={puzzle.geometry.box}"]  # or the line could be a row of a larger grid
+    if apart and not notes:
+        notes = [f"@box={puzzle.geometry.box}"]
     return " ".join([(" " if _uses_numbers(puzzle) else "").join(cells), *notes])
 
 

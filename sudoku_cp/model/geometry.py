@@ -1,7 +1,7 @@
 """The shape of a grid: cell names, rows, columns and boxes, as precomputed data."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import isqrt
@@ -125,6 +125,15 @@ class Geometry:
         if not self.contains(row, column):
             raise InputError(f"cell {cell} is off the {self.size}x{self.size} grid")
         return (row - 1) * self.size + column - 1
+
+    @cached_property
+    def _houses(self) -> dict[Line, tuple[int, ...]]:
+        return {h: tuple(map(self.index, h)) for h in (*self.rows, *self.columns, *self.boxes)}
+
+    def indexes(self, cells: Iterable[str]) -> tuple[int, ...]:
+        """The positions of some cells. Every solution's check asks for those of the houses."""
+        names = tuple(cells)
+        return self._houses.get(names) or tuple(map(self.index, names))
 
     def contains(self, row: int, column: int) -> bool:
         return 1 <= row <= self.size and 1 <= column <= self.size

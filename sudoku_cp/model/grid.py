@@ -38,8 +38,8 @@ class Grid:
 
     def digits(self, cells: Iterable[str]) -> list[int]:
         """The digits in these cells, in their order."""
-        flat, index = self.flat, self.geometry.index
-        return [flat[index(cell)] for cell in cells]
+        flat = self.flat
+        return [flat[at] for at in self.geometry.indexes(cells)]
 
     def __str__(self) -> str:
         return one_line(self.flat)
