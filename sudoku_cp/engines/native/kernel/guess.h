@@ -11,7 +11,7 @@ static const int WAYS[6][3] = {{0, 4, 8}, {1, 5, 6}, {2, 3, 7}, {0, 5, 7}, {1, 3
 
 typedef struct {
     Vector chute;  /* 0 to 5 */
-    Vector digit;  /* as a mask; 0 if no digit has a choice, so that the grid is solved */
+    Vector digit;  /* as a mask. A grid that is stable and unsolved always has one */
     Vector triads; /* bit t is set if triad t would do */
 } Guesses;
 

@@ -137,11 +137,13 @@ static void step(Search *s) {
     s->running &= lanes_where(is_zero(tally.missing) & ~is_zero(tally.least));
     LaneSet stable = s->running & lanes_where((Vector)(tally.sum == s->sums));
     s->sums = tally.sum;
-    if (!stable) return;
 
-    Guesses guesses = choose_guesses(&s->board);
-    LaneSet solved = stable & lanes_where(is_zero(guesses.digit)), stuck = stable & ~solved;
+    /* Every row of a live lane has all nine digits, so this sum leaves one for each cell. */
+    LaneSet solved = stable & lanes_where((Vector)(tally.sum == 9 * ALL_DIGITS));
+    LaneSet stuck = stable & ~solved;
     for (; (solved &= s->running); solved &= solved - 1) record_solution(s, first_lane(solved));
+    if (!stuck) return;
+    Guesses guesses = choose_guesses(&s->board);
     for (; (stuck &= s->running); stuck &= stuck - 1) guess(s, first_lane(stuck), &guesses);
 }
 
