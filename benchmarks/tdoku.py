@@ -57,7 +57,9 @@ def main() -> None:
     for name, count in SETS.items():
         puzzles = shuffled(classic(arguments.corpus, name), count)
         works = [partial(ours, puzzles), *peer_and_overhead(arguments.library, puzzles)]
-        mine, gross, overhead = (1e6 * time / count for time in interleaved(works, 21 if name == "clue17" else 7))
+        mine, gross, overhead = (
+            1e6 * time / count for time in interleaved(works, 21 if name == "clue17" else 7)
+        )
         print(f"{name:16}{mine:10.2f}{gross - overhead:11.2f}{(gross - overhead) / mine:7.1f}x")
 
     puzzles = shuffled(classic(arguments.corpus, "clue17"), ROWS)
