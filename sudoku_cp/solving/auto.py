@@ -10,10 +10,8 @@ from sudoku_cp.solving.verdict import Question, ask
 
 NATIVE, SAT, BACKTRACK, CPSAT = map(Configuration, ("native", "sat", "backtrack", "cpsat"))
 
-NATIVE_SECONDS = 2.0
-"""A 9x9 puzzle that takes `native` this long needs clause learning."""
 HEAD_START_SECONDS = 2.0
-"""How long `sat` has a puzzle to itself before CP-SAT is imported to race it."""
+"""How long the first choice has a puzzle to itself before a rival races it."""
 
 
 def is_for_native(puzzle: Puzzle) -> bool:
@@ -35,26 +33,28 @@ def ask_auto(question: Question, stop: Stop) -> CountResult:
 def _ask(question: Question, stop: Stop) -> CountResult:
     puzzle = question.puzzle
     first = first_choice(puzzle)
-    if first == NATIVE:
-        probe = ask(NATIVE, Question(puzzle), Stop(NATIVE_SECONDS, stop))
-        if probe.status == "unknown" and not stop.expired():
-            return ask(SAT, question, stop)
-        return probe if question == Question(puzzle) else ask(NATIVE, question, stop)
+    if first == NATIVE:  # a few pencilmark puzzles need clause learning
+        probe = _race(NATIVE, SAT, Question(puzzle), stop)
+        if question == Question(puzzle):
+            return probe
+        return ask(SAT if probe.engine == SAT.name else NATIVE, question, stop)
     if (puzzle.rules or puzzle.size > 25) and question.listener is None:
-        return _race(question, stop)
+        return _race(SAT, CPSAT, question, stop)  # CP-SAT wins on some long sums and large grids
     return ask(first, question, stop)
 
 
-def _race(question: Question, stop: Stop) -> CountResult:
-    """`sat` wins on most, but CP-SAT on some long sums and some very large grids."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    early = ask(SAT, question, Stop(HEAD_START_SECONDS, stop))
+def _race(
+    first: Configuration, rival: Configuration, question: Question, stop: Stop
+) -> CountResult:
+    """If the first choice does not answer soon, run both, a thread each, until one does."""
+    early = ask(first, question, Stop(HEAD_START_SECONDS, stop))
     if early.status == "unsupported":
-        return ask(CPSAT, question, stop)
+        return ask(rival, question, stop)
     if early.status != "unknown" or stop.expired():
         return early
-    load(CPSAT.name)  # an import would crawl beside CaDiCaL, which holds the GIL
+    from concurrent.futures import ThreadPoolExecutor
+
+    load(rival.name)  # an import would crawl beside CaDiCaL, which holds the GIL
     both = Stop(parent=stop)
 
     def run(configuration: Configuration) -> CountResult:
@@ -65,7 +65,7 @@ def _race(question: Question, stop: Stop) -> CountResult:
 
     with ThreadPoolExecutor(2) as pool:
         try:
-            results = list(pool.map(run, (CPSAT, SAT)))
+            results = list(pool.map(run, (rival, first)))
         finally:
             both.cancel()
     return max(

@@ -49,7 +49,7 @@ typedef struct {
     int64_t *counts;
     uint64_t guesses;
 
-    /* Calls back. `stopped` is asked every few milliseconds. `report`, if set, is given each
+    /* Calls back. `stopped` is asked a few times a second. `report`, if set, is given each
      * solution until it returns false. */
     void *caller;
     bool (*stopped)(void *caller);

@@ -5,7 +5,9 @@
 
 /* A guess fixes one of a digit's triads in a chute, and two of them fix the third. */
 enum { MAX_DEPTH = 6 * 9 * 2 };
-enum { SWEEPS_BETWEEN_POLLS = 1 << 14 };
+/* The caller is asked whether to stop after a few milliseconds, then less and less often, down
+ * to a few times a second: each question waits for the GIL, which a rival engine may hold. */
+enum { FIRST_POLL = 1 << 13, LONGEST_POLL = 1 << 19 };
 
 typedef uint16_t __attribute__((may_alias)) Mask;
 typedef struct {
@@ -156,12 +158,15 @@ static Outcome solve(Batch *batch) {
     memset(batch->solutions, 0, batch->puzzles * CELLS);
 
     Outcome outcome = FINISHED;
-    for (unsigned sweeps = 1; outcome == FINISHED; sweeps++) {
+    for (uint64_t sweeps = 1, poll = FIRST_POLL; outcome == FINISHED; sweeps++) {
         LaneSet waiting = EVERY_LANE & ~s->running & ~s->idle;
         for (; waiting; waiting &= waiting - 1) refill(s, first_lane(waiting));
         if (!s->running) break;
         step(s);
-        if (sweeps % SWEEPS_BETWEEN_POLLS == 0 && batch->stopped(batch->caller)) outcome = STOPPED;
+        if (sweeps == poll) {
+            poll += sweeps / 4 < LONGEST_POLL ? sweeps / 4 : LONGEST_POLL;
+            if (batch->stopped(batch->caller)) outcome = STOPPED;
+        }
     }
     free(s);
     return outcome;
