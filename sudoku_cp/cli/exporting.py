@@ -14,7 +14,6 @@ from sudoku_cp.cli.report import EXIT_CODES, NO, USAGE, complain
 from sudoku_cp.engines.registry import AUTO, Configuration
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError, UnsupportedError
-from sudoku_cp.formats import toml, writing
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import Result
@@ -72,6 +71,7 @@ def write_each(
 
 def _writer(to: Target, engine: str, path: Path | None) -> Writer:
     from sudoku_cp.analysis import models
+    from sudoku_cp.formats import toml, writing
     from sudoku_cp.formats.variants.link import write_link
 
     if to in ("dimacs", "cpsat"):

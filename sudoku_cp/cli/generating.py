@@ -11,8 +11,6 @@ from sudoku_cp.cli.options import Box, Inputs, Jobs, Size, Writing
 from sudoku_cp.cli.output import Output, say
 from sudoku_cp.cli.report import UNKNOWN
 from sudoku_cp.errors import InputError, TimeLimitError
-from sudoku_cp.formats.toml import write_toml
-from sudoku_cp.formats.writing import write_grid, write_line
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.records import csv_line, record_line
@@ -51,6 +49,8 @@ def generate(
       sudoku-cp generate --count 5 --seed 1 --symmetry rotational --grade hard
     """
     from sudoku_cp.analysis.generate.api import Order, seed_or_random
+    from sudoku_cp.formats.toml import write_toml
+    from sudoku_cp.formats.writing import write_grid, write_line
 
     frame = _frame(rules, size, box) if rules else Puzzle(size=size, box=box)
     order = Order(frame, seed_or_random(seed), symmetry, grade, timeout)

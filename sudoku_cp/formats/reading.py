@@ -1,5 +1,6 @@
 """Inputs to entries: feed an input to the reader for its kind, and say where each record stood."""
 
+import os
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
@@ -8,15 +9,14 @@ from typing import TYPE_CHECKING, TypeAlias, cast
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, Origin, PlacedError, ReadOptions, amended, attempt
-from sudoku_cp.formats.kinds import LineReader, reader_for
 from sudoku_cp.formats.limits import TOO_LARGE
 from sudoku_cp.formats.sources import Source, as_file, open_source, require_source
 from sudoku_cp.formats.stream import Line, Stream
 from sudoku_cp.formats.symbols import make_entry
-from sudoku_cp.formats.table import TableReader
 
 if TYPE_CHECKING:
     from sudoku_cp.formats.blocks import Block
+    from sudoku_cp.formats.kinds import LineReader
 
 Item: TypeAlias = "Entry | Block"
 Progress: TypeAlias = Callable[[int], None]
@@ -24,6 +24,9 @@ Progress: TypeAlias = Callable[[int], None]
 
 SMALLEST_BLOCK_CHUNK = 2**14
 """A smaller input is read faster than NumPy is imported."""
+
+_BARE = re.compile(r"[0-9.]{81}")
+"""The commonest argument. It is read without importing the general readers."""
 
 
 def read_entries(source: Source, options: ReadOptions) -> Iterator[Entry]:
@@ -38,6 +41,8 @@ def read_items(
     With `blocks`, runs of plain 9x9 rows come as blocks.
     """
     require_source(source)
+    if isinstance(source, str) and _BARE.fullmatch(source) and not os.path.exists(source):
+        return iter([read_one(source, options)])
     return _items(source, options, blocks, progress)
 
 
@@ -74,8 +79,8 @@ def _items(
 
 def read_one(text: str, options: ReadOptions) -> Entry:
     """The only record in a text."""
-    if len(text) == 81 and re.fullmatch(r"[0-9.]+", text):
-        return attempt(lambda: make_entry(text, options), 1)
+    if _BARE.fullmatch(text):
+        return attempt(lambda: make_entry(text, options), 1, f"{text}\n".encode())
     first, *others = islice(read_entries(as_file(text), options), 2)
     return (
         Entry(error="the text holds more than one puzzle") if others and not first.error else first
@@ -86,6 +91,8 @@ def _read(
     stream: Stream, name: str, options: ReadOptions, blocks: bool
 ) -> Iterator[tuple[Item, bytes]]:
     """Each record, and the header that belongs above it."""
+    from sudoku_cp.formats.kinds import reader_for
+
     reader = reader_for(stream, name, options)
     if isinstance(reader, Iterator):
         yield from ((entry, b"") for entry in reader)
@@ -95,7 +102,7 @@ def _read(
         yield item, mark + reader.header.removeprefix(mark)
 
 
-def _feed(reader: LineReader, stream: Stream, blocks: bool) -> Iterator[Item]:
+def _feed(reader: "LineReader", stream: Stream, blocks: bool) -> Iterator[Item]:
     number = 1
     try:
         for chunk in stream.whole_lines():
@@ -122,6 +129,8 @@ def _feed(reader: LineReader, stream: Stream, blocks: bool) -> Iterator[Item]:
 
 def _parts(chunk: bytes, first: int, reader: object, blocks: bool) -> "Iterator[Block | bytes]":
     """The chunk as blocks, where they are wanted, and the lines between them."""
+    from sudoku_cp.formats.table import TableReader
+
     if not (
         blocks
         and isinstance(reader, TableReader)
