@@ -9,7 +9,7 @@ from sudoku_cp.engines.registry import AUTO, Configuration
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import EngineError, InputError
 from sudoku_cp.model.geometry import locate
-from sudoku_cp.model.primitives import AllDifferent, Automaton, Linear, Primitive, Table
+from sudoku_cp.model.primitives import AllDifferent, Automaton, Linear, Primitive, Table, write_sum
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.houses import STANDARD_RULES
 from sudoku_cp.solving.api import PuzzleLike, readable
@@ -145,11 +145,7 @@ def _constraint(primitive: Primitive, size: int) -> str:
         case AllDifferent():
             return f"alldifferent({cells})"
         case Linear(names, coefficients, total):
-            terms = (
-                f"{k} * {_variable(cell)}".removeprefix("1 * ")
-                for k, cell in zip(coefficients, names, strict=True)
-            )
-            return f"{' + '.join(terms)} = {total}".replace("+ -1 * ", "- ").replace("+ -", "- ")
+            return write_sum(map(_variable, names), coefficients, total)
         case Table(_, rows):
             return f"table({cells}, {_matrix(rows)})" if rows else "false"
         case Automaton(_, layers):  # MiniZinc numbers states from 1, and fails in state 0

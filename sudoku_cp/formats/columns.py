@@ -23,8 +23,6 @@ from sudoku_cp.formats.rows import cell_text, commonest
 from sudoku_cp.formats.symbols import has_blank, make_entry, with_solution
 from sudoku_cp.model.geometry import size_for
 
-CLASSIC_FIELD = re.compile(r"[0-9.]{81}")
-
 
 @dataclass(frozen=True)
 class Columns:

@@ -1,7 +1,6 @@
 """Inputs to entries: feed an input to the reader for its kind, and say where each record stood."""
 
 import os
-import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -12,7 +11,7 @@ from sudoku_cp.formats.entry import Entry, Origin, PlacedError, ReadOptions, ame
 from sudoku_cp.formats.limits import TOO_LARGE
 from sudoku_cp.formats.sources import Source, as_file, open_source, require_source
 from sudoku_cp.formats.stream import Line, Stream
-from sudoku_cp.formats.symbols import make_entry
+from sudoku_cp.formats.symbols import BARE_CLASSIC, make_entry
 
 if TYPE_CHECKING:
     from sudoku_cp.formats.blocks import Block
@@ -24,9 +23,6 @@ Progress: TypeAlias = Callable[[int], None]
 
 SMALLEST_BLOCK_CHUNK = 2**14
 """A smaller input is read faster than NumPy is imported."""
-
-_BARE = re.compile(r"[0-9.]{81}")
-"""The commonest argument. It is read without importing the general readers."""
 
 
 def read_entries(source: Source, options: ReadOptions) -> Iterator[Entry]:
@@ -41,8 +37,8 @@ def read_items(
     With `blocks`, runs of plain 9x9 rows come as blocks.
     """
     require_source(source)
-    if isinstance(source, str) and _BARE.fullmatch(source) and not os.path.exists(source):
-        return iter([read_one(source, options)])
+    if isinstance(source, str) and BARE_CLASSIC.fullmatch(source) and not os.path.exists(source):
+        return iter([read_one(source, options)])  # without importing the general readers
     return _items(source, options, blocks, progress)
 
 
@@ -79,7 +75,7 @@ def _items(
 
 def read_one(text: str, options: ReadOptions) -> Entry:
     """The only record in a text."""
-    if _BARE.fullmatch(text):
+    if BARE_CLASSIC.fullmatch(text):
         return attempt(lambda: make_entry(text, options), 1, f"{text}\n".encode())
     first, *others = islice(read_entries(as_file(text), options), 2)
     return (

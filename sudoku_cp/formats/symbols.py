@@ -21,6 +21,8 @@ BLANKS = ".0_-*?xX"
 BLANK_WORDS = ("", "-1", "00", "..", "--", "__", "null", "none", "nil", "nan", "na", "undefined")
 _BLANK = {blank.upper(): 0 for blank in (*BLANKS, *BLANK_WORDS)}
 
+BARE_CLASSIC = re.compile(r"[0-9.]{81}")
+
 ANNOTATION = re.compile(r"(?<!\S)@(box|r[0-9]+c[0-9]+)=(\S*)")
 """What our own line and grid forms add to the givens, as in `@box=3x2 @r1c1=1/2/5`."""
 

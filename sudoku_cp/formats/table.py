@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.columns import CLASSIC_FIELD, Columns, find_columns
+from sudoku_cp.formats.columns import Columns, find_columns
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended, attempt
 from sudoku_cp.formats.fields import holds_puzzle
 from sudoku_cp.formats.limits import MAX_RECORD_BYTES, TOO_LARGE
 from sudoku_cp.formats.rows import is_border
 from sudoku_cp.formats.stream import Line, decode
+from sudoku_cp.formats.symbols import BARE_CLASSIC
 from sudoku_cp.formats.text import TextReader, is_comment, solutions_follow
 
 DELIMITERS = (",", "\t", ";", "|", " ", ":")
@@ -129,7 +130,7 @@ class TableReader:
             f for k, f in enumerate(fields) if k not in columns.puzzle and k not in columns.solution
         ]
         short = all(len(remark) <= LONGEST_REMARK for remark in remarks)
-        return short and bool(CLASSIC_FIELD.fullmatch(fields[columns.puzzle.start]))
+        return short and bool(BARE_CLASSIC.fullmatch(fields[columns.puzzle.start]))
 
 
 def split(text: str, delimiter: str) -> list[str] | None:

@@ -116,6 +116,12 @@ class Automaton:
         return state == self.END
 
 
+def write_sum(names: Iterable[str], coefficients: Sequence[int], total: int) -> str:
+    """A weighted sum as people write it, as in "a + 2 * b - c = 10"."""
+    terms = (f"{k} * {n}".removeprefix("1 * ") for k, n in zip(coefficients, names, strict=True))
+    return f"{' + '.join(terms)} = {total}".replace("+ -1 * ", "- ").replace("+ -", "- ")
+
+
 def _minimal(
     cells: Sequence[str],
     layers: Sequence[Iterable[tuple[State, int, State]]],

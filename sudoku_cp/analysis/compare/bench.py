@@ -21,8 +21,6 @@ GRACE_SECONDS = 2.0
 """How long past its time limit an engine may run before its process is ended."""
 START_SECONDS = 120.0
 
-_TIMES = ("seconds", "build_seconds", "first_seconds", "second_seconds")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Measurement(CountResult):
@@ -45,8 +43,8 @@ class Measurement(CountResult):
     """Starting the process and warming up."""
 
     FIELDS = (
-        *Result.FIELDS, "set", "agreed", *_TIMES[1:], "nodes", "conflicts", "variables",
-        "constraints", "import_seconds", "startup_seconds",
+        *Result.FIELDS, "set", "agreed", "build_seconds", "first_seconds", "second_seconds",
+        "nodes", "conflicts", "variables", "constraints", "import_seconds", "startup_seconds",
     )  # fmt: skip
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
-from sudoku_cp.model.primitives import AllDifferent, Linear, Primitive
+from sudoku_cp.model.primitives import AllDifferent, Linear, Primitive, write_sum
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import (
     Cells,
@@ -46,12 +46,7 @@ class Sum(Rule):
     coefficients: Integers = ()
 
     def describe(self) -> str:
-        weights = self.coefficients or (1,) * len(self.cells)
-        terms = (
-            f"{k} * {cell}".removeprefix("1 * ")
-            for k, cell in zip(weights, self.cells, strict=True)
-        )
-        return f"{' + '.join(terms)} = {self.total}".replace("+ -1 * ", "- ").replace("+ -", "- ")
+        return write_sum(self.cells, self.coefficients or (1,) * len(self.cells), self.total)
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.cells)
