@@ -18,7 +18,7 @@ import sudoku_cp
 from sudoku_cp import Puzzle
 from sudoku_cp.analysis.compare.bench import Measurement
 from sudoku_cp.analysis.compare.summary import summarise
-from sudoku_cp.formats.toml import write_toml
+from sudoku_cp.formats.setters.toml import write_toml
 
 ENGINES = ["-e", "sat", "-e", "backtrack"]
 

@@ -22,7 +22,7 @@ from pysat.solvers import Solver
 import sudoku_cp
 from sudoku_cp import Puzzle, rules
 from sudoku_cp.cli.app import run
-from sudoku_cp.formats.definition import definition_of
+from sudoku_cp.formats.setters.definition import definition_of
 
 VARIANT = Puzzle(
     size=4,

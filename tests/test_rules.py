@@ -15,7 +15,7 @@ from sudoku_cp import Grid, InputError, Puzzle, rules
 from sudoku_cp.engines.base import Search
 from sudoku_cp.engines.registry import Configuration
 from sudoku_cp.engines.stop import Stop
-from sudoku_cp.formats.toml import write_toml
+from sudoku_cp.formats.setters.toml import write_toml
 from sudoku_cp.model.rules.catalogue import built_in
 from sudoku_cp.model.structure import Structure
 from sudoku_cp.primitives import Table

@@ -16,9 +16,9 @@ from rule_examples import EXAMPLES
 import sudoku_cp
 from sudoku_cp import Puzzle, rules
 from sudoku_cp.errors import UnsupportedError
-from sudoku_cp.formats.toml import write_toml
-from sudoku_cp.formats.variants.link import write_link
-from sudoku_cp.formats.variants.lzstring import compress, decompress
+from sudoku_cp.formats.setters.link import write_link
+from sudoku_cp.formats.setters.lzstring import compress, decompress
+from sudoku_cp.formats.setters.toml import write_toml
 
 ISS = ".Shape~4x4.Cage~3~R1C1~R1C2.~R4C4_2"
 CAGED = Puzzle(size=4, candidates={"r4c4": [2]}, rules=[rules.Cage("r1c1 r1c2", 3)])

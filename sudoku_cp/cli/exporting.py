@@ -71,8 +71,9 @@ def write_each(
 
 def _writer(to: Target, engine: str, path: Path | None) -> Writer:
     from sudoku_cp.analysis import models
-    from sudoku_cp.formats import toml, writing
-    from sudoku_cp.formats.variants.link import write_link
+    from sudoku_cp.formats import writing
+    from sudoku_cp.formats.setters import toml
+    from sudoku_cp.formats.setters.link import write_link
 
     if to in ("dimacs", "cpsat"):
         models.settings_for("sat" if to == "dimacs" else "cpsat", engine)

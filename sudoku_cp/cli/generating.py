@@ -49,7 +49,7 @@ def generate(
       sudoku-cp generate --count 5 --seed 1 --symmetry rotational --grade hard
     """
     from sudoku_cp.analysis.generate.api import Order, seed_or_random
-    from sudoku_cp.formats.toml import write_toml
+    from sudoku_cp.formats.setters.toml import write_toml
     from sudoku_cp.formats.writing import write_grid, write_line
 
     frame = _frame(rules, size, box) if rules else Puzzle(size=size, box=box)

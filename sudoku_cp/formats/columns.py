@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.definition import read_definition_text
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended
 from sudoku_cp.formats.fields import (
     LIKELY_SOLUTION_NAMES,
@@ -20,6 +19,7 @@ from sudoku_cp.formats.fields import (
     unwrap,
 )
 from sudoku_cp.formats.rows import cell_text, commonest
+from sudoku_cp.formats.setters.definition import read_definition_text
 from sudoku_cp.formats.symbols import has_blank, make_entry, with_solution
 from sudoku_cp.model.geometry import size_for
 

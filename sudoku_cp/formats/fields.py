@@ -8,9 +8,9 @@ from functools import lru_cache
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended
 from sudoku_cp.formats.line import looks_like_cells
+from sudoku_cp.formats.setters import is_variant, read_variant
 from sudoku_cp.formats.stream import plain
 from sudoku_cp.formats.symbols import Cells, make_entry, with_solution
-from sudoku_cp.formats.variants import is_variant, read_variant
 from sudoku_cp.model.geometry import size_for
 from sudoku_cp.model.grid import SYMBOLS
 

@@ -8,12 +8,12 @@ from typing import TypeAlias
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.limits import MAX_WORKBOOK_BYTES
+from sudoku_cp.formats.setters import ISS_START
+from sudoku_cp.formats.setters.toml import is_toml, read_toml
 from sudoku_cp.formats.stream import ZIP, Stream, decode, plain
 from sudoku_cp.formats.table import TableReader, find_table
 from sudoku_cp.formats.text import TextReader, is_comment
-from sudoku_cp.formats.toml import is_toml, read_toml
 from sudoku_cp.formats.values import JsonLinesReader, read_literals
-from sudoku_cp.formats.variants import ISS_START
 
 LineReader: TypeAlias = TextReader | TableReader | JsonLinesReader
 
@@ -41,7 +41,7 @@ def reader_for(stream: Stream, name: str, options: ReadOptions) -> LineReader | 
     if is_toml(name, lines):
         return iter([read_toml(decode(stream.whole()), options)])
     if ISS_START.match(first):
-        from sudoku_cp.formats.variants.iss import is_one_iss_puzzle, read_iss_file
+        from sudoku_cp.formats.setters.iss import is_one_iss_puzzle, read_iss_file
 
         if is_one_iss_puzzle(lines, options):
             return iter([read_iss_file(decode(stream.whole()), options)])

@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import IO, Any, BinaryIO, TypeAlias, cast
 
 from sudoku_cp.errors import InputError
+from sudoku_cp.formats.setters import ISS_START
 from sudoku_cp.formats.stream import plain
-from sudoku_cp.formats.variants import ISS_START
 
 Source: TypeAlias = str | os.PathLike[str] | IO[Any]
 

@@ -9,10 +9,10 @@ from sudoku_cp.formats.entry import Entry, ReadOptions, amended, attempt
 from sudoku_cp.formats.grid import CutRow, Pairer, completes, is_small_puzzle, read_rows
 from sudoku_cp.formats.line import read_line
 from sudoku_cp.formats.rows import Row, as_row, box_width, commonest, cut, is_border
+from sudoku_cp.formats.setters import is_variant, read_variant
 from sudoku_cp.formats.sheet import read_sheet
 from sudoku_cp.formats.stream import Line, plain
 from sudoku_cp.formats.symbols import ANNOTATION, make_entry
-from sudoku_cp.formats.variants import is_variant, read_variant
 
 COMMENTS = ("#", "//", "%", "```")
 MOST_HELD = 1000

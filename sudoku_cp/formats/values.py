@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.definition import load_json, read_definition
 from sudoku_cp.formats.entry import Entry, PlacedError, ReadOptions, amended, attempt
 from sudoku_cp.formats.fields import (
     PUZZLE_NAMES,
@@ -21,10 +20,11 @@ from sudoku_cp.formats.grid import CutRow, Pairer, is_small_puzzle, read_rows
 from sudoku_cp.formats.limits import MAX_NESTING, TOO_DEEP
 from sudoku_cp.formats.literal import STREAMED, parse
 from sudoku_cp.formats.rows import cell_text
+from sudoku_cp.formats.setters import is_fpuzzles
+from sudoku_cp.formats.setters.definition import load_json, read_definition
 from sudoku_cp.formats.stream import Line
 from sudoku_cp.formats.symbols import Cells, has_blank, make_entry, with_solution
 from sudoku_cp.formats.text import is_comment
-from sudoku_cp.formats.variants import is_fpuzzles
 from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
 
@@ -171,7 +171,7 @@ def _read_object(
     record: Mapping[str, Any], line: int, options: ReadOptions, depth: int
 ) -> Iterator[Entry]:
     if is_fpuzzles(record):
-        from sudoku_cp.formats.variants.fpuzzles import read_fpuzzles
+        from sudoku_cp.formats.setters.fpuzzles import read_fpuzzles
 
         yield attempt(partial(read_fpuzzles, record, options), line)
         return

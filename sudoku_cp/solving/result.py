@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
-from sudoku_cp.formats.definition import definition_of
 from sudoku_cp.formats.entry import Entry
+from sudoku_cp.formats.setters.definition import definition_of
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.puzzle import Puzzle
 

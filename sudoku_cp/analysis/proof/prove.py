@@ -11,8 +11,8 @@ from sudoku_cp.analysis.proof.verify import CERTIFICATE, FORMULA, PROOF, VERSION
 from sudoku_cp.engines.sat.solver import SlicedSolver
 from sudoku_cp.engines.stop import Stop, run_aside
 from sudoku_cp.errors import EngineError, InputError, TimeLimitError, UnsupportedError
-from sudoku_cp.formats.definition import definition_of, refuse_custom_rules
 from sudoku_cp.formats.entry import Entry
+from sudoku_cp.formats.setters.definition import definition_of, refuse_custom_rules
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.api import PuzzleLike, readable
 from sudoku_cp.solving.request import Request

@@ -7,10 +7,10 @@ from typing import Any
 from urllib.parse import quote
 
 from sudoku_cp.errors import InputError, UnsupportedError
-from sudoku_cp.formats.definition import refuse_custom_rules
 from sudoku_cp.formats.entry import ReadOptions
-from sudoku_cp.formats.variants.fpuzzles import LINES, OUTSIDE, SLANTS, SWITCHES, read_fpuzzles
-from sudoku_cp.formats.variants.lzstring import compress
+from sudoku_cp.formats.setters.definition import refuse_custom_rules
+from sudoku_cp.formats.setters.fpuzzles import LINES, OUTSIDE, SLANTS, SWITCHES, read_fpuzzles
+from sudoku_cp.formats.setters.lzstring import compress
 from sudoku_cp.model.geometry import Geometry, cell_name
 from sudoku_cp.model.primitives import AllDifferent, Table
 from sudoku_cp.model.puzzle import Puzzle

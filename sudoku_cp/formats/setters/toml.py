@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.definition import (
+from sudoku_cp.formats.entry import Entry, PlacedError, ReadOptions, attempt
+from sudoku_cp.formats.limits import TOO_DEEP
+from sudoku_cp.formats.setters.definition import (
     KeyedError,
     definition_of,
     read_definition,
     refuse_custom_rules,
 )
-from sudoku_cp.formats.entry import Entry, PlacedError, ReadOptions, attempt
-from sudoku_cp.formats.limits import TOO_DEEP
 from sudoku_cp.model.grid import SYMBOLS
 from sudoku_cp.model.puzzle import Puzzle
 

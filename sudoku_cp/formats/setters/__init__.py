@@ -36,8 +36,8 @@ def is_variant(text: str) -> bool:
 
 
 def read_variant(text: str, options: ReadOptions) -> Entry:
-    from sudoku_cp.formats.variants.fpuzzles import read_compressed
-    from sudoku_cp.formats.variants.iss import read_iss
+    from sudoku_cp.formats.setters.fpuzzles import read_compressed
+    from sudoku_cp.formats.setters.iss import read_iss
 
     if ISS_START.match(text):
         return read_iss(text, options)

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended, attempt
-from sudoku_cp.formats.variants import ISS_START
-from sudoku_cp.formats.variants.common import reading, region_sum, unknown_rule
+from sudoku_cp.formats.setters import ISS_START
+from sudoku_cp.formats.setters.common import reading, region_sum, unknown_rule
 from sudoku_cp.model.geometry import Geometry, cell_name, locate
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.definition import load_json
 from sudoku_cp.formats.entry import Entry, ReadOptions
+from sudoku_cp.formats.setters import is_fpuzzles
+from sudoku_cp.formats.setters.common import reading, region_sum, unknown_rule
+from sudoku_cp.formats.setters.definition import load_json
+from sudoku_cp.formats.setters.lzstring import decompress
 from sudoku_cp.formats.symbols import with_solution
-from sudoku_cp.formats.variants import is_fpuzzles
-from sudoku_cp.formats.variants.common import reading, region_sum, unknown_rule
-from sudoku_cp.formats.variants.lzstring import decompress
 from sudoku_cp.model.geometry import Geometry, cell_name, locate
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
