@@ -26,7 +26,7 @@ from sudoku_cp.engines import registry
 from sudoku_cp.engines.sat.engine import REUSES
 from sudoku_cp.engines.sat.formula import ENCODINGS
 from sudoku_cp.engines.sat.solver import SOLVERS
-from sudoku_cp.solving import auto
+from sudoku_cp.solving import race
 
 CONFIGURATIONS = [
     *(f"sat:solver={solver},encoding={encoding}" for solver in SOLVERS for encoding in ENCODINGS),
@@ -119,7 +119,7 @@ def test_every_sat_solver_stops_in_mid_search(solver):
 
 @pytest.mark.parametrize("extra", [[], [rules.Odd("r1c1")]])
 def test_auto_races_two_engines_after_the_head_start(monkeypatch, extra):
-    monkeypatch.setattr(auto, "HEAD_START_SECONDS", 0)
+    monkeypatch.setattr(race, "HEAD_START_SECONDS", 0)
     assert str(sudoku_cp.solve(Puzzle(UNIQUE, rules=extra)).solution) == SOLUTION
     assert sudoku_cp.count(Puzzle(UNSOLVABLE, rules=extra)).count == 0
 

@@ -31,11 +31,6 @@ def literal_of(puzzle: Puzzle, cell: int, digit: int) -> int:
     return cell * puzzle.size + digit
 
 
-def candidate_of(puzzle: Puzzle, literal: int) -> tuple[int, int]:
-    cell, offset = divmod(literal - 1, puzzle.size)
-    return cell, offset + 1
-
-
 def without(puzzle: Puzzle, clues: Iterable[Clue]) -> Puzzle:
     gone = list(clues)
     givens, limits, rules = (
@@ -52,7 +47,7 @@ def without(puzzle: Puzzle, clues: Iterable[Clue]) -> Puzzle:
 class ClueSolver:
     """Houses and global rules always hold; a clue holds while its literal is assumed.
 
-    Use it inside `run_aside`. Its methods raise TimeLimitError once `stop` has expired.
+    Its methods raise TimeLimitError once `stop` has expired.
     """
 
     def __init__(self, puzzle: Puzzle, stop: Stop, *, steady: bool = False) -> None:

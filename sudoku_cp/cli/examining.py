@@ -57,9 +57,9 @@ def prove(
     Example:
       sudoku-cp prove puzzles/hard.txt -o proofs
     """
-    from sudoku_cp.analysis.proof.prove import Prover
+    from sudoku_cp.analysis.proof.prove import prove_each
 
-    task = Prover(Request(timeout=timeout))
+    request = Request(timeout=timeout)
     with Report(inputs, Writing(form), Views(terminal.grid_view, terminal.solve_line)) as report:
         single = report.feed.is_single()
         make_folder(output)
@@ -67,7 +67,7 @@ def prove(
             (entry, output if single else output / str(n))
             for n, entry in enumerate(report.feed.entries(), 1)
         )
-        for _, result in in_order(task, task.failed, work, jobs):
+        for result in prove_each(request, work, jobs):
             report.add(result)
     return report.exit_code()
 

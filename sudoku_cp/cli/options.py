@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from typer import Argument, Option
 
+from sudoku_cp.cli.output import say
 from sudoku_cp.engines.registry import AUTO, ENGINES, Configuration
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.solving.request import Request
@@ -121,10 +122,10 @@ def workforce(scheduler: str | None, jobs: int) -> "Iterator[tuple[Executor | No
     if scheduler is None:
         yield None, jobs
         return
-    from sudoku_cp.solving.parallel import cluster
+    from sudoku_cp.solving.cluster import Cluster
 
-    with cluster(scheduler) as (executor, threads):
-        yield executor, max(jobs, threads)
+    with Cluster(scheduler, say) as cluster:
+        yield cluster, max(jobs, cluster.threads)
 
 
 def with_groups(command: Callable[..., int]) -> Callable[..., int]:

@@ -25,6 +25,10 @@ class Stop:
         self._parent = parent
         self._on_cancel: list[Callable[[], None]] = []
 
+    def sooner(self, seconds: float) -> "Stop":
+        """A stop that expires so long before this one's deadline."""
+        return Stop(self._deadline - monotonic() - seconds, self)
+
     def cancel(self) -> None:
         self._deadline = -inf
         for action in list(self._on_cancel):
@@ -47,12 +51,15 @@ class Stop:
             raise TimeLimitError("the time limit was reached")
 
 
-def run_aside(work: Callable[[], T], stop: Stop, nudge: Callable[[], object] = lambda: None) -> T:
-    """Run native code in a helper thread, so that this one can still take Ctrl-C.
+def run_aside(work: Callable[[], T], stop: Stop, nudge: Callable[[], object] | None = None) -> T:
+    """Run native code outside the main thread, so that the main thread can still take Ctrl-C.
 
     `work` must watch `stop`, or end when `nudge` is called. In the main thread PySAT turns
     Ctrl-C into an error of its own and leaves the signal blocked, and CP-SAT ignores it.
+    Calls may be nested: work that is aside already, and needs no nudge, is simply run.
     """
+    if nudge is None and threading.current_thread() is not threading.main_thread():
+        return work()
     from concurrent.futures import ThreadPoolExecutor
 
     if getattr(_local, "pid", None) != os.getpid():  # a fork does not copy the helper
@@ -66,12 +73,13 @@ def run_aside(work: Callable[[], T], stop: Stop, nudge: Callable[[], object] = l
             except TimeoutError:
                 if future.done():
                     return future.result()
-                if stop.expired():
+                if nudge and stop.expired():
                     nudge()
     except KeyboardInterrupt:
         stop.cancel()
         idle = helper.submit(threading.Event().set)
         while not idle.done():
-            nudge()
+            if nudge:
+                nudge()
             threading.Event().wait(0.01)
         raise

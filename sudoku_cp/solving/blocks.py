@@ -59,6 +59,7 @@ def solve_block(
         if start < row:
             yield UniqueRows(block, start, row, solutions[start:row], engine)
         if row < len(block):
+            stop.check()
             entry = block.entry(row)
             yield entry, request(entry, stop)
         start = row + 1

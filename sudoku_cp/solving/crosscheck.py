@@ -1,13 +1,14 @@
 """Asking every engine, and comparing what they say."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import permutations
 
 from sudoku_cp.engines.registry import Configuration, load
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.auto import BACKTRACK, CPSAT, NATIVE, SAT, is_for_native
-from sudoku_cp.solving.result import DECIDED, CountResult, extend
+from sudoku_cp.solving.result import DECIDED, CountResult
 from sudoku_cp.solving.verdict import Question, ask
 
 DEFAULT_SECONDS = 10.0
@@ -29,8 +30,7 @@ def cross_check(
         question = question._replace(listener=None)
 
     lead = max(answers, key=lambda answer: (answer.status in DECIDED, answer.count or 0))
-    summary = extend(
-        CountResult,
+    summary = replace(
         lead,
         engine="+".join(map(str, panel)),
         seconds=round(sum(answer.seconds or 0 for answer in answers), 6),
@@ -44,7 +44,7 @@ def cross_check(
     if late := [str(answer.engine) for answer in answers if answer.status == "unknown"]:
         others = f"; the others say {lead.status}" if lead.status in DECIDED else ""
         reason = f"{' and '.join(late)} reached the time limit of {seconds:g} s{others}"
-        return extend(CountResult, summary, status="unknown", reason=reason)
+        return replace(summary, status="unknown", reason=reason)
     return summary
 
 

@@ -1,6 +1,6 @@
 """How the caller wants puzzles solved, and the solving of one entry that way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 
 from sudoku_cp.engines.registry import AUTO, Configuration, load
@@ -10,7 +10,7 @@ from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.auto import ask_auto, first_choice, is_for_native
 from sudoku_cp.solving.crosscheck import cross_check
-from sudoku_cp.solving.result import CountResult, Result, extend, with_entry
+from sudoku_cp.solving.result import CountResult, Result, recast, with_entry
 from sudoku_cp.solving.verdict import Listener, Question, ask
 
 
@@ -51,10 +51,10 @@ class Request:
             return self.failed(entry, None)
         answer = self._answer(entry.puzzle, stop, listener)
         if self.limit is None:
-            return with_entry(extend(Result, answer), entry)
+            return with_entry(recast(answer, Result), entry)
         if answer.count is not None:
             exact = answer.exact or answer.status == "unsolvable"
-            answer = extend(CountResult, answer, count=min(answer.count, self.limit), exact=exact)
+            answer = replace(answer, count=min(answer.count, self.limit), exact=exact)
         return with_entry(answer, entry)
 
     def failed(self, entry: Entry, cause: str | None) -> Result:

@@ -1,6 +1,6 @@
 """What a solve returns. A result's attributes are the fields of its record."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
 from sudoku_cp.formats.entry import Entry
@@ -73,10 +73,21 @@ def _plain(value: Any) -> Any:
     return value.record() if hasattr(value, "record") else value
 
 
-def extend(kind: type[R], result: Result, **fields: Any) -> R:
-    """The result as another kind of result, or with other values."""
-    known = kind.__dataclass_fields__
-    return kind(**{name: value for name, value in vars(result).items() if name in known} | fields)
+def recast(result: Result, kind: type[R]) -> R:
+    """The same verdict as another kind of result, whose further fields are left empty."""
+    return kind(
+        status=result.status,
+        file=result.file,
+        line=result.line,
+        name=result.name,
+        puzzle=result.puzzle,
+        solution=result.solution,
+        other_solution=result.other_solution,
+        solution_matches=result.solution_matches,
+        reason=result.reason,
+        engine=result.engine,
+        seconds=result.seconds,
+    )
 
 
 def with_entry(result: R, entry: Entry) -> R:
@@ -93,8 +104,7 @@ def with_entry(result: R, entry: Entry) -> R:
         reasons += [f"stated solution: {fault}" for fault in faults[:1]]
     if entry.skipped_rules:
         reasons.append(f"skipped rules: {', '.join(entry.skipped_rules)}")
-    return extend(
-        type(result),
+    return replace(
         result,
         file=entry.file,
         line=entry.line,

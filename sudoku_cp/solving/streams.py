@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from sudoku_cp.formats.reading import Item
     from sudoku_cp.solving.blocks import UniqueRows
-    from sudoku_cp.solving.parallel import Place
+    from sudoku_cp.solving.places import Place
 
 T = TypeVar("T")
 Out = TypeVar("Out")
@@ -46,7 +46,8 @@ def in_order(
     check_positive("jobs", jobs)
     if jobs == 1 and executor is None:
         return ((item, task(item, Stop())) for item in items)
-    from sudoku_cp.solving.parallel import Pipeline, with_pauses
+    from sudoku_cp.solving.parallel import Pipeline
+    from sudoku_cp.solving.pauses import with_pauses
 
     pipeline = Pipeline(task, failed, jobs, executor, place)
     return pipeline.run(with_pauses(items) if isinstance(items, Trickle) else items)

@@ -28,13 +28,11 @@ class _ListenerError(Exception):
 
 
 def ask(configuration: Configuration, question: Question, stop: Stop) -> CountResult:
-    return ask_and_watch(configuration, question, stop)[0]
+    return answer(configuration, question.puzzle, search_for(question, stop))
 
 
-def ask_and_watch(
-    configuration: Configuration, question: Question, stop: Stop
-) -> tuple[CountResult, Search]:
-    """The verdict of one engine, and the tally of its search. The engine's faults are verdicts."""
+def search_for(question: Question, stop: Stop) -> Search:
+    """A search that has not begun. Its listener hears only solutions that pass their check."""
     puzzle, limit, listener = question
 
     def tell(digits: Digits) -> None:
@@ -45,7 +43,11 @@ def ask_and_watch(
         except Exception as error:
             raise _ListenerError from error
 
-    search = Search(limit, stop, tell if listener else None)
+    return Search(limit, stop, tell if listener else None)
+
+
+def answer(configuration: Configuration, puzzle: Puzzle, search: Search) -> CountResult:
+    """The verdict of one engine, which leaves its tally in `search`. Its faults are verdicts."""
     started = perf_counter()
     status: Status
     try:
@@ -60,14 +62,12 @@ def ask_and_watch(
     except _ListenerError as error:
         raise error.__cause__ or error from None
     except UnsupportedError as error:
-        return CountResult(
-            status="unsupported", reason=str(error), engine=str(configuration)
-        ), search
+        return CountResult(status="unsupported", reason=str(error), engine=str(configuration))
     except Exception as error:
         cause = str(error) if isinstance(error, EngineError) else f"it crashed: {error!r}"
         return CountResult(
             status="error", reason=f"{configuration}: {cause}", engine=str(configuration)
-        ), search
+        )
     solution, other, *_ = (*grids, None, None)
     return CountResult(
         status=status,
@@ -78,7 +78,7 @@ def ask_and_watch(
         seconds=round(perf_counter() - started, 6),
         count=search.count,
         exact=exhausted,
-    ), search
+    )
 
 
 def _checked(puzzle: Puzzle, digits: Digits) -> Grid:

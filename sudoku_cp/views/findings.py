@@ -27,16 +27,25 @@ def _advice(found: Diagnosis) -> Iterator[str]:
         )
     if found.remove:
         yield f"To make it solvable, remove {_list(found.remove)}{fewest}."
+    if found.completions:
+        yield f"To make it unique, add any one of the starred givens: {_list(found.completions)}."
+    if found.completions == ():
+        yield "No single given makes it unique."
     if found.candidates:
         yield (
             f"{sum(len(digits) > 1 for digits in found.candidates)} cells differ between "
             "its solutions."
         )
-    if found.add:
+    if found.add and found.completions:
+        aim = "its stated solution" if found.solution_matches else "one chosen solution"
+        yield f"To make {aim} the only one, add {_list(found.add)}{fewest}."
+    elif found.add:
         yield (
             "To make it unique, "
             f"add the starred {'givens' if found.add[1:] else 'given'} {_list(found.add)}{fewest}."
         )
+    if found.add and found.completions is None:
+        yield "Time ran out before each single given was tried; allow more with --timeout."
     if found.redundant:
         yield (
             "Any one of the starred clues could go, and it would stay unique: "
@@ -51,10 +60,10 @@ def _advice(found: Diagnosis) -> Iterator[str]:
 def diagnosis_view(found: Diagnosis, style: Style) -> str:
     lines = heading(found)
     if puzzle := found.puzzle:
-        clues = found.conflict or found.add or found.redundant or ()
+        clues = found.conflict or found.completions or found.add or found.redundant or ()
         marked = set(re.findall(r"r[0-9]+c[0-9]+", " ".join(clues)))
         shown = None
-        if found.add and found.solution:
+        if found.add and found.solution and not found.completions:
             cells = zip(puzzle.geometry.cells, puzzle.givens, found.solution.flat, strict=True)
             shown = puzzle.with_givens(
                 [digit if cell in marked else given for cell, given, digit in cells]
@@ -66,7 +75,7 @@ def diagnosis_view(found: Diagnosis, style: Style) -> str:
 def diagnosis_line(found: Diagnosis, style: Style) -> str:
     parts = [
         f"{key}: {_list(clues) or 'none'}"
-        for key in ("remove", "typos", "add", "redundant")
+        for key in ("completions", "remove", "typos", "add", "redundant")
         if (clues := getattr(found, key)) is not None
     ]
     parts += ["not optimal"] * (found.optimal is False)

@@ -4,7 +4,7 @@ import os
 import random
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ from sudoku_cp.solving.api import PuzzleLike, entries_of, read
 from sudoku_cp.solving.auto import is_for_native
 from sudoku_cp.solving.crosscheck import disagreement
 from sudoku_cp.solving.request import check_positive, check_timeout
-from sudoku_cp.solving.result import extend, with_entry
+from sudoku_cp.solving.result import DECIDED, with_entry
 from sudoku_cp.solving.streams import in_order
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class _Task:
         name, entries = chunk
         puzzles = [entry.puzzle for entry in entries if entry.puzzle]
         if self._benches is None:
-            with Bench(*self._settings) as bench:
+            with Bench(*self._settings) as bench, stop.calling(bench.close):
                 rows = iter(bench.measure(puzzles, stop))
         else:
             bench = self._benches.setdefault(threading.get_ident(), Bench(*self._settings))
@@ -120,10 +120,7 @@ class _Task:
         blank = Measurement(
             status="invalid" if entry.error else "error", reason=entry.error or cause, set=name
         )
-        return [
-            with_entry(extend(Measurement, blank, engine=engine), entry)
-            for engine in self._settings[0]
-        ]
+        return [with_entry(replace(blank, engine=engine), entry) for engine in self._settings[0]]
 
     def close(self) -> None:
         for bench in (self._benches or {}).values():
@@ -133,10 +130,9 @@ class _Task:
 def _finish(row: Row, entry: Entry, name: str) -> Row:
     answered = [measurement for measurement in row if measurement.status != "error"]
     clash = disagreement(entry.require(), answered)
-    changes: dict[str, Any] = {"set": name, "agreed": not clash} | (
-        {"reason": clash} if clash else {}
-    )
-    return [with_entry(extend(Measurement, measurement, **changes), entry) for measurement in row]
+    agreed = not clash if any(measurement.status in DECIDED for measurement in row) else None
+    finished = (replace(m, set=name, agreed=agreed, reason=clash or m.reason) for m in row)
+    return [with_entry(measurement, entry) for measurement in finished]
 
 
 def compare(

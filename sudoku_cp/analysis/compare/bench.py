@@ -1,7 +1,7 @@
 """Measuring: each configuration in a process of its own, warmed up, taking turns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
 from time import perf_counter
@@ -13,13 +13,15 @@ from sudoku_cp.errors import EngineError, TimeLimitError
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.auto import ask_auto
-from sudoku_cp.solving.result import DECIDED, CountResult, Result, extend
-from sudoku_cp.solving.verdict import Question, ask_and_watch
+from sudoku_cp.solving.result import DECIDED, CountResult, Result, recast
+from sudoku_cp.solving.verdict import Question, answer, search_for
 from sudoku_cp.solving.worker import Worker
 
 GRACE_SECONDS = 2.0
 """How long past its time limit an engine may run before its process is ended."""
 START_SECONDS = 120.0
+PLACES = 7
+"""Times are rounded to this many decimal places."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +30,7 @@ class Measurement(CountResult):
 
     set: str | None = None
     agreed: bool | None = None
-    """Whether all configurations agreed on this puzzle."""
+    """Whether all configurations agreed on this puzzle; None if none decided it."""
     build_seconds: float | None = None
     first_seconds: float | None = None
     """From the built model to the first solution, or to the end if there is none."""
@@ -60,20 +62,27 @@ def _measure(engine: str, puzzle: Puzzle, timeout: float) -> Measurement:
     puzzle.structure.peers  # noqa: B018 (lowering the rules is no engine's work)
     started = perf_counter()
     if configuration.name == AUTO:
-        return extend(Measurement, ask_auto(question, Stop(timeout)))
-    result, search = ask_and_watch(configuration, question, Stop(timeout))
+        return _measurement(ask_auto(question, Stop(timeout)))
+    search = search_for(question, Stop(timeout))
+    result = _measurement(answer(configuration, puzzle, search))
     if search.ended_at is None:
-        return extend(Measurement, result)
+        return result
     built, ended = search.built_at or search.ended_at, search.ended_at
-    return extend(
-        Measurement,
+    return replace(
         result,
-        seconds=ended - started,
-        build_seconds=built - started,
-        first_seconds=(search.first_at or ended) - built,
-        second_seconds=search.first_at and ended - search.first_at,
-        **search.statistics,
+        seconds=round(ended - started, PLACES),
+        build_seconds=round(built - started, PLACES),
+        first_seconds=round((search.first_at or ended) - built, PLACES),
+        second_seconds=search.first_at and round(ended - search.first_at, PLACES),
+        nodes=search.statistics.get("nodes"),
+        conflicts=search.statistics.get("conflicts"),
+        variables=search.statistics.get("variables"),
+        constraints=search.statistics.get("constraints"),
     )
+
+
+def _measurement(result: CountResult) -> Measurement:
+    return replace(recast(result, Measurement), count=result.count, exact=result.exact)
 
 
 def _warm_up(engine: str, geometry: Geometry, timeout: float) -> None:
@@ -117,7 +126,8 @@ class _Contender:
         self.engine, self.timeout = engine, timeout
         self.warm_for: Geometry | None = None
         self._worker: Worker | None = None
-        self._costs: dict[str, float] = {}
+        self._import_seconds: float | None = None
+        self._startup_seconds: float | None = None
 
     def measure(self, puzzle: Puzzle) -> Measurement:
         try:
@@ -128,7 +138,12 @@ class _Contender:
             result = Measurement(status="unknown", reason=str(error))
         except EngineError as error:
             result = Measurement(status="error", reason=f"{self.engine}: {error}")
-        return extend(Measurement, result, engine=self.engine, **self._costs)
+        return replace(
+            result,
+            engine=self.engine,
+            import_seconds=self._import_seconds,
+            startup_seconds=self._startup_seconds,
+        )
 
     def _ready(self, geometry: Geometry) -> Worker:
         started, importing = perf_counter(), None
@@ -140,10 +155,8 @@ class _Contender:
             self._worker.call(partial(_warm_up, self.engine, geometry, self.timeout), START_SECONDS)
             self.warm_for = geometry
         if importing is not None:
-            self._costs = {
-                "import_seconds": importing,
-                "startup_seconds": perf_counter() - started - importing,
-            }
+            self._import_seconds = round(importing, PLACES)
+            self._startup_seconds = round(perf_counter() - started - importing, PLACES)
         return self._worker
 
     def close(self) -> None:
@@ -193,16 +206,7 @@ def _median(runs: Sequence[Measurement]) -> Measurement:
     """The middle run by time, where a timeout is slowest. A failure in any run stands."""
     decided = {run.status for run in runs if run.status in DECIDED}
     if len(decided) > 1:
-        return extend(
-            Measurement,
-            runs[0],
-            status="error",
-            reason=f"{runs[0].engine} said {' and '.join(sorted(decided))}",
-        )
+        reason = f"{runs[0].engine} said {' and '.join(sorted(decided))}"
+        return replace(runs[0], status="error", reason=reason)
     ranked = sorted(runs, key=lambda run: (run.status not in DECIDED, run.seconds or 0))
-    middle = next((run for run in runs if run.status == "error"), ranked[len(runs) // 2])
-    return extend(
-        Measurement,
-        middle,
-        **{k: round(v, 7) for k, v in vars(middle).items() if isinstance(v, float)},
-    )
+    return next((run for run in runs if run.status == "error"), ranked[len(runs) // 2])

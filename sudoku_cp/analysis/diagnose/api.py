@@ -1,29 +1,31 @@
 """A diagnosis: the verdict, the search that fits it, and a second solve of each repair."""
 
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from time import perf_counter
-from typing import Any
+from dataclasses import dataclass, replace
 
-from sudoku_cp.analysis.clues import Clue, ClueSolver, assignment, candidate_of, literal_of, without
+from sudoku_cp.analysis.clues import Clue, ClueSolver, assignment
+from sudoku_cp.analysis.diagnose.repairs import confirm_givens, confirm_removal
 from sudoku_cp.analysis.diagnose.search import (
     Findings,
     examine_multiple,
     examine_unique,
     examine_unsolvable,
 )
-from sudoku_cp.engines.stop import Stop, run_aside
-from sudoku_cp.errors import EngineError, TimeLimitError, UnsupportedError
+from sudoku_cp.analysis.task import Analysis
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import TimeLimitError
 from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.pairs import Negative
 from sudoku_cp.solving.api import PuzzleLike, readable
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import DECIDED, Result, extend
+from sudoku_cp.solving.result import Result, Status, recast
 
 DEFAULT_TIMEOUT = 10.0
-SEARCH_SHARE = 0.9
-"""The rest of the time is kept for solving the repairs again."""
+RESERVED_SHARE = 0.1
+"""So much of the time is kept for solving the repairs again, and then for the completions."""
 NEGATIVE_NOTE = (
     "removing a clue leaves its cells unconstrained; under this puzzle's negative rule, "
     "that is not the same as deleting its mark from the puzzle"
@@ -48,6 +50,8 @@ class Diagnosis(Result):
     """The clues that could each go alone."""
     optimal: bool | None = None
     """False if time ran out: `conflict`, `remove` and `add` are then valid, if not minimal."""
+    completions: tuple[str, ...] | None = None
+    """Each single given that would make it unique, whichever solution it leads to."""
 
     FIELDS = (
         *Result.FIELDS,
@@ -58,6 +62,7 @@ class Diagnosis(Result):
         "add",
         "redundant",
         "optimal",
+        "completions",
     )
 
 
@@ -67,93 +72,101 @@ def diagnose(puzzle: PuzzleLike, *, timeout: float | None = DEFAULT_TIMEOUT) -> 
 
 
 @dataclass(frozen=True)
-class Diagnoser:
-    request: Request
+class Diagnoser(Analysis[Diagnosis]):
+    def bare(self, verdict: Result) -> Diagnosis:
+        optimal = False if verdict.status == "unknown" else None
+        return replace(recast(verdict, Diagnosis), optimal=optimal)
 
-    def failed(self, entry: Entry, cause: str) -> Diagnosis:
-        return extend(Diagnosis, self.request.failed(entry, cause))
-
-    def __call__(self, entry: Entry, stop: Stop) -> Diagnosis:
-        started, timeout = perf_counter(), self.request.timeout
-        overall = Stop(timeout, stop)
-        searching = Stop(timeout and SEARCH_SHARE * timeout, overall)
-        result = extend(Diagnosis, self.request(entry, stop))
-        if result.status not in DECIDED:
-            return extend(Diagnosis, result, optimal=False if result.status == "unknown" else None)
+    def work(self, entry: Entry, result: Diagnosis, stop: Stop) -> Diagnosis:
+        puzzle = entry.require()
         if result.solution_matches and entry.solution != result.solution:
-            result = extend(
-                Diagnosis, result, solution=entry.solution, other_solution=result.solution
-            )
-        try:
-            fields = run_aside(
-                lambda: _examine(entry.require(), result, searching, overall), overall
-            )
-        except (EngineError, UnsupportedError) as error:
-            fields = {
-                "status": "error" if isinstance(error, EngineError) else "unsupported",
-                "reason": str(error),
-            }
-        return extend(Diagnosis, result, **fields, seconds=round(perf_counter() - started, 6))
+            result = replace(result, solution=entry.solution, other_solution=result.solution)
+        solution = result.solution.flat if result.solution else ()
+        searching = stop.sooner(RESERVED_SHARE * (self.request.timeout or 0))
+        found, solver = _search(puzzle, result.status, solution, searching)
+        result = replace(result, optimal=found.optimal)
+        if result.status == "multiple":
+            result = _with_additions(result, puzzle, solution, found, solver, stop)
+            return _with_completions(result, found, solver, stop) if solver else result
+        return _with_clues(result, found, solver, stop) if solver else result
 
 
-def _examine(puzzle: Puzzle, result: Result, searching: Stop, overall: Stop) -> dict[str, Any]:
-    """The fields of the diagnosis."""
-    found, optimal = Findings(), False
-    clues: dict[int, Clue] = {}
-    solution = result.solution.flat if result.solution else ()
-    if result.status == "multiple":
-        found.add = [
-            literal_of(puzzle, c, d) for c, d in enumerate(solution) if not puzzle.givens[c]
-        ]
+def _search(
+    puzzle: Puzzle, status: Status, solution: Digits, stop: Stop
+) -> tuple[Findings, ClueSolver | None]:
+    """What the search that fits the verdict finds in time, and its solver if that was built."""
+    found, solver = Findings(), None
     with suppress(TimeLimitError):
-        solver = ClueSolver(puzzle, searching)
-        clues = solver.clues
-        if result.status == "unsolvable":
+        solver = ClueSolver(puzzle, stop)
+        if status == "unsolvable":
             examine_unsolvable(solver, found)
-        elif result.status == "multiple":
+        elif status == "multiple":
             examine_multiple(solver, found, solution)
         else:
             examine_unique(solver, found, solution)
-        optimal = True
-
-    def chosen(literals: list[int] | None) -> list[Clue] | None:
-        return (
-            None if literals is None else [c for literal, c in clues.items() if literal in literals]
-        )
-
-    lists = {key: chosen(getattr(found, key)) for key in ("conflict", "remove", "redundant")}
-    added = None if found.add is None else [candidate_of(puzzle, literal) for literal in found.add]
-    _solve_repairs(puzzle, lists["remove"], found.typos or [], added, overall)
-
-    fields: dict[str, Any] = {"optimal": optimal}
-    for key, listed in lists.items():
-        fields[key] = None if listed is None else tuple(clue.name for clue in listed)
-    for key, pairs in (("typos", found.typos), ("add", added)):
-        fields[key] = None if pairs is None else tuple(assignment(puzzle, *pair) for pair in pairs)
-    if found.candidates:
-        fields["candidates"] = tuple(tuple(sorted(digits)) for digits in found.candidates)
-    names_a_rule = any(clue.rule for listed in lists.values() for clue in listed or ())
-    if names_a_rule and any(isinstance(rule, Negative) for rule in puzzle.rules):
-        fields["reason"] = "; ".join(filter(None, (result.reason, NEGATIVE_NOTE)))
-    return fields
+        found.optimal = True
+    return found, solver
 
 
-def _solve_repairs(
+def _with_additions(
+    result: Diagnosis,
     puzzle: Puzzle,
-    removed: list[Clue] | None,
-    typos: list[tuple[int, int]],
-    added: list[tuple[int, int]] | None,
+    solution: Digits,
+    found: Findings,
+    solver: ClueSolver | None,
     stop: Stop,
-) -> None:
-    """Solve each repaired puzzle afresh, and raise if it is not what was promised."""
+) -> Diagnosis:
+    """Fill in `add` and `candidates`. Where the search never began, every blank is added."""
+    added = [(cell, solution[cell]) for cell, given in enumerate(puzzle.givens) if not given]
+    if solver and found.add is not None:
+        needed = set(found.add)
+        added = [given for given in added if solver.literal(*given) in needed]
+    confirm_givens(puzzle, added, stop)
+    candidates = tuple(map(tuple, found.candidates)) if found.candidates else None
+    return replace(result, add=_as_givens(puzzle, added), candidates=candidates)
 
-    def with_digits(changes: dict[int, int]) -> Puzzle:
-        return puzzle.with_givens([changes.get(c, given) for c, given in enumerate(puzzle.givens)])
 
-    repairs = [(with_digits(dict([typo])), {"unique"}) for typo in typos]
-    repairs += [(with_digits(dict(added)), {"unique"})] if added else []
-    repairs += [(without(puzzle, removed), {"unique", "multiple"})] if removed else []
-    for repaired, promised in repairs:
-        status = Request()(Entry(repaired), stop).status
-        if status not in (*promised, "unknown"):
-            raise EngineError(f"a repair gave {repaired}, which is {status} when solved again")
+def _with_completions(
+    result: Diagnosis, found: Findings, solver: ClueSolver, stop: Stop
+) -> Diagnosis:
+    """These are sought last, in all the time that is left, so that they cost no other finding."""
+    if found.survey is None:
+        return result
+    solver.stop = stop
+    try:
+        completions = found.survey.completions()
+    except TimeLimitError:
+        return result
+    for given in completions:
+        confirm_givens(solver.puzzle, [given], stop)
+    return replace(result, completions=_as_givens(solver.puzzle, completions))
+
+
+def _with_clues(result: Diagnosis, found: Findings, solver: ClueSolver, stop: Stop) -> Diagnosis:
+    """Fill in the findings on an unsolvable or a unique puzzle."""
+    puzzle = solver.puzzle
+
+    def clues(literals: list[int] | None) -> list[Clue]:
+        return [clue for literal, clue in solver.clues.items() if literal in (literals or ())]
+
+    def names(literals: list[int] | None) -> tuple[str, ...] | None:
+        return None if literals is None else tuple(clue.name for clue in clues(literals))
+
+    for typo in found.typos or ():
+        confirm_givens(puzzle, [typo], stop)
+    if found.remove:
+        confirm_removal(puzzle, clues(found.remove), stop)
+    named = clues(found.conflict) + clues(found.remove) + clues(found.redundant)
+    if any(clue.rule for clue in named) and any(isinstance(r, Negative) for r in puzzle.rules):
+        result = replace(result, reason="; ".join(filter(None, (result.reason, NEGATIVE_NOTE))))
+    return replace(
+        result,
+        conflict=names(found.conflict),
+        remove=names(found.remove),
+        redundant=names(found.redundant),
+        typos=None if found.typos is None else _as_givens(puzzle, found.typos),
+    )
+
+
+def _as_givens(puzzle: Puzzle, givens: Iterable[tuple[int, int]]) -> tuple[str, ...]:
+    return tuple(assignment(puzzle, cell, digit) for cell, digit in givens)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from sudoku_cp.analysis.clues import ClueSolver
 from sudoku_cp.analysis.diagnose.hitting import minimise
+from sudoku_cp.analysis.diagnose.survey import Survey
 from sudoku_cp.model.grid import Digits
-from sudoku_cp.model.masks import digits_of
 
 CONFLICT_TRIES = 4
 """An irreducible conflict need not be small, so a few are drawn and the smallest is kept."""
@@ -20,9 +20,13 @@ class Findings:
     conflict: list[int] | None = None
     remove: list[int] | None = None
     typos: list[tuple[int, int]] | None = None
-    candidates: list[set[int]] | None = None
+    candidates: list[list[int]] | None = None
+    survey: Survey | None = None
+    """What found the candidates, and can go on to find the completions."""
     add: list[int] | None = None
     redundant: list[int] | None = None
+    optimal: bool = False
+    """Whether the search ran to its end."""
 
 
 def examine_unsolvable(solver: ClueSolver, found: Findings) -> None:
@@ -115,7 +119,8 @@ def examine_multiple(solver: ClueSolver, found: Findings, solution: Digits) -> N
     }
     found.add = list(blanks)
     solver.shrink(found.add, rival, conflicts=2000)
-    found.candidates = _candidates(solver, solution)
+    survey = Survey(solver, solution)
+    found.candidates, found.survey = survey.candidates(), survey
     solver.shrink(found.add, rival)
 
     def unavoidable(added: Collection[int]) -> list[int] | None:
@@ -134,18 +139,6 @@ def examine_multiple(solver: ClueSolver, found: Findings, solution: Digits) -> N
         return differing
 
     minimise(found.add, list(blanks), unavoidable, solver.stop)
-
-
-def _candidates(solver: ClueSolver, solution: Digits) -> list[set[int]]:
-    """Ask for each digit in each cell, unless a solution on the way has already shown it."""
-    clues, puzzle = list(solver.clues), solver.puzzle
-    seen = [{digit} for digit in solution]
-    for cell, mask in enumerate(puzzle.structure.narrow(puzzle.domains)):
-        for digit in digits_of(mask):
-            if digit not in seen[cell] and solver.holds([*clues, solver.literal(cell, digit)]):
-                for digits, shown in zip(seen, solver.grid(), strict=True):
-                    digits.add(shown)
-    return seen
 
 
 def examine_unique(solver: ClueSolver, found: Findings, solution: Digits) -> None:

@@ -78,7 +78,7 @@ def climb(
 ) -> Iterator[tuple[Step, Grade]]:
     """The steps that solve a unique puzzle, always by the easiest technique that applies.
 
-    Under a lower ceiling they end where harder ones are needed. Use it inside `run_aside`.
+    Under a lower ceiling they end where harder ones are needed.
     """
     position = Position(puzzle)
     rungs = [(grade, t) for grade in GRADES[: GRADES.index(ceiling) + 1] for t in LADDER[grade]]

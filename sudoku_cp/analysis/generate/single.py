@@ -21,7 +21,7 @@ def make_one(
     stop: Stop,
 ) -> tuple[Digits, Digits]:
     """Givens for an empty frame, and their solution. None can go and leave the puzzle unique
-    and no harder than `ceiling`. Use it inside `run_aside`."""
+    and no harder than `ceiling`."""
     chance = random.Random(repr(list(seed)))
     solver = ClueSolver(frame, stop, steady=True)  # steady, so that the seed alone decides
     rules = list(solver.clues)

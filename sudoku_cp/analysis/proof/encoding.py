@@ -7,7 +7,8 @@ Variable (r - 1) * N * N + (c - 1) * N + d says that cell RrCc holds digit d.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
 from itertools import combinations, count, product
 
 from sudoku_cp.errors import InputError, UnsupportedError
@@ -20,40 +21,36 @@ LARGEST_SIZE = 36
 Clause = list[int]
 
 
-def encode(puzzle: Puzzle, excluded: Sequence[int] | None) -> list[Clause]:
+def encode(puzzle: Puzzle, excluded: Sequence[int] | None) -> Iterator[Clause]:
     """Clauses whose models are the puzzle's solutions, less the `excluded` grid."""
     size, digits = puzzle.size, puzzle.geometry.digits
     if size > LARGEST_SIZE:
         raise UnsupportedError(f"proofs are limited to {LARGEST_SIZE}x{LARGEST_SIZE} grids")
     unused = count(size**3 + 1)
-    clauses: list[Clause] = []
     for cell, mask in enumerate(puzzle.domains):
         variables = [cell * size + digit for digit in digits]
-        clauses.append(
-            [v for v, digit in zip(variables, digits, strict=True) if mask >> (digit - 1) & 1]
-        )
-        clauses += _at_most_one(variables)
+        yield [v for v, digit in zip(variables, digits, strict=True) if mask >> (digit - 1) & 1]
+        yield from _at_most_one(variables)
     for primitive, cells, _ in puzzle.structure.constraints:
         bases = [cell * size for cell in cells]
         match primitive:
             case AllDifferent():
                 for digit in digits:
                     places = [base + digit for base in bases]
-                    clauses += _at_most_one(places) + ([places] if len(cells) >= size else [])
+                    yield from _at_most_one(places) + ([places] if len(cells) >= size else [])
             case Table() if len(cells) <= 2:
                 banned = sorted(set(product(digits, repeat=len(cells))) - set(primitive.rows))
-                clauses += [
+                yield from [
                     [-(base + d) for base, d in zip(bases, row, strict=True)] for row in banned
                 ]
             case Table():
-                clauses += _path(primitive.as_automaton(), bases, digits, unused)
+                yield from _path(primitive.as_automaton(), bases, digits, unused)
             case Linear():
-                clauses += _path(_running_total(primitive, size), bases, digits, unused)
+                yield from _path(_running_total(primitive, size), bases, digits, unused)
             case Automaton():
-                clauses += _path(primitive, bases, digits, unused)
+                yield from _path(primitive, bases, digits, unused)
     if excluded is not None:
-        clauses.append([-(cell * size + digit) for cell, digit in enumerate(excluded)])
-    return clauses
+        yield [-(cell * size + digit) for cell, digit in enumerate(excluded)]
 
 
 def _at_most_one(variables: Sequence[int]) -> list[Clause]:
@@ -91,9 +88,11 @@ def _path(
                 yield [-variable, *leaving[to]]
 
 
-def dimacs(clauses: Sequence[Clause]) -> str:
-    variables = max(abs(literal) for clause in clauses for literal in clause)
-    lines = (" ".join(map(str, [*clause, 0])) for clause in clauses)
-    return "\n".join(
-        [f"c sudoku-cp encoding {NAME}", f"p cnf {variables} {len(clauses)}", *lines, ""]
-    )
+def dimacs(clauses: Iterable[Clause]) -> str:
+    """The formula as text. The clauses are read once, and not kept."""
+    body, variables, written = StringIO(), 0, 0
+    for clause in clauses:
+        body.write(" ".join(map(str, [*clause, 0])) + "\n")
+        variables = max([variables, *map(abs, clause)])
+        written += 1
+    return f"c sudoku-cp encoding {NAME}\np cnf {variables} {written}\n{body.getvalue()}"

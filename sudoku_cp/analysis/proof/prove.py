@@ -2,21 +2,25 @@
 
 import json
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sudoku_cp.analysis.proof import encoding
 from sudoku_cp.analysis.proof.verify import CERTIFICATE, FORMULA, PROOF, VERSION
+from sudoku_cp.analysis.task import Analysis
 from sudoku_cp.engines.sat.solver import SlicedSolver
-from sudoku_cp.engines.stop import Stop, run_aside
-from sudoku_cp.errors import EngineError, InputError, TimeLimitError, UnsupportedError
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import EngineError, InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.formats.setters.definition import definition_of, refuse_custom_rules
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.api import PuzzleLike, readable
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import DECIDED, Result, extend
+from sudoku_cp.solving.result import Result
+from sudoku_cp.solving.streams import in_order
 
 
 def prove(
@@ -25,31 +29,33 @@ def prove(
     """Solve a puzzle and, if it is decided, write a certificate of the verdict into a folder."""
     entry = readable(puzzle)
     refuse_custom_rules(entry.require(), "a certificate")
-    return Prover(Request(timeout=timeout))((entry, Path(folder)), Stop())
+    return Prover(Request(timeout=timeout), Path(folder))(entry, Stop())
+
+
+def prove_each(
+    request: Request, folders: Iterable[tuple[Entry, Path]], jobs: int
+) -> Iterator[Result]:
+    """Prove each entry into the folder that comes with it, and stream the results in order."""
+
+    def task(item: tuple[Entry, Path], stop: Stop) -> Result:
+        entry, folder = item
+        return Prover(request, folder)(entry, stop)
+
+    def failed(item: tuple[Entry, Path], cause: str) -> Result:
+        return request.failed(item[0], cause)
+
+    return (result for _, result in in_order(task, failed, folders, jobs))
 
 
 @dataclass(frozen=True)
-class Prover:
-    request: Request
+class Prover(Analysis[Result]):
+    folder: Path
 
-    def failed(self, job: tuple[Entry, Path], cause: str) -> Result:
-        return self.request.failed(job[0], cause)
+    def bare(self, verdict: Result) -> Result:
+        return verdict
 
-    def __call__(self, job: tuple[Entry, Path], stop: Stop) -> Result:
-        entry, folder = job
-        stop = Stop(self.request.timeout, stop)
-        result = self.request(entry, stop)
-        if result.status not in DECIDED:
-            return result
-        try:
-            _write(folder, _files(entry.require(), result, stop))
-        except TimeLimitError:
-            return extend(
-                Result, result, status="unknown", reason="the time limit came before the proof"
-            )
-        except (UnsupportedError, EngineError) as error:
-            status = "error" if isinstance(error, EngineError) else "unsupported"
-            return extend(Result, result, status=status, reason=str(error))
+    def work(self, entry: Entry, result: Result, stop: Stop) -> Result:
+        _write(self.folder, _files(entry.require(), result, stop))
         return result
 
 
@@ -57,10 +63,7 @@ def _files(puzzle: Puzzle, result: Result, stop: Stop) -> dict[str, str]:
     files = {}
     if result.status != "multiple":
         clauses = encoding.encode(puzzle, result.solution.flat if result.solution else None)
-        files = {
-            FORMULA: encoding.dimacs(clauses),
-            PROOF: run_aside(lambda: _refute(clauses, stop), stop),
-        }
+        files = _refutation(clauses, stop)
     claims = {
         "version": VERSION,
         "encoding": encoding.NAME,
@@ -71,18 +74,23 @@ def _files(puzzle: Puzzle, result: Result, stop: Stop) -> dict[str, str]:
     return files | {CERTIFICATE: json.dumps(claims, indent=2) + "\n"}
 
 
-def _refute(clauses: list[encoding.Clause], stop: Stop) -> str:
-    """A fresh solver with every clause given up front: incremental use spoils its proofs."""
-    if not all(clauses):
-        return "0\n"
+def _refutation(clauses: Iterable[encoding.Clause], stop: Stop) -> dict[str, str]:
+    """A formula and its proof, from a fresh solver: incremental use spoils its proofs."""
     solver = SlicedSolver(with_proof=True)
-    with solver.pysat:
+
+    def loading() -> Iterator[encoding.Clause]:
         for clause in clauses:
+            stop.check()
             solver.add(clause)
+            yield clause
+
+    with solver.pysat:
+        formula = encoding.dimacs(loading())
         if solver.satisfiable([], stop):
             raise EngineError("the certificate's formula has a solution that the engine missed")
-        steps = [line.strip() for line in solver.pysat.get_proof() or ()]
-    return "\n".join([*(steps[: steps.index("0")] if "0" in steps else steps), "0", ""])
+        steps = (line.strip() for line in solver.pysat.get_proof() or ())
+        lemmas = takewhile(lambda step: step != "0", steps)
+        return {FORMULA: formula, PROOF: "\n".join([*lemmas, "0", ""])}
 
 
 def _write(folder: Path, files: dict[str, str]) -> None:

@@ -7,7 +7,7 @@ from time import perf_counter
 from pysat.solvers import Solver
 
 from sudoku_cp.engines.sat.formula import Formula
-from sudoku_cp.engines.stop import Stop
+from sudoku_cp.engines.stop import Stop, run_aside
 
 SOLVERS = (
     "cadical195",
@@ -32,10 +32,7 @@ short ones. One round of simplification there takes seconds, and no budget bound
 
 
 class SlicedSolver:
-    """Solves in slices of a few conflicts, since CaDiCaL holds the GIL and has no interrupt.
-
-    Use it inside `run_aside`.
-    """
+    """Solves in slices of a few conflicts, since CaDiCaL holds the GIL and has no interrupt."""
 
     def __init__(
         self, name: str = SOLVERS[0], *, with_proof: bool = False, steady: bool = False
@@ -76,6 +73,11 @@ class SlicedSolver:
 
     def attempt(self, assumptions: Sequence[int], stop: Stop, conflicts: int | None) -> bool | None:
         """Like `satisfiable`, but None if there is no answer within so many conflicts."""
+        return run_aside(lambda: self._in_slices(assumptions, stop, conflicts), stop)
+
+    def _in_slices(
+        self, assumptions: Sequence[int], stop: Stop, conflicts: int | None
+    ) -> bool | None:
         while not self._refuted:
             stop.check()
             started, budget = perf_counter(), min(self._budget, conflicts or self._budget)

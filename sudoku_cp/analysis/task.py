@@ -1,0 +1,52 @@
+"""What every analysis of one puzzle has in common: a verdict first, then work that may fail."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Generic
+
+from sudoku_cp.engines.stop import Stop, run_aside
+from sudoku_cp.errors import EngineError, TimeLimitError, UnsupportedError
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.solving.request import Request
+from sudoku_cp.solving.result import DECIDED, R, Result
+
+
+@dataclass(frozen=True)
+class Analysis(ABC, Generic[R]):
+    """Solves an entry and, if it is decided, goes on with it under the same time limit.
+
+    The further work is run aside, where Ctrl-C can end it. A limit that it reaches, or a fault
+    that it meets, becomes the result's status.
+    """
+
+    request: Request
+
+    @abstractmethod
+    def bare(self, verdict: Result) -> R:
+        """This analysis's kind of result, with nothing in it but the verdict."""
+
+    @abstractmethod
+    def work(self, entry: Entry, result: R, stop: Stop) -> R:
+        """Add the findings to the bare result of a decided puzzle."""
+
+    def __call__(self, entry: Entry, stop: Stop) -> R:
+        started = perf_counter()
+        stop = Stop(self.request.timeout, stop)
+        bare = self.bare(self.request(entry, stop))
+        if bare.status not in DECIDED:
+            return bare
+        try:
+            result = run_aside(lambda: self.work(entry, bare, stop), stop)
+        except TimeLimitError:
+            reason = f"it is {bare.status}, but the time limit came before the rest was done"
+            result = replace(bare, status="unknown", reason=reason)
+        except UnsupportedError as error:
+            result = replace(bare, status="unsupported", reason=str(error))
+        except EngineError as error:
+            result = replace(bare, status="error", reason=str(error))
+        return replace(result, seconds=round(perf_counter() - started, 6))
+
+    def failed(self, entry: Entry, cause: str) -> R:
+        """The result for an entry whose worker died."""
+        return self.bare(self.request.failed(entry, cause))
