@@ -9,6 +9,10 @@ from typing import NoReturn
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread a core
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.stderr is None:  # it is closed, and `print` would turn to standard output
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        os.set_inheritable(2, True)
+        sys.stderr = os.fdopen(2, "w")
     try:
         from sudoku_cp.cli.app import run
 

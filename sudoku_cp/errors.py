@@ -24,6 +24,10 @@ class TimeLimitError(SudokuError):
     """A time limit ended the work before it had an answer."""
 
 
+class ShortfallError(SudokuError):
+    """Fewer different puzzles could be made than were asked for."""
+
+
 class CertificateError(SudokuError):
     """A certificate does not prove what it claims."""
 

@@ -158,3 +158,15 @@ def test_the_page_for_50000_puzzles_is_small():
         [column[n * (k + 1) // 7 % 1000] for k, column in enumerate(pool)] for n in range(50_000)
     ]
     assert len(comparison_page(rows, 10, {}, [])) < 2_000_000
+
+
+def test_agreement_is_claimed_only_where_two_engines_decided(tmp_path):
+    source = tmp_path / "hard.toml"
+    source.write_text(write_toml(pigeonhole()))
+    options = ["-e", "sat", "-e", "sat:solver=minisat22", "--timeout", 0.3]
+    done = cli("compare", source, *options, "-f", "jsonl")
+    assert "Nothing was decided" in done.stderr and "agreed" not in done.stderr
+    assert [record["agreed"] for record in records(done.stdout)] == [None, None]
+    text = cli("compare", source, "." * 16, *options).stdout
+    assert "1 decided alike by two or more engines, 1 decided by no engine" in text
+    assert "1 decided by only one engine" in cli("compare", UNIQUE, "-e", "backtrack").stdout

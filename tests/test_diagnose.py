@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from dataclasses import replace
 from itertools import combinations
 
@@ -52,6 +53,7 @@ def test_on_4x4_it_equals_brute_force(noise, seed):
         givens[cell] = chance.randint(1, 4)
     found, clues = sudoku_cp.diagnose(givens), facts(GRIDS[0], givens)
     assert found.optimal
+    assert (found.completions is None) == (found.status != "multiple")
     if found.status == "unsolvable":
         assert not fitting(found.conflict)
         assert all(fitting(set(found.conflict) - {clue}) for clue in found.conflict)
@@ -70,8 +72,28 @@ def test_on_4x4_it_equals_brute_force(noise, seed):
         assert {f"{cell}={d}" for cell, digits in cells for d in digits} == set().union(
             *fitting(clues)
         )
+        assert sorted(found.completions) == sorted(
+            given for given in set().union(*FACTS) if len(fitting(clues | {given})) == 1
+        )
     else:
         assert set(found.redundant) == {clue for clue in clues if len(fitting(clues - {clue})) == 1}
+
+
+@pytest.mark.parametrize("extra", [[], [rules.Sum("r1c1 r5c5 r9c9", 15)]])
+def test_completions_are_the_givens_that_one_solution_has(extra):
+    puzzle, grids = Puzzle(MULTIPLE, rules=extra), []
+    assert sudoku_cp.count(puzzle, limit=10_000, on_solution=grids.append).exact
+    shown = Counter(given for grid in grids for given in facts(grid))
+    completions = sudoku_cp.diagnose(puzzle, timeout=None).completions
+    assert list(completions) == sorted(given for given, times in shown.items() if times == 1)
+    assert "r1c9=6" in completions
+
+
+def test_completions_are_shown_first():
+    text = cli("diagnose", MULTIPLE).stdout
+    assert "r1c9=6" in text.partition("multiple")[2].splitlines()[1]
+    assert " multiple completions: " in cli("diagnose", "-f", "line", MULTIPLE).stdout
+    assert "No single given makes it unique" in cli("diagnose", "." * 16).stdout
 
 
 def test_add_follows_a_stated_solution():
@@ -85,6 +107,7 @@ def test_the_empty_grid_gets_a_valid_answer_in_time():
     added = dict(given.split("=") for given in found.add)
     assert found.optimal is False
     assert found.candidates in (None, (tuple(range(1, 10)),) * 81)
+    assert found.completions in (None, ())
     assert sudoku_cp.solve(Puzzle(candidates=added)).solution == found.solution
 
 

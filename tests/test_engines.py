@@ -21,12 +21,11 @@ from helpers import (
 from hypothesis import given, strategies
 
 import sudoku_cp
-from sudoku_cp import Puzzle, rules
+from sudoku_cp import Puzzle
 from sudoku_cp.engines import registry
 from sudoku_cp.engines.sat.engine import REUSES
 from sudoku_cp.engines.sat.formula import ENCODINGS
 from sudoku_cp.engines.sat.solver import SOLVERS
-from sudoku_cp.solving import race
 
 CONFIGURATIONS = [
     *(f"sat:solver={solver},encoding={encoding}" for solver in SOLVERS for encoding in ENCODINGS),
@@ -115,13 +114,6 @@ def test_every_sat_solver_stops_in_mid_search(solver):
     assert (
         sudoku_cp.solve(pigeonhole(), engine=f"sat:solver={solver}", timeout=1).status == "unknown"
     )
-
-
-@pytest.mark.parametrize("extra", [[], [rules.Odd("r1c1")]])
-def test_auto_races_two_engines_after_the_head_start(monkeypatch, extra):
-    monkeypatch.setattr(race, "HEAD_START_SECONDS", 0)
-    assert str(sudoku_cp.solve(Puzzle(UNIQUE, rules=extra)).solution) == SOLUTION
-    assert sudoku_cp.count(Puzzle(UNSOLVABLE, rules=extra)).count == 0
 
 
 def test_a_reused_solver_forgets_each_puzzle():

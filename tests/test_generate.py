@@ -103,3 +103,19 @@ def test_qqwing_confirms_uniqueness():
         ["qqwing", "--solve", "--count-solutions", "--one-line"], input=lines, text=True
     )
     assert report.count("The solution to the puzzle is unique.") == 50
+
+
+def test_no_puzzle_is_repeated():
+    """These rules leave so few puzzles that chance soon repeats one."""
+    frame = [rules.Diagonal("down"), rules.Diagonal("up"), rules.Thermometer("r1c1 r1c2 r1c3 r1c4")]
+    made = []
+    with pytest.raises(sudoku_cp.SudokuError, match="no more were found"):
+        made.extend(sudoku_cp.generate(1000, seed=1, size=4, rules=frame))
+    assert len(set(made)) == len(made) > 10
+    assert list(sudoku_cp.generate(10, seed=1, size=4, rules=frame, jobs=2)) == made[:10]
+
+
+def test_rules_that_need_no_givens_give_one_puzzle(tmp_path):
+    done = cli("generate", "--rules", PUZZLES / "kropki.toml", "--count", 3, "-o", tmp_path)
+    assert (done.returncode, [path.name for path in tmp_path.iterdir()]) == (3, ["1.toml"])
+    assert "made 1 of 3 puzzles: there are no more" in done.stderr

@@ -130,3 +130,12 @@ def test_one_classic_puzzle_does_not_wait_for_ortools():
         f"import sys, sudoku_cp; sudoku_cp.solve({UNIQUE!r}); sys.exit('ortools' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_table_is_not_taken_for_its_column_names():
+    frame = pytest.importorskip("pandas").DataFrame({"puzzle": [UNIQUE], "rating": [3]})
+    with pytest.raises(sudoku_cp.InputError, match="pass its puzzle column"):
+        sudoku_cp.solve_many(frame)
+    with pytest.raises(sudoku_cp.InputError, match="not a mapping"):
+        sudoku_cp.solve_many({"first": UNIQUE})
+    assert [result.status for result in sudoku_cp.solve_many(frame["puzzle"])] == ["unique"]

@@ -7,17 +7,22 @@ from multiprocessing import get_context
 import pytest
 from helpers import (
     CLASHING,
-    PROGRAM,
-    PUZZLES,
+    MULTIPLE,
     SOLUTION,
     UNIQUE,
     UNSOLVABLE,
     cli,
+    pigeonhole,
     records,
-    untimed,
 )
 
 import sudoku_cp
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.formats.entry import Entry, ReadOptions
+from sudoku_cp.formats.reading import read_items
+from sudoku_cp.solving.blocks import solve_block
+from sudoku_cp.solving.request import Request
+from sudoku_cp.solving.streams import takes_blocks
 
 MIXED = [UNIQUE, UNSOLVABLE, "nonsense", SOLUTION, CLASHING] * 30
 
@@ -51,26 +56,35 @@ def test_an_endless_input_is_read_only_as_needed(jobs):
     assert next(numbers) < 5000
 
 
-def test_a_dead_worker_is_reported_with_its_puzzles(faulty_sat):
+@pytest.mark.parametrize("fatal", [[1], [300, 301, 420]], ids=["alone", "in large chunks"])
+def test_only_the_puzzle_that_kills_a_worker_is_an_error(faulty_sat, fatal):
     faulty_sat("Moody")
-    done = cli(
-        "solve",
-        "-e",
-        "sat",
-        "-j",
-        2,
-        "-f",
-        "jsonl",
-        stdin="\n".join([UNIQUE, UNSOLVABLE, *[UNIQUE] * 40]),
-    )
+    puzzles = [UNSOLVABLE if row in fatal else SOLUTION for row in range(500)]
+    done = cli("solve", "-e", "sat", "-j", 2, "-f", "jsonl", stdin="\n".join(puzzles))
     found = records(done.stdout)
-    assert (done.returncode, [record["line"] for record in found]) == (4, list(range(1, 43)))
-    assert (found[1]["status"], found[1]["puzzle"], found[-1]["status"]) == (
-        "error",
-        UNSOLVABLE,
-        "unique",
-    )
-    assert "died" in found[1]["reason"]
+    assert (done.returncode, [record["puzzle"] for record in found]) == (4, puzzles)
+    assert [row for row, record in enumerate(found) if record["status"] != "unique"] == fatal
+    assert all("died" in found[row]["reason"] for row in fatal)
+
+
+def test_a_stop_ends_a_block_between_its_rows():
+    """This is what lets Ctrl-C end a thread that has a long block of rows that are not unique."""
+    if not takes_blocks(Request()):
+        pytest.skip("blocks need the C extension")
+    items = read_items(f"{MULTIPLE}\n" * 5000, ReadOptions(), blocks=True)
+    block, stop = next(item for item in items if not isinstance(item, Entry)), Stop()
+    outcomes = solve_block(block, Request(), stop)
+    assert next(outcomes)[1].status == "multiple"
+    stop.cancel()
+    with pytest.raises(sudoku_cp.SudokuError):
+        next(outcomes)
+
+
+def test_closing_the_results_stops_the_work_in_the_callers_threads():
+    with ThreadPoolExecutor(2) as executor:  # leaving it waits for its threads
+        results = sudoku_cp.solve_many([UNIQUE, pigeonhole()], engine="sat", executor=executor)
+        assert next(results).status == "unique"
+        results.close()
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
@@ -80,56 +94,3 @@ def test_a_script_needs_no_main_guard(tmp_path):
         "engine='sat', jobs=2)))"
     )
     assert subprocess.check_output([sys.executable, script], text=True) == "unique unique\n"
-
-
-@pytest.fixture
-def cluster():
-    """A scheduler and two worker processes, on the loopback interface only."""
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as local:
-        address = local.scheduler_address
-        command = [
-            sys.executable,
-            "-m",
-            "distributed.cli.dask_worker",
-            address,
-            "--host",
-            "127.0.0.1",
-        ]
-        workers = [
-            subprocess.Popen(
-                [*command, "--nthreads", "1", "--no-nanny", "--no-dashboard"],
-                stderr=subprocess.DEVNULL,
-            )
-            for _ in range(2)
-        ]
-        try:
-            with distributed.Client(local) as client:
-                client.wait_for_workers(2, timeout=90)
-            yield address, workers
-        finally:
-            for worker in workers:
-                worker.kill()
-                worker.wait()
-
-
-def test_a_cluster_gives_the_local_output_though_a_worker_is_killed(cluster, tmp_path):
-    address, workers = cluster
-    source = tmp_path / "set.txt"
-    source.write_text("\n".join(MIXED * 8))
-    arguments = ["solve", str(source), "-e", "backtrack", "-f", "jsonl"]
-    with subprocess.Popen(
-        [*PROGRAM, *arguments, "--scheduler", address],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-    ) as process:
-        early = "".join(islice(process.stdout, 50))
-        workers[0].kill()
-        output = early + process.stdout.read()
-    assert untimed(output) == untimed(cli(*arguments).stdout)
-
-    done = cli(
-        "compare", PUZZLES / "easy.txt", "-e", "sat", "-e", "backtrack", "--scheduler", address
-    )
-    assert (done.returncode, "All engines agreed on all 10" in done.stdout) == (0, True)

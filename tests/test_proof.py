@@ -1,6 +1,7 @@
 import hashlib
 import json
 import shutil
+import tracemalloc
 
 import pytest
 from helpers import (
@@ -12,6 +13,7 @@ from helpers import (
     UNIQUE,
     UNSOLVABLE,
     cli,
+    full_grid,
     puzzles_in,
 )
 from pysat.solvers import Solver
@@ -20,7 +22,10 @@ from rule_examples import EXAMPLES
 import sudoku_cp
 from sudoku_cp import Puzzle
 from sudoku_cp.analysis.proof import encoding
+from sudoku_cp.analysis.proof.drat import drat_text
 from sudoku_cp.cli.app import run
+from sudoku_cp.engines.sat.solver import SlicedSolver
+from sudoku_cp.engines.stop import Stop
 
 pytest.importorskip("dratify")
 
@@ -130,3 +135,23 @@ def test_tampering_is_caught(certificate, tmp_path, capfd, name, change, cause):
     (tmp_path / name).write_text(change((tmp_path / name).read_text()))
     assert run(["verify", str(tmp_path)]) == 1
     assert cause in capfd.readouterr().out
+
+
+def test_the_time_limit_ends_a_large_encoding(tmp_path):
+    """Solving it is instant. Its formula has three million clauses."""
+    tracemalloc.start()
+    result = sudoku_cp.prove([0, *full_grid(36)[1:]], tmp_path, timeout=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (result.status, list(tmp_path.iterdir())) == ("unknown", [])
+    assert peak < 100 * 2**20
+
+
+def test_a_proof_is_spelt_as_pysat_spells_it():
+    solver = SlicedSolver(with_proof=True)
+    for clause in encoding.encode(Puzzle(UNSOLVABLE), None):
+        solver.add(clause)
+    assert not solver.satisfiable([], Stop())
+    theirs = solver.pysat.get_proof()
+    ours = drat_text(solver.binary_proof(), Stop()).splitlines()
+    assert ours == theirs[: theirs.index("0") + 1]

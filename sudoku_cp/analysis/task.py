@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import Generic
+from typing import ClassVar, Generic
 
 from sudoku_cp.engines.stop import Stop, run_aside
 from sudoku_cp.errors import EngineError, TimeLimitError, UnsupportedError
@@ -22,6 +22,9 @@ class Analysis(ABC, Generic[R]):
 
     request: Request
 
+    goal: ClassVar[str]
+    """What the work ends in, for the message when time runs out."""
+
     @abstractmethod
     def bare(self, verdict: Result) -> R:
         """This analysis's kind of result, with nothing in it but the verdict."""
@@ -39,7 +42,7 @@ class Analysis(ABC, Generic[R]):
         try:
             result = run_aside(lambda: self.work(entry, bare, stop), stop)
         except TimeLimitError:
-            reason = f"it is {bare.status}, but the time limit came before the rest was done"
+            reason = f"it is {bare.status}, but the time limit came before {self.goal}"
             result = replace(bare, status="unknown", reason=reason)
         except UnsupportedError as error:
             result = replace(bare, status="unsupported", reason=str(error))

@@ -9,7 +9,7 @@ from typer import Option
 
 from sudoku_cp.cli.feed import Bar, Feed
 from sudoku_cp.cli.options import Inputs, Jobs, Scheduler, Writing, engine_option, workforce
-from sudoku_cp.cli.output import Output, say
+from sudoku_cp.cli.output import HTML, Output, refuse_other_suffixes, say
 from sudoku_cp.cli.report import ERROR, EXIT_CODES, complain
 from sudoku_cp.errors import import_extra
 from sudoku_cp.views.records import csv_line, record_line
@@ -50,10 +50,12 @@ def compare(
     from sudoku_cp.analysis.compare.summary import provenance
     from sudoku_cp.views.comparison import comparison_text
 
+    refuse_other_suffixes(report, "--report", HTML)
     if report:
         import_extra("matplotlib", "report")
-    output, page = Output(writing.output, [*inputs.sources, report]), Output(report, inputs.sources)
     feeds = {source[:100]: Feed(inputs.only(source)) for source in inputs.sources}
+    output = Output(writing.output, [*inputs.sources, report], feeds.values())
+    page = Output(report, inputs.sources, feeds.values())
     experiment = Experiment.plan(
         {n: f.entries() for n, f in feeds.items()}, engine, timeout, repeat, sample, seed
     )

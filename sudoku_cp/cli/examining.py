@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sudoku_cp.cli.options import Format, Inputs, Jobs, Timeout, Writing
-from sudoku_cp.cli.output import Output, make_folder, say
+from sudoku_cp.cli.output import HTML, Output, folder_for, refuse_other_suffixes, say
 from sudoku_cp.cli.report import NO, Report, Views
 from sudoku_cp.errors import CertificateError
 from sudoku_cp.solving.request import Request
@@ -62,13 +62,13 @@ def prove(
     request = Request(timeout=timeout)
     with Report(inputs, Writing(form), Views(terminal.grid_view, terminal.solve_line)) as report:
         single = report.feed.is_single()
-        make_folder(output)
-        work = (
-            (entry, output if single else output / str(n))
-            for n, entry in enumerate(report.feed.entries(), 1)
+        folders = (
+            (entry, output if single else output / str(number))
+            for number, entry in enumerate(report.feed.entries(), 1)
         )
-        for result in prove_each(request, work, jobs):
-            report.add(result)
+        with folder_for(output, [report.feed]):
+            for result in prove_each(request, folders, jobs):
+                report.add(result)
     return report.exit_code()
 
 
@@ -131,23 +131,25 @@ def explain(
     """
     from sudoku_cp.analysis.explain.api import Explainer, Explanation
     from sudoku_cp.views.findings import explanation_line, explanation_view
-    from sudoku_cp.views.pages import explanation_page
+    from sudoku_cp.views.pages import CLOSING, explanation_section, opening
 
     task = Explainer(Request(timeout=timeout), hint)
     fields = [name for name in Explanation.FIELDS if name != "steps"]
     views = Views(partial(explanation_view, candidates=candidates), explanation_line, fields)
-    kept = []
+    refuse_other_suffixes(report, "--report", HTML)
     writing = Writing(writing.form or ("grid" if candidates else None), writing.output)
-    with (
-        Output(report, inputs.sources) as page,
-        Report(inputs, writing, views, also=report) as results,
-    ):
+    results = Report(inputs, writing, views, also=report)
+
+    with Output(report, inputs.sources, [results.feed]) as page, results:
+        if report:
+            page.write(opening("Step by step"))
         for _, explanation in in_order(task, task.failed, results.feed.entries(), jobs):
             results.add(explanation)
-            kept += [explanation] if report else []
+            if report:
+                page.write(explanation_section(explanation))
         if report:
-            page.write(explanation_page(kept))
-            page.is_complete = results.is_complete
+            page.write(CLOSING)
+        page.may_replace = results.has_puzzles
     if results.form != "grid" and (results.statuses["multiple"] or results.statuses["unsolvable"]):
         say("Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend the others.")
     return results.exit_code("multiple", "unsolvable")

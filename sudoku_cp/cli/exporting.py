@@ -9,7 +9,7 @@ from typer import Option
 
 from sudoku_cp.cli.feed import Feed
 from sudoku_cp.cli.options import Inputs, Timeout, engine_option
-from sudoku_cp.cli.output import Output, make_folder, say, write_file
+from sudoku_cp.cli.output import HTML, Output, folder_for, refuse_other_suffixes, say, write_file
 from sudoku_cp.cli.report import EXIT_CODES, NO, USAGE, complain
 from sudoku_cp.engines.registry import AUTO, Configuration
 from sudoku_cp.engines.stop import Stop
@@ -56,6 +56,7 @@ def write_each(
     suffix: str,
     single: bool,
     inputs: list[str],
+    feeds: Iterable[Feed] = (),
 ) -> None:
     """One puzzle goes to a file or standard output; a set goes to a folder, as 1, 2, 3, ..."""
     if single and not (path and path.is_dir()):
@@ -64,9 +65,9 @@ def write_each(
         return
     if path is None:
         raise InputError(f"a {suffix} file holds one puzzle; for a set, name a folder with -o")
-    make_folder(path)
-    for number, content in files:
-        write_file(path / f"{number}{suffix}", content, inputs)
+    with folder_for(path, feeds):
+        for number, content in files:
+            write_file(path / f"{number}{suffix}", content, inputs)
 
 
 def _writer(to: Target, engine: str, path: Path | None) -> Writer:
@@ -130,14 +131,14 @@ def export(
     feed, convert = Feed(inputs), _Converter(_writer(to, engine, output))
     if to in SUFFIXES:
         single = feed.is_single()
-        write_each(convert(feed.entries()), output, SUFFIXES[to], single, inputs.sources)
+        write_each(convert(feed.entries()), output, SUFFIXES[to], single, inputs.sources, [feed])
         return convert.code
-    with Output(output, inputs.sources) as out:
+    with Output(output, inputs.sources, [feed]) as out:
         out.write({"json": "[", "csv": csv_line(PUZZLE_FIELDS)}.get(to, ""))
         for count, (_, content) in enumerate(convert(feed.entries())):
             out.write((b",\n" if count else b"\n") + content if to == "json" else content)
         out.write("\n]\n" if to == "json" else "")
-        out.is_complete = not convert.code
+        out.may_replace = not convert.code
     return convert.code
 
 
@@ -158,20 +159,19 @@ def render(
     Example:
       sudoku-cp render puzzles/killer.toml -o killer.svg
     """
-    from sudoku_cp.views.pages import booklet
+    from sudoku_cp.views.booklet import booklet
     from sudoku_cp.views.svg import draw
 
     feed, request = Feed(inputs), Request(timeout=timeout)
     suffix = output.suffix.lower() if output and not output.is_dir() else ""
-    if suffix not in ("", ".svg", ".html", ".htm"):
-        raise InputError(f"render writes .svg or .html, not {suffix}")
-    codes = [0]
+    refuse_other_suffixes(output, "render", (".svg", *HTML))
+    codes = {0}
 
     def solved(entry: Entry) -> Result:
         result = request(entry, Stop())
         if result.status != "unique":
             complain(result)
-            codes.append((EXIT_CODES | {"unsolvable": NO}).get(result.status, 0))
+            codes.add((EXIT_CODES | {"unsolvable": NO}).get(result.status, 0))
         return result
 
     def picture(entry: Entry) -> str:
@@ -181,14 +181,15 @@ def render(
             entry.require(), result.solution, caption=" ".join(filter(None, (entry.name, note)))
         )
 
-    if suffix.startswith(".htm"):
-        with Output(output, inputs.sources) as out:
-            results = [result for result in map(solved, feed.entries()) if result.puzzle]
-            out.write(booklet(results) if results else "")
-            out.is_complete = feed.is_whole and bool(results)
+    if suffix in HTML:
+        with Output(output, inputs.sources, [feed]) as out:
+            out.may_replace = False
+            for part in booklet(map(solved, feed.entries())):
+                out.write(part)
+                out.may_replace = True
         return max(codes)
     single, convert = feed.is_single(), _Converter(picture)
     if suffix and not single:
         raise InputError("a .svg file holds one puzzle; for a set, name a .html file or a folder")
-    write_each(convert(feed.entries()), output, ".svg", single, inputs.sources)
+    write_each(convert(feed.entries()), output, ".svg", single, inputs.sources, [feed])
     return max(*codes, convert.code)

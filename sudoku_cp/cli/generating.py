@@ -10,7 +10,7 @@ from sudoku_cp.cli.feed import Bar, Feed
 from sudoku_cp.cli.options import Box, Inputs, Jobs, Size, Writing
 from sudoku_cp.cli.output import Output, say
 from sudoku_cp.cli.report import UNKNOWN
-from sudoku_cp.errors import InputError, TimeLimitError
+from sudoku_cp.errors import InputError, ShortfallError
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.records import csv_line, record_line
@@ -38,11 +38,11 @@ def generate(
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 60.0,
     jobs: Jobs = 1,
 ) -> int:
-    """Make new puzzles, each with one solution.
+    """Make different puzzles, each with one solution.
 
     Each is minimal for its symmetry, unless the grade needs more givens. The line form is the
     bare puzzle. With --rules they are puzzle files: several go to the folder that -o names.
-    Exits 3, keeping what it made, if a puzzle is not found in time.
+    Exits 3, keeping what it made, if the next is not found in time or there are no more.
 
     \b
     Example:
@@ -58,7 +58,7 @@ def generate(
     if form in ("line", "grid"):
         write_line(frame)  # refuse now what the form cannot hold
     output = Output(writing.output, [rules])
-    shortfall: list[TimeLimitError] = []
+    shortfall: list[ShortfallError] = []
 
     def made() -> Iterator[tuple[Puzzle, Result]]:
         try:
@@ -67,7 +67,7 @@ def generate(
                     assert result.puzzle
                     yield result.puzzle, result
                     bar.show(done, done / count)
-        except TimeLimitError as error:
+        except ShortfallError as error:
             shortfall.append(error)
 
     if form == "toml":
@@ -81,9 +81,9 @@ def generate(
                     output.write((write_line if form == "line" else write_grid)(puzzle) + "\n")
                 else:
                     output.write(record_line(result.record(), form, Result.FIELDS))
-            output.is_complete = not shortfall
+            output.may_replace = not shortfall
     for error in shortfall:
-        say(f"sudoku-cp: {error}; allow more with --timeout")
+        say(f"sudoku-cp: {error}")
     return UNKNOWN if shortfall else 0
 
 

@@ -122,8 +122,11 @@ def workforce(scheduler: str | None, jobs: int) -> "Iterator[tuple[Executor | No
     if scheduler is None:
         yield None, jobs
         return
+    import logging
+
     from sudoku_cp.solving.cluster import Cluster
 
+    logging.disable()  # Dask logs tracebacks of faults that the cluster reports in a line
     with Cluster(scheduler, say) as cluster:
         yield cluster, max(jobs, cluster.threads)
 

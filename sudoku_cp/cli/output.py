@@ -4,16 +4,17 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Protocol, Self
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.views.terminal import Style, safe
 
+HTML = (".html", ".htm")
 READER_GONE = 141
 """The exit code when a pipe is closed, as by `head`: what a shell reports for SIGPIPE."""
 
@@ -35,13 +36,36 @@ def refuse_overwriting(path: Path, others: Iterable[str | Path | None]) -> None:
             raise InputError(f"{path} is also an input or another output; choose another name")
 
 
-class Output:
-    """Standard output, or a file that is written beside its place and moved there when whole."""
+def refuse_other_suffixes(path: Path | None, option: str, suffixes: Sequence[str]) -> None:
+    """A file must not hold one format under the name of another."""
+    if path and not path.is_dir() and path.suffix.lower() not in ("", *suffixes):
+        raise InputError(f"{option} writes {' or '.join(suffixes)}, not {path.suffix}")
 
-    def __init__(self, path: Path | None, protected: Iterable[str | Path | None] = ()) -> None:
+
+class Reading(Protocol):
+    """An input from which results are made."""
+
+    @property
+    def is_whole(self) -> bool:
+        """False once it has broken off, so that records may be missing."""
+
+
+class Output:
+    """Standard output, or a file that is written beside its place and moved there when whole.
+
+    It is not whole after an exception, or if one of `feeds` has broken off.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        protected: Iterable[str | Path | None] = (),
+        feeds: Iterable[Reading] = (),
+    ) -> None:
         self.path = None if path == Path("-") else path
-        self.is_complete = True
-        """Cleared when an input could not be read to its end."""
+        self.may_replace = True
+        """Cleared when the result, though whole, is too poor to replace an existing file."""
+        self._feeds = list(feeds)
         self._partial: Path | None = None
         self._descriptor: int | None = None
         self._written = 0
@@ -50,7 +74,7 @@ class Output:
 
     @property
     def is_terminal(self) -> bool:
-        return self.path is None and sys.stdout.isatty()
+        return self.path is None and sys.stdout is not None and sys.stdout.isatty()
 
     @property
     def style(self) -> Style:
@@ -70,15 +94,17 @@ class Output:
 
     def _open_partial(self, target: Path) -> None:
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-        for number in count(1):
-            self._partial = target.with_name(f"{target.name}.partial{number if number > 1 else ''}")
+        for partial in _partial_names(target):
             with suppress(FileExistsError):
-                self._descriptor = os.open(self._partial, flags, 0o666)
+                self._descriptor = os.open(partial, flags, 0o666)
+                self._partial = partial
                 return
 
     def write(self, records: str | bytes) -> None:
         """Write whole records, at once."""
         data = records.encode("utf-8", "backslashreplace") if isinstance(records, str) else records
+        if self._descriptor is None and sys.stdout is None:
+            raise InputError("cannot write the output: standard output is closed")
         done = 0
         try:
             if self._descriptor is None:
@@ -105,7 +131,8 @@ class Output:
         if self.path is None or self._partial is None:
             return
         target = self.path.resolve()
-        if kind is None and (self.is_complete or not target.exists()):
+        is_whole = kind is None and all(feed.is_whole for feed in self._feeds)
+        if is_whole and (self.may_replace or not target.exists()):
             with suppress(OSError):
                 shutil.copymode(target, self._partial)
             os.replace(self._partial, target)
@@ -114,6 +141,8 @@ class Output:
             say(f"{self.path} was not written; the finished rows are in {self._partial}")
         else:
             self._partial.unlink()
+            if kind is None:
+                say(f"{self.path} was not written")
 
 
 def write_file(
@@ -123,8 +152,25 @@ def write_file(
         output.write(content)
 
 
-def make_folder(path: Path) -> None:
+@contextmanager
+def folder_for(path: Path, feeds: Iterable[Reading] = ()) -> Iterator[None]:
+    """Make a folder for a set of files. If an input breaks off, a new one becomes DIR.partial."""
+    is_new = not path.exists()
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
+    yield
+    if all(feed.is_whole for feed in feeds):
+        return
+    if is_new:
+        partial = next(name for name in _partial_names(path.resolve()) if not name.exists())
+        path.rename(partial)
+        say(f"{path} was not written; the finished files are in {partial}")
+    else:
+        say(f"{path} has files only for the puzzles that could be read")
+
+
+def _partial_names(target: Path) -> Iterator[Path]:
+    yield target.with_name(f"{target.name}.partial")
+    yield from (target.with_name(f"{target.name}.partial{number}") for number in count(2))

@@ -47,8 +47,8 @@ class Report:
         blocks: bool = False,
         also: Path | None = None,
     ) -> None:
-        self.output = Output(writing.output, [*inputs.sources, also])
         self.feed = Feed(inputs, blocks=blocks and writing.form != "grid")
+        self.output = Output(writing.output, [*inputs.sources, also], [self.feed])
         self.form = writing.form or ("grid" if self.feed.is_single() else "line")
         self.views = views
         self.statuses: Counter[str] = Counter()
@@ -68,12 +68,13 @@ class Report:
         return self
 
     def __exit__(self, *details: Any) -> None:
-        self.output.is_complete = self.is_complete
+        self.output.may_replace = self.has_puzzles
         self._stack.__exit__(*details)
 
     @property
-    def is_complete(self) -> bool:
-        return self.feed.is_whole and self.statuses["invalid"] < self.statuses.total()
+    def has_puzzles(self) -> bool:
+        """Whether any record could be read."""
+        return self.statuses["invalid"] < self.statuses.total()
 
     def tally(self, status: str, count: int = 1) -> None:
         self.statuses[status] += count

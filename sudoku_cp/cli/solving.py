@@ -72,7 +72,7 @@ def check(
     report = Report(
         inputs, writing, views, blocks=takes_blocks(request) and not solving.scheduler, also=passed
     )
-    copier = Copier(Output(passed, inputs.sources)) if passed else None
+    copier = Copier(Output(passed, inputs.sources, [report.feed])) if passed else None
     stated = wrong = 0
     with report, copier.output if copier else nullcontext():
         for outcome in _outcomes(report, request, solving):
@@ -98,7 +98,7 @@ def check(
         if not report.is_records:
             report.write(totals + "\n")
         if copier:
-            copier.output.is_complete = report.is_complete
+            copier.output.may_replace = report.has_puzzles
     if report.is_records:
         say(totals)
     report.point_to_diagnose()

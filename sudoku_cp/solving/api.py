@@ -1,7 +1,7 @@
 """The library's functions for reading and solving."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeAlias, cast
 
 from sudoku_cp.engines.registry import Configuration
@@ -98,7 +98,15 @@ def solve_many(
 
 
 def entries_of(puzzles: Iterable[PuzzleLike]) -> Iterator[Entry]:
-    if isinstance(puzzles, str | os.PathLike | Puzzle) or not isinstance(puzzles, Iterable):
+    """Refuses whatever would give something else than puzzles if it were iterated."""
+    if hasattr(puzzles, "columns"):
+        raise InputError(
+            "expected several puzzles, not a table; pass its puzzle column, as in "
+            "frame['puzzle'], or frame.to_numpy() if it has a column for each cell"
+        )
+    if isinstance(puzzles, Mapping):
+        raise InputError("expected several puzzles, not a mapping; pass its values()")
+    if isinstance(puzzles, str | bytes | os.PathLike | Puzzle) or not isinstance(puzzles, Iterable):
         raise InputError("expected several puzzles, such as a list or read(path)")
     return map(as_entry, puzzles)
 

@@ -1,6 +1,5 @@
 """Work on a Dask cluster: sending it, watching the scheduler, and dropping what nobody wants."""
 
-import logging
 import sys
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
@@ -29,7 +28,6 @@ class Cluster(Executor):
 
     def __init__(self, address: str, say: Callable[[str], None]) -> None:
         distributed = import_extra("distributed", "cluster")
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs whole tracebacks
         try:
             self._client = distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
             self.threads: int = sum(self._client.nthreads().values())

@@ -1,11 +1,13 @@
 """A comparison as a table, in the terminal and on a page."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 
 from sudoku_cp.analysis.compare.api import Row
 from sudoku_cp.analysis.compare.summary import summarise
 from sudoku_cp.formats.entry import place
+from sudoku_cp.solving.result import DECIDED
 from sudoku_cp.views.terminal import duration, safe, table
 
 HEADINGS = (
@@ -55,14 +57,30 @@ def remarks(rows: Sequence[Row], batch_rates: Mapping[str, float]) -> Iterator[s
     disputed = [row[0] for row in rows if row[0].agreed is False]
     for m in disputed[:MOST_DISAGREEMENTS]:
         yield f"{place(m.file, m.line) or m.set}: {m.reason}"
-    measured = sum(row[0].agreed is not None for row in rows)
-    failed = sum(m.status == "error" for row in rows for m in row)
-    if disputed:
-        yield f"The engines DISAGREE on {len(disputed)} of {measured} puzzles."
+    yield _agreement(rows)
+
+
+def _agreement(rows: Sequence[Row]) -> str:
+    """Engines can be said to agree only on a puzzle that two of them decided."""
+    read = [row for row in rows if row[0].puzzle]
+    if disputed := sum(row[0].agreed is False for row in read):
+        return f"The engines DISAGREE on {disputed} of {len(read)} puzzles."
+    deciders = Counter(min(sum(m.status in DECIDED for m in row), 2) for row in read)
+    if deciders[0] == len(read):
+        clauses = ["Nothing was decided, so no answers could be compared"]
+    elif deciders[2] == len(read):
+        clauses = [f"All engines agreed on all {len(read)} puzzles"]
     else:
-        yield f"All engines agreed on all {measured} puzzles" + (
-            f", but {failed} runs failed." if failed else "."
+        fates = (
+            "decided by no engine",
+            "decided by only one engine",
+            "decided alike by two or more engines",
         )
+        counts = (f"{deciders[n]} {fates[n]}" for n in (2, 1, 0) if deciders[n])
+        clauses = [f"Of {len(read)} puzzles: {', '.join(counts)}"]
+    if failed := sum(m.status == "error" for row in rows for m in row):
+        clauses.append(f"{failed} runs failed")
+    return "; ".join(clauses) + "."
 
 
 def comparison_text(

@@ -1,22 +1,24 @@
-"""Self-contained HTML: the page itself, a booklet of puzzles, and an explanation step by step."""
+"""Self-contained HTML: the page itself, and an explanation step by step."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
 
 from sudoku_cp.analysis.explain.api import Explanation
 from sudoku_cp.analysis.explain.position import Position
 from sudoku_cp.model.grid import Grid
-from sudoku_cp.solving.result import Result
 from sudoku_cp.views.svg import Annotation, draw
 from sudoku_cp.views.terminal import heading, safe
+
+CLOSING = "</body>\n</html>\n"
 
 
 def text(value: object) -> str:
     return escape(safe(value))
 
 
-def page(title: str, body: Iterable[str]) -> str:
+def opening(title: str) -> str:
+    """A page up to its heading. `CLOSING` ends it."""
     policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
     return "\n".join(
         [
@@ -25,11 +27,13 @@ def page(title: str, body: Iterable[str]) -> str:
             f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
             f"<title>{text(title)}</title>",
             f"<style>\n{files(__package__).joinpath('page.css').read_text()}</style>\n</head>\n<body>",
-            f"<h1>{text(title)}</h1>",
-            *body,
-            "</body>\n</html>\n",
+            f"<h1>{text(title)}</h1>\n",
         ]
     )
+
+
+def page(title: str, body: Iterable[str]) -> str:
+    return opening(title) + "".join(f"{part}\n" for part in body) + CLOSING
 
 
 def figure(picture: str, caption: str, *, above: bool = False) -> str:
@@ -37,38 +41,8 @@ def figure(picture: str, caption: str, *, above: bool = False) -> str:
     return f"<figure>{label + picture if above else picture + label}</figure>"
 
 
-def booklet(results: Sequence[Result]) -> str:
-    """Six puzzles to a page, or fewer if they need more room, and the solutions at the back."""
-    puzzles, solutions = [], []
-    for number, result in enumerate(results, 1):
-        assert result.puzzle
-        label = f"{number}. {result.name}" if result.name else str(number)
-        note = "" if result.status == "unique" else f" ({result.status})"
-        puzzles.append(figure(draw(result.puzzle), label, above=True))
-        solutions.append(
-            figure(draw(result.puzzle, result.solution, notes=False), label + note, above=True)
-        )
-    large = any(result.puzzle and result.puzzle.size > 12 for result in results)
-    roomy = any(
-        result.puzzle and (result.puzzle.rules or result.puzzle.candidates) for result in results
-    )
-    front = _sheets(puzzles, *((1, 2) if large else (2, 2) if roomy else (2, 3)))
-    back = _sheets(solutions, *((2, 3) if large else (3, 4)))
-    return page("Sudoku", [*front, '<h2 class="back">Solutions</h2>', *back])
-
-
-def _sheets(figures: Sequence[str], across: int, down: int) -> Iterator[str]:
-    for start in range(0, len(figures), across * down):
-        content = "\n".join(figures[start : start + across * down])
-        yield (
-            f'<section class="sheet" style="--across: {across}; --down: {down}">{content}</section>'
-        )
-
-
-def explanation_page(explanations: Sequence[Explanation]) -> str:
-    return page(
-        "Step by step", (part for explanation in explanations for part in _explanation(explanation))
-    )
+def explanation_section(explanation: Explanation) -> str:
+    return "".join(f"{part}\n" for part in _explanation(explanation))
 
 
 def _explanation(explanation: Explanation) -> Iterator[str]:

@@ -73,6 +73,8 @@ def diagnose(puzzle: PuzzleLike, *, timeout: float | None = DEFAULT_TIMEOUT) -> 
 
 @dataclass(frozen=True)
 class Diagnoser(Analysis[Diagnosis]):
+    goal = "the diagnosis"
+
     def bare(self, verdict: Result) -> Diagnosis:
         optimal = False if verdict.status == "unknown" else None
         return replace(recast(verdict, Diagnosis), optimal=optimal)

@@ -34,6 +34,8 @@ def explain(puzzle: PuzzleLike, *, hint: bool = False, timeout: float | None = N
 class Explainer(Analysis[Explanation]):
     hint: bool = False
 
+    goal = "the last step"
+
     def bare(self, verdict: Result) -> Explanation:
         return recast(verdict, Explanation)
 

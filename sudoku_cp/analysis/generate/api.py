@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from sudoku_cp.analysis.explain.ladder import GRADES, Grade, grade_of
 from sudoku_cp.engines.stop import Stop, run_aside
-from sudoku_cp.errors import EngineError, InputError, SudokuError, TimeLimitError
+from sudoku_cp.errors import EngineError, InputError, ShortfallError, SudokuError, TimeLimitError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.geometry import Box
 from sudoku_cp.model.grid import Digits, Grid
@@ -25,6 +25,8 @@ Made: TypeAlias = tuple[Digits, Digits]
 
 DEFAULT_TIMEOUT = 60.0
 BATCH, GRADED_BATCH = 500, 32
+MOST_REPEATS = 500
+"""After so many repeats in a row, any puzzles that remain are too rare to wait for."""
 
 _PARTNERS: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
     "none": lambda row, column, last: (row, column),
@@ -46,9 +48,9 @@ def generate(
     timeout: float | None = DEFAULT_TIMEOUT,
     jobs: int = 1,
 ) -> Iterator[Puzzle]:
-    """Stream new puzzles, each unique, and minimal for its symmetry unless the grade needs more.
+    """Stream different puzzles, each unique, and minimal unless symmetry or grade needs more.
 
-    If one takes longer than `timeout`, SudokuError is raised after those before it.
+    If the next takes longer than `timeout`, or no more are found, SudokuError is raised.
     """
     order = Order(
         Puzzle(size=size, box=box, rules=rules), seed_or_random(seed), symmetry, grade, timeout
@@ -85,32 +87,56 @@ class Order:
         return is_for_native(self.frame) and not self.frame.candidates
 
     def results(self, count: int, jobs: int) -> Iterator[Result]:
+        """So many different puzzles, or ShortfallError after those that could be made."""
         check_positive("count", count)
-        each = BATCH if self._is_native and not self.grade else 1
-        return itertools.islice(
-            self._results(in_order(self.make, self.failed, range(-(-count // each)), jobs), count),
-            count,
-        )
+        check_positive("jobs", jobs)
+        return self._counted(count, jobs)
 
-    def _results(
-        self, jobs: Iterable[tuple[int, list[Made] | SudokuError]], count: int
-    ) -> Iterator[Result]:
-        geometry, done = self.frame.geometry, 0
-        engine = "native" if self._is_native else "sat"
-        for _, made in jobs:
-            if isinstance(made, TimeLimitError):
-                raise TimeLimitError(
-                    f"made {done} of {count} puzzles: "
-                    f"the next was not found within {self.timeout:g} s"
-                )
+    def _counted(self, count: int, jobs: int) -> Iterator[Result]:
+        made = 0
+        try:
+            for givens, solution in self._without_repeats(self._endless(jobs)):
+                yield self._result(givens, solution)
+                made += 1
+                if made == count:
+                    return
+        except TimeLimitError:
+            cause = f"the next was not found within {self.timeout:g} s; allow more with --timeout"
+        except ShortfallError as error:
+            cause = str(error)
+        raise ShortfallError(f"made {made} of {count} puzzles: {cause}")
+
+    def _endless(self, jobs: int) -> Iterator[Made]:
+        """What the jobs make, in an order that the seed alone decides."""
+        for _, made in in_order(self.make, self.failed, itertools.count(), jobs):
             if isinstance(made, SudokuError):
                 raise made
-            for givens, solution in made:
-                done += 1
-                puzzle = self.frame.with_givens(Grid(givens, geometry))
-                yield Result(
-                    status="unique", puzzle=puzzle, solution=Grid(solution, geometry), engine=engine
-                )
+            yield from made
+
+    def _without_repeats(self, drawn: Iterable[Made]) -> Iterator[Made]:
+        """Raises ShortfallError when no new puzzle is to be had."""
+        seen: set[int] = set()  # a clash of hashes would only pass over a good puzzle
+        repeats, patience = 0, Stop(self.timeout)
+        for givens, solution in drawn:
+            if hash(givens) not in seen:
+                seen.add(hash(givens))
+                yield givens, solution
+                repeats, patience = 0, Stop(self.timeout)
+            elif givens == self.frame.givens:
+                raise ShortfallError("there are no more, since the rules need no givens")
+            else:
+                repeats += 1
+                if repeats == MOST_REPEATS or patience.expired():
+                    raise ShortfallError(f"no more were found in {repeats} further tries")
+
+    def _result(self, givens: Digits, solution: Digits) -> Result:
+        geometry = self.frame.geometry
+        return Result(
+            status="unique",
+            puzzle=self.frame.with_givens(Grid(givens, geometry)),
+            solution=Grid(solution, geometry),
+            engine="native" if self._is_native else "sat",
+        )
 
     def failed(self, number: int, cause: str) -> SudokuError:
         return EngineError(cause)

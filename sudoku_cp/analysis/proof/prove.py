@@ -4,11 +4,11 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sudoku_cp.analysis.proof import encoding
+from sudoku_cp.analysis.proof.drat import drat_text
 from sudoku_cp.analysis.proof.verify import CERTIFICATE, FORMULA, PROOF, VERSION
 from sudoku_cp.analysis.task import Analysis
 from sudoku_cp.engines.sat.solver import SlicedSolver
@@ -51,6 +51,8 @@ def prove_each(
 class Prover(Analysis[Result]):
     folder: Path
 
+    goal = "the proof"
+
     def bare(self, verdict: Result) -> Result:
         return verdict
 
@@ -88,9 +90,7 @@ def _refutation(clauses: Iterable[encoding.Clause], stop: Stop) -> dict[str, str
         formula = encoding.dimacs(loading())
         if solver.satisfiable([], stop):
             raise EngineError("the certificate's formula has a solution that the engine missed")
-        steps = (line.strip() for line in solver.pysat.get_proof() or ())
-        lemmas = takewhile(lambda step: step != "0", steps)
-        return {FORMULA: formula, PROOF: "\n".join([*lemmas, "0", ""])}
+        return {FORMULA: formula, PROOF: drat_text(solver.binary_proof(), stop)}
 
 
 def _write(folder: Path, files: dict[str, str]) -> None:

@@ -4,6 +4,7 @@ import weakref
 from collections.abc import Sequence
 from time import perf_counter
 
+import pysolvers
 from pysat.solvers import Solver
 
 from sudoku_cp.engines.sat.formula import Formula
@@ -97,6 +98,13 @@ class SlicedSolver:
     def core(self) -> list[int]:
         """After an unsatisfiable answer, assumptions that are enough to cause it."""
         return [] if self._refuted else list(self.pysat.get_core() or [])
+
+    def binary_proof(self) -> bytes:
+        """The proof so far, as CaDiCaL wrote it. It needs `with_proof`."""
+        cadical = self.pysat.solver
+        pysolvers.flushpr(cadical.prfp)
+        cadical.prfile.seek(0)
+        return bytes(cadical.prfile.read())
 
     def work(self) -> tuple[int, int]:
         """Decisions and conflicts so far."""

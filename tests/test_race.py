@@ -1,0 +1,49 @@
+"""`auto` gives the answer of whichever engine has one."""
+
+import pytest
+from helpers import EMPTY, SOLUTION, UNIQUE, UNSOLVABLE
+
+import sudoku_cp
+from sudoku_cp import Puzzle, rules
+from sudoku_cp.solving import race
+
+
+@pytest.fixture(params=[0, 60], ids=["rival at once", "rival never due"])
+def head_start(request, monkeypatch):
+    monkeypatch.setattr(race, "HEAD_START_SECONDS", request.param)
+
+
+def too_wide_for_clauses():
+    """A sum whose parts can take so many values that `sat` refuses it."""
+    grid = sudoku_cp.solve(SOLUTION).solution
+    cells = grid.geometry.rows[0][:8]
+    weights = [6100, 9662, 5516, 7089, 5965, 9058, 8682, 8868]
+    total = sum(weight * grid[cell] for weight, cell in zip(weights, cells, strict=True))
+    return Puzzle(size=9, rules=[rules.Sum(cells, total, weights)])
+
+
+@pytest.mark.parametrize("extra", [[], [rules.Odd("r1c1")]])
+def test_the_verdict_is_the_same_whoever_wins(head_start, extra):
+    assert str(sudoku_cp.solve(Puzzle(UNIQUE, rules=extra)).solution) == SOLUTION
+    assert sudoku_cp.count(Puzzle(UNSOLVABLE, rules=extra)).count == 0
+
+
+@pytest.mark.parametrize("listening", [False, True])
+def test_an_engine_that_gives_up_does_not_win(head_start, listening):
+    puzzle, grids = too_wide_for_clauses(), []
+    assert sudoku_cp.solve(puzzle, engine="sat").status == "unsupported"
+    result = sudoku_cp.count(puzzle, limit=3, on_solution=grids.append if listening else None)
+    assert (result.status, result.count, result.engine) == ("multiple", 3, "cpsat")
+    assert len(set(grids)) == len(grids) == 3 * listening
+
+
+def test_the_listener_hears_each_solution_once(head_start):
+    grids = []
+    result = sudoku_cp.count(Puzzle(size=4, rules=[rules.Odd("r1c1")]), on_solution=grids.append)
+    assert (result.count, result.exact, len(grids), len(set(grids))) == (144, True, 144, 144)
+
+
+def test_the_time_limit_ends_both_engines(monkeypatch):
+    monkeypatch.setattr(race, "HEAD_START_SECONDS", 0)
+    result = sudoku_cp.count(Puzzle(EMPTY, rules=[rules.Odd("r1c1")]), limit=10**9, timeout=1)
+    assert (result.status, result.exact) == ("unknown", False)
