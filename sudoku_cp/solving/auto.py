@@ -1,7 +1,6 @@
 """The choice of engine. docs/engines.md gives the measurements behind it."""
 
 from dataclasses import replace
-from time import perf_counter
 
 from sudoku_cp.engines.registry import Configuration, is_installed
 from sudoku_cp.engines.stop import Stop
@@ -24,19 +23,19 @@ def first_choice(puzzle: Puzzle) -> Configuration:
 
 
 def ask_auto(question: Question, stop: Stop) -> CountResult:
-    started = perf_counter()
-    result = _ask(question, stop)
-    return replace(result, seconds=round(perf_counter() - started, 6))
-
-
-def _ask(question: Question, stop: Stop) -> CountResult:
     puzzle = question.puzzle
     first = first_choice(puzzle)
-    if first == NATIVE:  # a few pencilmark puzzles need clause learning
-        probe = Race(NATIVE, SAT, Question(puzzle), stop).run()
-        if question == Question(puzzle):
-            return probe
-        return ask(SAT if probe.engine == SAT.name else NATIVE, question, stop)
+    if first is NATIVE:
+        return _ask_native(question, stop)
     if puzzle.rules or puzzle.size > 25:  # CP-SAT wins on some long sums and large grids
         return Race(SAT, CPSAT, question, stop).run()
     return ask(first, question, stop)
+
+
+def _ask_native(question: Question, stop: Stop) -> CountResult:
+    """A few pencilmark puzzles need clause learning, so a race for two solutions comes first."""
+    probe = Race(NATIVE, SAT, Question(question.puzzle), stop).run()
+    if question == Question(question.puzzle):
+        return probe
+    result = ask(SAT if probe.engine == SAT.name else NATIVE, question, stop)
+    return replace(result, seconds=round((probe.seconds or 0) + (result.seconds or 0), 6))

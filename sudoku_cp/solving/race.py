@@ -1,8 +1,10 @@
 """One question put to a first choice of engine and, if the puzzle resists, to a rival as well."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from time import monotonic
+from math import inf
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from sudoku_cp.engines.base import Search
@@ -13,7 +15,7 @@ from sudoku_cp.solving.result import CountResult
 from sudoku_cp.solving.verdict import Question, answer, search_for
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import Future
 
 HEAD_START_SECONDS = 2.0
 """How long the first choice has a puzzle to itself."""
@@ -32,37 +34,41 @@ class Race:
         self, first: Configuration, rival: Configuration, question: Question, stop: Stop
     ) -> None:
         self._first, self._rival, self._question = first, rival, question
-        self._searches = {
-            first: self._search(first, _Checkpoint(stop, self._call_rival_if_due)),
-            rival: self._search(rival, Stop(parent=stop)),
-        }
+        self._first_stop = _Checkpoint(stop, self._call_rival_if_due)
+        self._rival_stop = Stop(parent=stop)
+        self._first_search = self._search(first, self._first_stop)
         self._claims: list[Configuration] = []
-        """The engines that have won, or come just too late; the first is the winner."""
-        self._started = monotonic()
-        self._thread: ThreadPoolExecutor | None = None
+        """The winner, then perhaps an engine that came just too late."""
+        self._started = perf_counter()
+        self._due = self._started + HEAD_START_SECONDS
         self._rival_result: Future[CountResult] | None = None
 
     def run(self) -> CountResult:
         try:
-            results = {self._first: self._compete(self._first)}
+            first = self._compete(self._first, self._first_search)
             if self._rival_result:
-                results[self._rival] = self._rival_result.result()
-            elif results[self._first].status == "unsupported":
-                results[self._rival] = self._compete(self._rival)
+                rival = self._rival_result.result()
+            elif first.status == "unsupported":
+                rival = self._run_rival()
+            else:
+                return first
         finally:
-            if self._thread:
-                self._searches[self._rival].stop.cancel()
-                self._thread.shutdown()
+            self._rival_stop.cancel()
         if self._claims:
-            return results[self._claims[0]]
-        return max(results.values(), key=_progress)
+            best = first if self._claims[0] is self._first else rival
+        else:
+            best = max(first, rival, key=_progress)
+        return replace(best, seconds=round(perf_counter() - self._started, 6))
 
     def _search(self, engine: Configuration, stop: Stop) -> Search:
-        listener = partial(self._tell, engine) if self._question.listener else None
-        return search_for(self._question._replace(listener=listener), stop)
+        puzzle, limit, listener = self._question
+        return search_for(Question(puzzle, limit, listener and partial(self._tell, engine)), stop)
 
-    def _compete(self, engine: Configuration) -> CountResult:
-        result = answer(engine, self._question.puzzle, self._searches[engine])
+    def _run_rival(self) -> CountResult:
+        return self._compete(self._rival, self._search(self._rival, self._rival_stop))
+
+    def _compete(self, engine: Configuration, search: Search) -> CountResult:
+        result = answer(engine, self._question.puzzle, search)
         if result.status not in ("unknown", "unsupported"):
             self._claim(engine)
         return result
@@ -75,23 +81,23 @@ class Race:
         """Stop the other engine, unless that has won already. Says whether this one has."""
         if not self._claims:
             self._claims.append(engine)
-        if self._claims[0] != engine:
+        if self._claims[0] is not engine:
             return False
-        loser = self._rival if engine == self._first else self._first
-        self._searches[loser].stop.cancel()
+        (self._rival_stop if engine is self._first else self._first_stop).cancel()
         return True
 
     def _call_rival_if_due(self) -> None:
-        found = self._searches[self._first].count
-        due = self._started + HEAD_START_SECONDS + found * SECONDS_PER_SOLUTION
-        if self._thread or self._claims or monotonic() < due:
+        earned = self._first_search.count * SECONDS_PER_SOLUTION
+        if self._claims or perf_counter() < self._due + earned:
             return
         from concurrent.futures import ThreadPoolExecutor
 
-        self._thread = ThreadPoolExecutor(1)
+        self._due = inf
         # Imported while the first choice waits: it would crawl beside CaDiCaL, which holds the GIL.
         if is_installed(self._rival.name):
-            self._rival_result = self._thread.submit(self._compete, self._rival)
+            thread = ThreadPoolExecutor(1)
+            self._rival_result = thread.submit(self._run_rival)
+            thread.shutdown(wait=False)
 
 
 class _Checkpoint(Stop):
