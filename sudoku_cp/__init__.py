@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from sudoku_cp.analysis.compare.api import compare
     from sudoku_cp.analysis.diagnose.api import Diagnosis, diagnose
     from sudoku_cp.analysis.explain.api import Explanation, explain
+    from sudoku_cp.analysis.export.models import to_cnf, to_cpsat
     from sudoku_cp.analysis.generate.api import generate
-    from sudoku_cp.analysis.models import to_cnf, to_cpsat
     from sudoku_cp.analysis.proof.prove import prove
     from sudoku_cp.analysis.proof.verify import verify
     from sudoku_cp.errors import CertificateError, InputError, SudokuError
@@ -59,7 +59,7 @@ _HOMES = {
     "analysis.diagnose.api": ("Diagnosis", "diagnose"),
     "analysis.explain.api": ("Explanation", "explain"),
     "analysis.generate.api": ("generate",),
-    "analysis.models": ("to_cnf", "to_cpsat"),
+    "analysis.export.models": ("to_cnf", "to_cpsat"),
     "analysis.proof.prove": ("prove",),
     "analysis.proof.verify": ("verify",),
     "errors": ("CertificateError", "InputError", "SudokuError"),

@@ -1,6 +1,7 @@
 """The built-in rules, their base class, and `predicate`. docs/rules.md is the reference."""
 
 from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.general import AllOf, AnyOf, Expression, Repeat
 from sudoku_cp.model.rules.houses import (
     AntiKing,
     AntiKnight,
@@ -33,23 +34,31 @@ from sudoku_cp.model.rules.pairs import (
     NonConsecutive,
     Ratio,
 )
+from sudoku_cp.model.rules.regions import ChaosArrow, ChaosConstruction, ChaosCount, Connected
 from sudoku_cp.model.rules.sums import Arrow, Cage, DoubleArrow, RegionSum, Sum, Zipper
 
 __all__ = [
     "XV",
+    "AllOf",
     "Allowed",
     "AntiKing",
     "AntiKnight",
+    "AnyOf",
     "Arrow",
     "Between",
     "Cage",
+    "ChaosArrow",
+    "ChaosConstruction",
+    "ChaosCount",
     "Clone",
+    "Connected",
     "Diagonal",
     "Difference",
     "DisjointGroups",
     "DoubleArrow",
     "Entropic",
     "Even",
+    "Expression",
     "ExtraRegion",
     "GreaterThan",
     "Indexer",
@@ -68,6 +77,7 @@ __all__ = [
     "Ratio",
     "RegionSum",
     "Renban",
+    "Repeat",
     "Rule",
     "Sandwich",
     "Skyscraper",

@@ -43,9 +43,9 @@ class Moody(Backtrack):
     """Its process dies on a puzzle that starts with 8, and hangs on one that starts with 9."""
 
     def run(self, domains, search):
-        if domains[0] == 1 << 7:
-            os._exit(7)
         if domains[0] == 1 << 8:
+            os._exit(7)
+        if domains[0] == 1 << 9:
             time.sleep(600)
         return super().run(domains, search)
 

@@ -53,6 +53,13 @@ def puzzles_in(source, **options):
     return [entry.require() for entry in sudoku_cp.read(source, **options)]
 
 
+def solutions(puzzle, engine):
+    found = []
+    result = sudoku_cp.count(puzzle, engine=engine, on_solution=found.append)
+    assert result.exact, result.reason
+    return found
+
+
 def full_grid(size, box=None):
     geometry = Puzzle(size=size, box=box).geometry
     height, width = geometry.box_rows, geometry.box_columns

@@ -1,4 +1,4 @@
-"""At least one of each built-in rule, all fitting a 4x4 grid. Stored proofs pin their order."""
+"""At least one of each built-in rule, all fitting a 4x4 grid."""
 
 from sudoku_cp import rules
 
@@ -67,4 +67,24 @@ EXAMPLES = [
     rules.Sandwich("r1c2", "down", 0),
     rules.XSum("r2c4", "left", 6),
     rules.Skyscraper("r4c3", "up", 2),
+    rules.Expression("r1c2 * r2c3 == r3c3 + 2 or distinct(r1c2, r3c3, r4c4)"),
+    rules.Expression("max(r1c2, r2c3) % (r3c3 - 2) == (r1c2 in {1, 4})"),
+    rules.AnyOf([rules.Cage(BENT, 7), rules.Between(BENT), rules.Odd("r4c4")]),
+    rules.AnyOf(
+        [rules.Connected([1, 2], 8), rules.AnyOf([rules.Sum(LONG, 9), rules.Renban(LONG)])]
+    ),
+    rules.AllOf([rules.Thermometer(PAIR), rules.Even("r3c3")]),
+    rules.Repeat([rules.Whisper("r1c1 r2c2", 2)], at="r1c1 r2c2"),
+    rules.Connected([1, 2, 3]),
+    rules.Connected([1, 2], size=8),
+    rules.Connected([4], layout=["r1c1 r2c3", "r3c2 r4c4"]),
 ]
+
+CHAOS_EXAMPLES = [
+    rules.ChaosConstruction(),
+    rules.ChaosCount("r2c2"),
+    rules.ChaosCount("r1c1", "r2c2 r2c3 r3c3 r1c2", own="excluded"),
+    rules.ChaosArrow("r2c2"),
+    rules.ChaosArrow("r2c1", ["r1c1 r1c2 r2c2 r2c3", "r1c1 r2c1"], own="excluded"),
+]
+"""These need the regions of a chaos construction, and are tested in test_regions.py."""

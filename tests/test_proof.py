@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 import shutil
 import tracemalloc
 
@@ -17,7 +18,7 @@ from helpers import (
     puzzles_in,
 )
 from pysat.solvers import Solver
-from rule_examples import EXAMPLES
+from rule_examples import CHAOS_EXAMPLES, EXAMPLES
 
 import sudoku_cp
 from sudoku_cp import Puzzle
@@ -26,6 +27,7 @@ from sudoku_cp.analysis.proof.drat import drat_text
 from sudoku_cp.cli.app import run
 from sudoku_cp.engines.sat.solver import SlicedSolver
 from sudoku_cp.engines.stop import Stop
+from sudoku_cp.formats.setters.definition import KINDS_OF_VERSION_1, definition_of
 
 pytest.importorskip("dratify")
 
@@ -41,23 +43,45 @@ def test_stored_certificates_still_verify():
     ]
 
 
-def test_the_encoding_of_every_rule_is_pinned():
-    """If this fails, stored certificates no longer verify: undo the change to the lowering."""
+def formula_of(puzzle):
+    return encoding.encode(puzzle, definition_of(puzzle), None)
+
+
+def digest(*puzzles):
+    formulas = (encoding.dimacs(encoding.name_for(p), formula_of(p)) for p in puzzles)
+    return hashlib.sha256("".join(formulas).encode()).hexdigest()[:16]
+
+
+def test_plain_1_is_pinned():
     digests = {}
     for rule in EXAMPLES:
-        formulas = []
-        for size in (4,) if rule.kind in ("jigsaw", "x-sum", "skyscraper") else (4, 9):
-            formulas.append(encoding.dimacs(encoding.encode(Puzzle(size=size, rules=[rule]), None)))
-        digests[repr(rule)[:60]] = hashlib.sha256("".join(formulas).encode()).hexdigest()[:16]
+        if rule.kind in KINDS_OF_VERSION_1:
+            sizes = (4,) if rule.kind in ("jigsaw", "x-sum", "skyscraper") else (4, 9)
+            digests[repr(rule)[:60]] = digest(*(Puzzle(size=n, rules=[rule]) for n in sizes))
     assert digests == json.loads((STORED / "digests.json").read_text())
+
+
+def test_plain_2_is_pinned():
+    """If a released digest changes, stored certificates fail: see analysis/proof/plain2.py.
+
+    For a new example, run the test with PIN=1 to add its digest.
+    """
+    path, digests = STORED / "digests-2.json", {}
+    for rule in EXAMPLES + CHAOS_EXAMPLES:
+        stated = dict.fromkeys([CHAOS_EXAMPLES[0], rule] if rule in CHAOS_EXAMPLES else [rule])
+        digests[repr(rule)] = digest(Puzzle(size=4, variables={"spare": "0-1"}, rules=stated))
+    if os.environ.get("PIN"):
+        path.write_text(json.dumps(digests | json.loads(path.read_text()), indent=1) + "\n")
+    assert digests == json.loads(path.read_text())
 
 
 @pytest.mark.parametrize("rule", EXAMPLES, ids=str)
 def test_the_formula_has_exactly_the_puzzles_solutions(rule):
     puzzle, expected, found = Puzzle(size=4, rules=[rule]), set(), set()
     sudoku_cp.count(puzzle, engine="backtrack", on_solution=lambda grid: expected.add(grid.flat))
-    with Solver(name="cadical195", bootstrap_with=encoding.encode(puzzle, None)) as solver:
-        while solver.solve():
+    clauses = list(formula_of(puzzle))
+    with Solver(name="cadical195", bootstrap_with=filter(None, clauses)) as solver:
+        while all(clauses) and solver.solve():
             true = [literal for literal in solver.get_model()[:64] if literal > 0]
             found.add(tuple((literal - 1) % 4 + 1 for literal in true))
             solver.add_clause([-literal for literal in true])

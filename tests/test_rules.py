@@ -7,8 +7,9 @@ import pytest
 from helpers import (
     full_grid,
     puzzles_in,
+    solutions,
 )
-from rule_examples import EXAMPLES
+from rule_examples import CHAOS_EXAMPLES, EXAMPLES
 
 import sudoku_cp
 from sudoku_cp import Grid, InputError, Puzzle, rules
@@ -16,6 +17,7 @@ from sudoku_cp.engines.base import Search
 from sudoku_cp.engines.registry import Configuration
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.setters.toml import write_toml
+from sudoku_cp.model.masks import mask_of
 from sudoku_cp.model.rules.catalogue import built_in
 from sudoku_cp.model.structure import Structure
 from sudoku_cp.primitives import Table
@@ -23,17 +25,11 @@ from sudoku_cp.primitives import Table
 every_example = pytest.mark.parametrize("rule", EXAMPLES, ids=str)
 
 
-def solutions(puzzle, engine):
-    found = []
-    assert sudoku_cp.count(puzzle, engine=engine, on_solution=found.append).exact
-    return found
-
-
 GRIDS = {box: solutions(Puzzle(size=4, box=box), "backtrack") for box in ("2x2", "none")}
 
 
 def test_every_rule_is_public_and_has_an_example():
-    assert {type(rule) for rule in EXAMPLES} == set(built_in().values())
+    assert {type(rule) for rule in EXAMPLES + CHAOS_EXAMPLES} == set(built_in().values())
     assert {kind.__name__ for kind in built_in().values()} == set(rules.__all__) - {
         "Rule",
         "predicate",
@@ -56,8 +52,8 @@ def test_on_its_own_cells(rule, name):
             puzzle = Puzzle(size=size, rules=[rule])
         except InputError:
             continue
-        own = tuple(c for c in puzzle.structure.constraints if c.rule == rule)
-        cells = sorted({cell for constraint in own for cell in constraint.cells})
+        own = [c for c in puzzle.structure.constraints if c.rule == rule]
+        cells = sorted({cell for c in own for cell in c.cells if cell < size * size})
         if size ** len(cells) <= 1300:
             break
     else:
@@ -68,8 +64,9 @@ def test_on_its_own_cells(rule, name):
     ]
     expected = [flat for flat in product(*choices) if rule.holds(Grid(flat, puzzle.geometry))]
     found = []
-    with Configuration(name).prepared(Structure(puzzle.geometry, (rule,), own)) as engine:
-        domains = [sum(1 << (digit - 1) for digit in digits) for digits in choices]
+    structure = Structure(puzzle.geometry, (rule,), tuple((c.primitive, rule) for c in own))
+    with Configuration(name).prepared(structure) as engine:
+        domains = [mask_of(digits) for digits in choices]
         assert engine.run(domains, Search(10**6, Stop(), found.append))
     assert sorted(found) == expected
 
@@ -144,7 +141,8 @@ def test_a_rule_with_state_outside_its_fields_is_refused():
         (lambda: rules.predicate([f"r1c{c}" for c in range(1, 8)], max), "1,000,000"),
         (lambda: Puzzle(size=16, rules=[rules.predicate("r1c1", bool)]), "size=16"),
         (lambda: Puzzle(rules=[rules.Cage("r1c1 r1c10", 3)]), "r1c10 is off"),
-        (lambda: rules.Cage("r1c1 x", 3), "'x' is not a cell"),
+        (lambda: rules.Cage("r1c1 1x", 3), "'1x' is not a cell"),
+        (lambda: Puzzle(rules=[rules.Cage("r1c1 x", 3)]), "'x' is not a cell"),
         (lambda: rules.Difference("r1c1"), "at least 2"),
         (lambda: Puzzle(rules=[rules.Sandwich("r5c5", "right", 3)]), "cannot enter"),
     ],

@@ -1,9 +1,10 @@
 """One SAT solver in which each clue of a puzzle can be switched off, by assumptions."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from sudoku_cp.engines.sat.encode import encode_cells, encode_constraint
+from sudoku_cp.engines.sat.encode import Encoder
 from sudoku_cp.engines.sat.formula import Formula
 from sudoku_cp.engines.sat.solver import SlicedSolver
 from sudoku_cp.engines.stop import Stop
@@ -23,12 +24,14 @@ class Clue(NamedTuple):
 
 
 def assignment(puzzle: Puzzle, cell: int, digit: int) -> str:
-    return f"{puzzle.geometry.cells[cell]}={digit}"
+    return f"{puzzle.geometry.names[cell]}={digit}"
 
 
-def literal_of(puzzle: Puzzle, cell: int, digit: int) -> int:
-    """A ClueSolver's variable for a digit in a cell: it has them all, in reading order."""
-    return cell * puzzle.size + digit
+def open_variables(puzzle: Puzzle) -> list[int]:
+    """The blank cells, then the named variables that are not held to one value."""
+    placed, cells = puzzle.placed, len(puzzle.givens)
+    named = [at for at, mask in enumerate(puzzle.domains[cells:], cells) if mask.bit_count() > 1]
+    return [at for at in range(cells) if at not in placed] + named
 
 
 def without(puzzle: Puzzle, clues: Iterable[Clue]) -> Puzzle:
@@ -36,11 +39,11 @@ def without(puzzle: Puzzle, clues: Iterable[Clue]) -> Puzzle:
     givens, limits, rules = (
         {getattr(clue, kind) for clue in gone} for kind in ("given", "limit", "rule")
     )
-    return Puzzle(
-        [0 if cell in givens else digit for cell, digit in enumerate(puzzle.givens)],
-        box=puzzle.geometry.box,
-        candidates={cell: digits for cell, digits in puzzle.candidates if cell not in limits},
-        rules=[rule for rule in puzzle.rules if rule not in rules],
+    return Puzzle.on(
+        puzzle.geometry,
+        [None if cell in givens else digit for cell, digit in enumerate(puzzle.givens)],
+        {cell: digits for cell, digits in puzzle.candidates if cell not in limits},
+        [rule for rule in puzzle.rules if rule not in rules],
     )
 
 
@@ -52,41 +55,41 @@ class ClueSolver:
 
     def __init__(self, puzzle: Puzzle, stop: Stop, *, steady: bool = False) -> None:
         self.puzzle, self.stop = puzzle, stop
-        every = (1 << puzzle.size) - 1
-        self.formula = formula = Formula(
-            [every] * len(puzzle.givens), "auto" if puzzle.size <= 16 else "seqcounter"
-        )
+        structure, digits = puzzle.structure, len(puzzle.geometry.digits)
+        every = structure.masks[: structure.visible]
+        self.formula = formula = Formula(structure, every, "auto" if digits <= 16 else "seqcounter")
         self.solver = SlicedSolver(steady=steady)
-        self.solver.tune_for(puzzle.size)
+        self.solver.tune_for(digits)
         self.clues = {
             self.literal(cell, digit): Clue(assignment(puzzle, cell, digit), given=cell)
-            for cell, digit in enumerate(puzzle.givens)
-            if digit
+            for cell, digit in puzzle.placed.items()
         }
         """By the literal that switches each on."""
-        for _ in encode_cells(formula, stop):
+        encoder = Encoder(formula, structure, stop)
+        for _ in encoder.variables():
             self.solver.drain(formula)
-        for cell, digits in puzzle.candidates:
+        for cell, limit in puzzle.candidates:
             switch = self._switch(Clue(f"candidates {cell}", limit=cell))
             for digit, literal in formula.literals[puzzle.geometry.index(cell)].items():
-                formula.clauses += [] if digit in digits else [[-switch, -literal]]
+                formula.clauses += [] if digit in limit else [[-switch, -literal]]
         switches = {
             rule: self._switch(Clue(str(rule), rule=rule))
             for rule in dict.fromkeys(puzzle.rules)
             if rule.is_clue
         }
-        for constraint in puzzle.structure.constraints:
-            stop.check()
-            formula.guard = switches.get(constraint.rule) if constraint.rule else None
-            encode_constraint(formula, puzzle.structure, constraint, stop)
-            self.solver.drain(formula)
+        for rule, constraints in groupby(structure.constraints, lambda c: c.rule):
+            with formula.only_if(switches.get(rule) if rule else None):
+                for constraint in constraints:
+                    encoder.constraint(constraint)
+                    self.solver.drain(formula)
+        self.solver.drain(formula)
 
     def _switch(self, clue: Clue) -> int:
         self.clues[switch := self.formula.fresh()] = clue
         return switch
 
     def literal(self, cell: int, digit: int) -> int:
-        return literal_of(self.puzzle, cell, digit)
+        return self.formula.literals[cell][digit]
 
     def differing_from(self, grid: Digits) -> int:
         """A literal that, when assumed, rules this grid out."""

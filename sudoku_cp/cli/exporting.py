@@ -71,7 +71,7 @@ def write_each(
 
 
 def _writer(to: Target, engine: str, path: Path | None) -> Writer:
-    from sudoku_cp.analysis import models
+    from sudoku_cp.analysis.export import minizinc, models
     from sudoku_cp.formats import writing
     from sudoku_cp.formats.setters import toml
     from sudoku_cp.formats.setters.link import write_link
@@ -94,7 +94,7 @@ def _writer(to: Target, engine: str, path: Path | None) -> Writer:
         "fpuzzles": lambda entry: write_link(entry.require(), entry.name) + "\n",
         "dimacs": lambda entry: models.write_dimacs(entry.require(), engine),
         "cpsat": lambda entry: models.write_proto(entry.require(), engine, binary),
-        "minizinc": lambda entry: models.write_minizinc(entry.require()),
+        "minizinc": lambda entry: minizinc.write_minizinc(entry.require()),
     }
     return writers[to]
 

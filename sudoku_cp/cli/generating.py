@@ -92,6 +92,6 @@ def _frame(source: str, size: int | None, box: str | None) -> Puzzle:
     if not feed.is_single():
         raise InputError(f"{source}: --rules takes a file with one puzzle")
     puzzle = next(iter(feed.entries())).require()
-    if size not in (None, puzzle.size) or box not in (None, puzzle.geometry.box):
+    if size not in (None, puzzle.geometry.width) or box not in (None, puzzle.geometry.box):
         raise InputError("--size and --box differ from those of the --rules file")
-    return puzzle.with_givens([0] * len(puzzle.givens))
+    return puzzle.with_givens(None)

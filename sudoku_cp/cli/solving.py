@@ -15,8 +15,9 @@ from sudoku_cp.engines.registry import AUTO, ENGINES, load
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import UnsupportedError
 from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.grid import Grid
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import CountResult
+from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, CountResult
 from sudoku_cp.solving.streams import Outcome, solve_stream, takes_blocks
 from sudoku_cp.views import terminal
 from sudoku_cp.views.records import json_line
@@ -134,7 +135,8 @@ def count(
       sudoku-cp count --limit 100000 puzzles/multiple.txt
     """
     request = solving.request(limit)
-    fields = (*CountResult.FIELDS, *(["solutions"] if listing else []))
+    listed = (*VERDICT_FIELDS, "count", "exact", "solutions", *VARIABLE_FIELDS, "all_variables")
+    fields = listed if listing else CountResult.FIELDS
     with Report(inputs, writing, Views(terminal.count_view, terminal.count_line, fields)) as report:
         if listing:
             for entry in report.feed.entries():
@@ -147,9 +149,15 @@ def count(
 
 
 def _list_solutions(entry: Entry, request: Request, report: Report) -> None:
-    found: list[str] = []
-    keep = found.append if report.is_records else lambda line: report.write(line + "\n")
-    report.add(request(entry, Stop(), lambda grid: keep(str(grid))), {"solutions": found})
+    found: list[Grid] = []
+
+    def show(grid: Grid) -> None:
+        named = (f"{name}={value}" for name, value in grid.variables.items())
+        report.write(" ".join([str(grid), *named]) + "\n")
+
+    result = request(entry, Stop(), found.append if report.is_records else show)
+    variables = [grid.variables for grid in found if grid.extras] or None
+    report.add(result, {"solutions": list(map(str, found)), "all_variables": variables})
 
 
 def engines(

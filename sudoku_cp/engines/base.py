@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias, get_args
 
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.masks import Domains
+from sudoku_cp.model.primitives import Primitive
 from sudoku_cp.model.structure import Structure
 
 Settings: TypeAlias = Mapping[str, str]
@@ -77,6 +78,8 @@ class Engine(ABC):
 
     summary: ClassVar[str]
     options: ClassVar[tuple[Option, ...]] = ()
+    takes: ClassVar[tuple[type, ...]] = get_args(Primitive)
+    """The primitives that it takes as they are. It is given the others decomposed."""
 
     def __init__(self, structure: Structure, settings: Settings) -> None:
         self.structure = structure
@@ -101,6 +104,7 @@ class Engine(ABC):
     def run(self, domains: Domains, search: Search) -> bool:
         """Report distinct solutions to `search` until it wants no more or its stop expires.
 
+        The domains and each solution cover the cells and the named variables, not the hidden.
         Return whether the search was exhausted, so that no other solution exists. An engine
         that is stopped may raise TimeLimitError in place of returning False.
         """

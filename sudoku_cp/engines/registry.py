@@ -11,7 +11,7 @@ from sudoku_cp.errors import InputError, UnsupportedError, is_interruption
 from sudoku_cp.model.structure import Structure
 
 ENGINES = {
-    "cpsat": "sudoku_cp.engines.cpsat:CpSat",
+    "cpsat": "sudoku_cp.engines.cpsat.engine:CpSat",
     "sat": "sudoku_cp.engines.sat.engine:Sat",
     "backtrack": "sudoku_cp.engines.backtrack.search:Backtrack",
     "native": "sudoku_cp.engines.native.engine:Native",
@@ -100,7 +100,7 @@ class Configuration:
             raise UnsupportedError(refusal)
         idle: dict[object, Engine] = _local.__dict__.setdefault("idle", {})
         key = (kind, self.chosen, structure)
-        engine = idle.pop(key, None) or kind(structure, self.settings)
+        engine = idle.pop(key, None) or kind(structure.using(kind.takes), self.settings)
         yield engine
         idle[key] = engine
         if len(idle) > PREPARED_KEPT:

@@ -68,6 +68,9 @@ class Entry:
     """Why a stated solution could not be read as a grid."""
     warnings: tuple[str, ...] = ()
     skipped_rules: tuple[str, ...] = ()
+    author: str | None = field(default=None, kw_only=True)
+    ruleset: str | None = field(default=None, kw_only=True)
+    """The rules in the setter's own words."""
     _text: bytes | None = field(default=None, compare=False, repr=False)
     _origin: Origin = field(default=Origin(), compare=False, repr=False)
     _ends_input: bool = field(default=False, compare=False, repr=False)

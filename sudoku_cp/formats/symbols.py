@@ -10,7 +10,7 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, PlacedError, ReadOptions, amended
 from sudoku_cp.formats.stream import plain
 from sudoku_cp.model.geometry import Box, Geometry, size_for
-from sudoku_cp.model.grid import SYMBOLS, Grid
+from sudoku_cp.model.grid import SYMBOLS, Grid, read_cells
 from sudoku_cp.model.puzzle import Puzzle
 
 Cells: TypeAlias = Sequence[str]
@@ -63,6 +63,12 @@ def with_solution(entry: Entry, stated: Cells | None, alphabet: Alphabet | None 
     """Add a stated solution. One that cannot be read is noted; the puzzle still stands."""
     if entry.puzzle is None or not stated:
         return entry
+    geometry = entry.puzzle.geometry
+    if not geometry.is_usual:
+        try:
+            return amended(entry, solution=Grid(read_cells(stated, geometry), geometry))
+        except InputError as error:
+            return amended(entry, solution=None, solution_error=str(error))
     size = entry.puzzle.size
     cells = _solution_cells(stated, size)
     try:

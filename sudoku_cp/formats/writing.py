@@ -17,6 +17,8 @@ class Neighbours:
         """How many small puzzles in a row could also be the rows of a larger grid."""
 
     def need_parting(self, puzzle: Puzzle) -> bool:
+        if not puzzle.geometry.is_usual:
+            return False
         before, self._previous = self._previous, Entry(puzzle)
         small = puzzle.size < 9
         self._row_like = self._row_like + 1 if small and not is_small_puzzle(str(puzzle)) else 0
@@ -35,7 +37,7 @@ def write_line(puzzle: Puzzle, *, apart: bool = False) -> str:
         and any(puzzle.domains)
     ):
         return "".join(
-            str(d + 1) if mask >> d & 1 else "." for mask in puzzle.domains for d in range(9)
+            str(d) if mask >> d & 1 else "." for mask in puzzle.domains for d in range(1, 10)
         )
     cells = _cells(puzzle)
     notes = _annotations(puzzle)
@@ -82,6 +84,11 @@ def _annotations(puzzle: Puzzle) -> list[str]:
 
 
 def _refuse_rules(puzzle: Puzzle, form: str) -> None:
+    if not puzzle.geometry.is_usual or puzzle.geometry.variables:
+        raise UnsupportedError(
+            f"the {form} form holds only N x N grids with houses, the digits 1 to N and no named "
+            "variables; try toml or json"
+        )
     if puzzle.rules:
         raise UnsupportedError(
             f"the {form} form cannot hold the rule {puzzle.rules[0].kind}; try toml or json"

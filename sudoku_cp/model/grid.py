@@ -4,26 +4,41 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.model.geometry import MAX_SIZE, Geometry, cell_name, size_for
+from sudoku_cp.model.geometry import MAX_SIZE, Geometry, size_for
+from sudoku_cp.model.names import write_values
 
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 """The symbol for each digit in the one-line form, from the blank up to 35."""
 
 Digits: TypeAlias = tuple[int, ...]
+"""A digit or the geometry's `blank` for each cell. Where 0 is a digit that blank is None."""
 GridLike: TypeAlias = "str | Iterable[Any] | Grid"
 
-_VALUES = {symbol: digit for digit, symbol in enumerate(SYMBOLS)} | {"": 0, "_": 0, "0": 0}
+_BLANK = -1
+_VALUES = {symbol: digit for digit, symbol in enumerate("0" + SYMBOLS[1:])}
+_VALUES |= dict.fromkeys(("", ".", "_"), _BLANK)
 
 
 @dataclass(frozen=True, repr=False)
 class Grid:
-    """Digits on a grid. `str(grid)` is the one-line form, and `grid["r1c1"]` is one digit."""
+    """Digits on a grid. `str(grid)` is the one-line form, and `grid["r1c1"]` is one digit.
+
+    A solution also gives each named variable a value, as in `grid["shade_r1c1"]`.
+    """
 
     flat: Digits
     geometry: Geometry = field(compare=False)
+    extras: tuple[int, ...] = ()
+    """The values of the geometry's named variables, in order, if they are known."""
+
+    @staticmethod
+    def of(values: Sequence[int], geometry: Geometry) -> "Grid":
+        """The grid of a value for each cell, then for each named variable."""
+        cells = len(geometry.cells)
+        return Grid(tuple(values[:cells]), geometry, tuple(values[cells:]))
 
     @property
     def size(self) -> int:
@@ -31,54 +46,98 @@ class Grid:
 
     @property
     def rows(self) -> tuple[Digits, ...]:
-        return tuple(self.flat[at : at + self.size] for at in range(0, len(self.flat), self.size))
+        width = self.geometry.width
+        return tuple(self.flat[at : at + width] for at in range(0, len(self.flat), width))
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        """Those of the cells, then those of the named variables."""
+        return self.flat + self.extras
+
+    @property
+    def variables(self) -> dict[str, int]:
+        names = (name for name, _ in self.geometry.variables)
+        return dict(zip(names, self.extras, strict=False))
 
     def __getitem__(self, cell: str) -> int:
-        return self.flat[self.geometry.index(cell)]
+        at, cells = self.geometry.index(cell), len(self.flat)
+        return self.flat[at] if at < cells else self.extras[at - cells]
 
     def digits(self, cells: Iterable[str]) -> list[int]:
         """The digits in these cells, in their order."""
-        flat = self.flat
-        return [flat[at] for at in self.geometry.indexes(cells)]
+        values = self.values
+        return [values[at] for at in self.geometry.indexes(cells)]
 
     def __str__(self) -> str:
-        return one_line(self.flat)
+        return one_line(self.flat, self.geometry)
 
     def __repr__(self) -> str:
-        return f"<Grid {self}>"
+        named = "".join(f" {name}={value}" for name, value in self.variables.items())
+        return f"<Grid {self}{named}>"
 
 
-def one_line(digits: Sequence[int]) -> str:
-    """A symbol a cell; above 35x35, integers separated by spaces."""
-    if len(digits) >= len(SYMBOLS) ** 2:
-        return " ".join(map(str, digits))
-    return "".join([SYMBOLS[digit] for digit in digits])
+def symbol(digit: int | None, geometry: Geometry) -> str:
+    """How a digit or a blank is written: a character if the digits allow, else a number."""
+    if digit is None or digit == geometry.blank:
+        return "."
+    return SYMBOLS[digit] if digit and has_symbols(geometry) else str(digit)
+
+
+def has_symbols(geometry: Geometry) -> bool:
+    return geometry.digits[-1] < len(SYMBOLS)
+
+
+def one_line(digits: Sequence[int], geometry: Geometry) -> str:
+    """A symbol a cell; with digits above 35, integers separated by spaces."""
+    if geometry.blank is None:
+        between = "" if has_symbols(geometry) else " "
+        return between.join(symbol(digit, geometry) for digit in digits)
+    if has_symbols(geometry):
+        return "".join([SYMBOLS[digit] for digit in digits])
+    return " ".join(map(str, digits))
 
 
 def read_digits(value: GridLike, size: int | None = None) -> Digits:
-    """The digits of the one-line form, of a flat sequence, or of a sequence of rows."""
+    """The digits of a usual square grid, whose size may be left to its number of cells."""
     cells = _flatten(value)
     found = size_for(len(cells))
     if found is None or found != (size or found):
         expected = f"{size * size}" if size else "81 for a 9x9 grid, or another square up to 4096"
         raise InputError(f"{len(cells)} cells, expected {expected}")
-    if set(map(type, cells)) == {int} and min(cells) >= 0 and max(cells) <= found:
-        return tuple(cells)
-    return tuple([_digit(cell, index, found) for index, cell in enumerate(cells)])
+    return _digits(cells, Geometry.of(found))
 
 
-def _flatten(value: GridLike) -> Sequence[Any]:
+def read_cells(value: GridLike, geometry: Geometry) -> Digits:
+    """The digits of the one-line form, of a flat sequence, or of a sequence of rows."""
+    cells = _flatten(value, geometry)
+    if len(cells) != len(geometry.cells):
+        raise InputError(f"{len(cells)} cells, expected {len(geometry.cells)}")
+    return _digits(cells, geometry)
+
+
+def side_of(value: GridLike) -> int:
+    """The size of a square grid, whatever its cells hold."""
+    count = len(_flatten(value))
+    if size := size_for(count):
+        return size
+    raise InputError(f"{count} cells make no square grid of 4x4 to 64x64; state the shape")
+
+
+def _flatten(value: GridLike, geometry: Geometry | None = None) -> Sequence[Any]:
     if isinstance(value, Grid):
         return value.flat
     items = _items(value.split() if isinstance(value, str) else value)
     if len(items) == 1 and isinstance(value, str):
         return list(items[0])
-    if not any(len(item) > 2 if isinstance(item, str) else _is_row(item) for item in items):
+    is_narrow = geometry and geometry.width == 2 and len(items) == geometry.height
+    longest_cell = 1 if is_narrow else 2
+    if not any(len(i) > longest_cell if isinstance(i, str) else _is_row(i) for i in items):
         return items
     rows = [list(item) if isinstance(item, str) else _items(item) for item in items]
+    width = len(rows) if geometry is None or geometry.is_usual else geometry.width
     for number, row in enumerate(rows, 1):
-        if len(row) != len(rows):
-            raise InputError(f"row {number} has {len(row)} cells, expected {len(rows)}")
+        if len(row) != width:
+            raise InputError(f"row {number} has {len(row)} cells, expected {width}")
     return [cell for row in rows for cell in row]
 
 
@@ -94,7 +153,16 @@ def _items(value: Any) -> list[Any]:
     return list(islice(value, MAX_SIZE**2 + 1))
 
 
-def _digit(cell: Any, index: int, size: int) -> int:
+def _digits(cells: Sequence[Any], geometry: Geometry) -> Digits:
+    digits = geometry.digits
+    are_numbers = digits[0] <= 1 and set(map(type, cells)) == {int}
+    if are_numbers and min(cells) >= 0 and max(cells) <= digits[-1]:
+        return tuple(cells)
+    named = zip(cells, geometry.cells, strict=True)
+    return cast("Digits", tuple([_digit(cell, place, geometry) for cell, place in named]))
+
+
+def _digit(cell: Any, place: str, geometry: Geometry) -> int | None:
     digit: int | None = None
     if type(cell) is int:
         digit = cell
@@ -102,10 +170,12 @@ def _digit(cell: Any, index: int, size: int) -> int:
         text = cell.strip().upper()
         digit = int(text) if len(text) == 2 and text.isdecimal() else _VALUES.get(text)
     elif cell is None:
-        digit = 0
+        digit = _BLANK
     elif isinstance(cell, Real) and not isinstance(cell, bool) and float(cell).is_integer():
         digit = int(float(cell))
-    if digit is None or not -1 <= digit <= size:
-        place = cell_name(index // size + 1, index % size + 1)
-        raise InputError(f"{cell!r:.40} in {place} is not a digit of a {size}x{size} grid")
-    return max(digit, 0)
+    if digit is not None and digit in geometry.digits:
+        return digit
+    if digit in (_BLANK, 0):
+        return geometry.blank
+    values = "" if geometry.is_usual else f" with the values {write_values(geometry.digits)}"
+    raise InputError(f"{cell!r:.40} in {place} is not a digit of a {geometry.shape} grid{values}")

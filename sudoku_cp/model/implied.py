@@ -5,11 +5,11 @@ what is left has a known total: killer solvers call these cells innies and outie
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
+from sudoku_cp.model.masks import digits_of
 from sudoku_cp.model.primitives import Linear
-from sudoku_cp.model.structure import Structure, constrain
+from sudoku_cp.model.structure import Structure
 
 MAX_TERMS = 8
 """A longer implied sum costs more to encode than it tends to save."""
@@ -23,38 +23,40 @@ def with_implied_sums(structure: Structure) -> Structure:
     known = [
         (frozenset(cells), primitive.total)
         for primitive, cells, _ in structure.constraints
-        if isinstance(primitive, Linear) and set(primitive.coefficients) == {1}
+        if isinstance(primitive, Linear)
+        and isinstance(primitive.total, int)
+        and set(primitive.coefficients) == {1}
     ]
     if not known:
         return structure
-    geometry = structure.geometry
+    variables = structure.variables
     seen = {(cells, frozenset[int]()) for cells, _ in known}
     added = []
     for block, total in _blocks(structure):
         for inside, outside, rest in _remainders(block, total, known):
             if 0 < len(inside | outside) <= MAX_TERMS and (inside, outside) not in seen:
                 seen.add((inside, outside))
-                left, right = ([geometry.cells[c] for c in sorted(s)] for s in (inside, outside))
-                added += list(constrain(geometry, Linear.balance(left, right, rest), None))
-    return replace(structure, constraints=(*structure.constraints, *added))
+                left, right = ([variables[c] for c in sorted(s)] for s in (inside, outside))
+                added.append(Linear.balance(left, right, rest))
+    return structure.adding(added)
 
 
 def _blocks(structure: Structure) -> Iterator[_Sum]:
     """Each house, and each run of neighbouring rows, columns or boxes, with its total."""
     geometry = structure.geometry
-    total = sum(geometry.digits)
-    for house in structure.houses:
+    totals = {house: sum(digits_of(values)) for house, values in structure.houses.items()}
+    for house, total in totals.items():
         yield frozenset(house), total
-    across, boxes = geometry.box_rows, geometry.boxes
+    across, boxes = geometry.width // geometry.box_columns, geometry.boxes
     stacks = [boxes[k::across] for k in range(across)]
     for family in (geometry.rows, geometry.columns, boxes, *stacks):
         for start in range(len(family)):
-            cells = frozenset[int]()
-            for count, line in enumerate(family[start:], 1):
-                if (house := tuple(map(geometry.index, line))) not in structure.houses:
+            cells, total = frozenset[int](), 0
+            for house in map(geometry.indexes, family[start:]):
+                if house not in totals:
                     break
-                cells |= set(house)
-                yield cells, count * total
+                cells, total = cells | set(house), total + totals[house]
+                yield cells, total
 
 
 def _remainders(

@@ -1,4 +1,4 @@
-"""Sets of digits as integers: bit d - 1 stands for digit d."""
+"""Sets of values as integers: bit v stands for value v."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
@@ -8,14 +8,19 @@ Domains: TypeAlias = Sequence[Mask]
 
 
 def mask_of(digits: Iterable[int]) -> Mask:
-    return sum(1 << (digit - 1) for digit in set(digits))
+    return sum(1 << digit for digit in set(digits))
 
 
 def digits_of(mask: Mask) -> list[int]:
-    """The digits in a mask, rising."""
+    """The values in a mask, rising."""
     digits = []
     while mask:
         lowest = mask & -mask
-        digits.append(lowest.bit_length())
+        digits.append(lowest.bit_length() - 1)
         mask ^= lowest
     return digits
+
+
+def highest(mask: Mask) -> int:
+    """The highest value in a mask; of a mask with one value, that value."""
+    return mask.bit_length() - 1

@@ -1,30 +1,38 @@
 """A puzzle: givens, candidate limits and rules, and what can be said of it without solving."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
+from functools import cached_property
 from math import isqrt
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from sudoku_cp.errors import InputError
+from sudoku_cp.model.clashes import Placed, clashes
 from sudoku_cp.model.geometry import Box, Geometry, parse_box
-from sudoku_cp.model.grid import Digits, Grid, GridLike, one_line, read_digits
-from sudoku_cp.model.masks import Mask, digits_of, mask_of
-from sudoku_cp.model.primitives import AllDifferent
+from sudoku_cp.model.grid import Digits, Grid, GridLike, one_line, read_cells, read_digits, side_of
+from sudoku_cp.model.masks import Mask, digits_of, highest, mask_of
+from sudoku_cp.model.names import Sides, Values, write_values
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import as_integers
-from sudoku_cp.model.rules.houses import STANDARD_RULES
-from sudoku_cp.model.structure import Constraint, Structure, structure_of
+from sudoku_cp.model.structure import Structure, default_rules, structure_of
 
 Limits: TypeAlias = tuple[tuple[str, Digits], ...]
+Candidates: TypeAlias = Mapping[str, Iterable[int]] | Limits
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Puzzle:
-    """A Sudoku. Rows, columns and boxes always apply; `rules` are the further ones.
+    """A Sudoku. Rows, columns and boxes apply unless `houses` is false; `rules` are further ones.
 
     `givens` is the one-line form, a flat sequence, or a sequence of rows; leave it out for an
     empty grid. `box` is a shape such as "2x3", or "none". `candidates` limits cells to sets
     of digits, as in `{"r1c1": [1, 2]}`; a cell limited to one digit is a given.
+
+    Other grids have a `shape` such as "6x8", `values` such as "0-8", or named `variables`
+    such as `{"total": "3-17", "shade_*": "0-1"}`, where `_*` stands for every cell.
+
+    >>> Puzzle("0... .... .... ...3", values="0-3").givens[:2]
+    (0, None)
     """
 
     geometry: Geometry
@@ -38,109 +46,153 @@ class Puzzle:
         *,
         size: int | None = None,
         box: Box | None = None,
-        candidates: Mapping[str, Iterable[int]] | Limits = (),
+        candidates: Candidates = (),
         rules: Iterable[Rule] = (),
+        shape: Sides | None = None,
+        values: Values | None = None,
+        houses: bool = True,
+        variables: Mapping[str, Values] | None = None,
     ) -> None:
         if size is not None:
             size = Geometry.of(size).size
-        if givens is None:
-            rows, columns = (3, 3) if size or box in (None, "none") else parse_box(box or "")
-            digits = (0,) * Geometry.of(size or rows * columns).size ** 2
+        if shape is None and values is None and houses:
+            givens = None if givens is None else read_digits(givens, size)
+            geometry = Geometry.of(isqrt(len(givens)) if givens else size or _size_for(box), box)
         else:
-            digits = read_digits(givens, size)
-        geometry = Geometry.of(isqrt(len(digits)), box)
+            if shape is None:
+                side = size or (_size_for(box) if givens is None else side_of(givens))
+                shape = side, side
+            geometry = Geometry.shaped(shape, box, values, bool(houses))
+            if size is not None and (size, size) != (geometry.height, geometry.width):
+                raise InputError(f"size {size} contradicts shape {geometry.shape}")
+        if variables is not None and not isinstance(variables, Mapping):
+            raise InputError("variables are names with their values, as in {'total': '3-17'}")
+        self._set(geometry.with_variables(variables or {}), givens, candidates, rules)
+
+    @staticmethod
+    def on(
+        geometry: Geometry,
+        givens: "GridLike | None" = None,
+        candidates: Candidates = (),
+        rules: Iterable[Rule] = (),
+    ) -> "Puzzle":
+        """A puzzle on a geometry that is already made."""
+        puzzle = object.__new__(Puzzle)
+        puzzle._set(geometry, givens, candidates, rules)
+        return puzzle
+
+    def _set(
+        self,
+        geometry: Geometry,
+        givens: "GridLike | None",
+        candidates: Candidates,
+        rules: Iterable[Rule],
+    ) -> None:
         rules = tuple(rules)
         for rule in rules:
             _check_rule(rule)
-        structure = structure_of(geometry, rules)
-        digits, limits = _settle_limits(structure, digits, dict(candidates))
-        self.__dict__.update(geometry=geometry, givens=digits, candidates=limits, rules=rules)
+            geometry = geometry.with_variables(rule.declares(geometry))
+        empty = cast("Digits", (geometry.blank,) * len(geometry.cells))
+        digits = empty if givens is None else read_cells(givens, geometry)
+        self.__dict__.update(geometry=geometry, rules=rules)
+        digits, limits = _settle_limits(self.structure, digits, dict(candidates))
+        self.__dict__.update(givens=digits, candidates=limits)
 
     @property
     def size(self) -> int:
         return self.geometry.size
 
-    @property
+    @cached_property
     def structure(self) -> Structure:
         return structure_of(self.geometry, self.rules)
 
+    def __getstate__(self) -> dict[str, object]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @property
+    def placed(self) -> dict[int, int]:
+        """The givens, by the indexes of their cells."""
+        return _placed(self.givens, self.geometry)
+
     @property
     def domains(self) -> list[Mask]:
-        """For each cell, the digits that its own given and limit leave."""
-        return _domains(self.geometry, self.givens, self.candidates)
+        """For each cell and named variable, the values that its own given and limit leave."""
+        return _domains(self.structure, self.givens, self.candidates)
 
     @property
     def is_plain(self) -> bool:
         """Whether the givens are the whole puzzle."""
-        return not self.rules and not self.candidates and self.geometry.has_default_boxes
+        geometry = self.geometry
+        has_more = self.rules or self.candidates or geometry.variables
+        return not has_more and geometry.is_usual and geometry.has_default_boxes
 
-    def with_givens(self, givens: GridLike) -> "Puzzle":
+    def with_givens(self, givens: "GridLike | None") -> "Puzzle":
         """The same rules and limits with other givens."""
-        box, limits = self.geometry.box, self.candidates
-        return Puzzle(givens, size=self.size, box=box, candidates=limits, rules=self.rules)
+        return Puzzle.on(self.geometry, givens, self.candidates, self.rules)
+
+    def with_values(self, placed: Placed) -> "Puzzle":
+        """The same puzzle with these values in place of what their variables had."""
+        geometry, cells = self.geometry, len(self.givens)
+        givens = [placed.get(at, given) for at, given in enumerate(self.givens)]
+        named = {geometry.names[at]: (value,) for at, value in placed.items() if at >= cells}
+        return Puzzle.on(geometry, givens, dict(self.candidates) | named, self.rules)
 
     def allowed(self, cell: str) -> Digits:
         """The digits that could be written in a cell without clashing with the givens."""
-        at = self.geometry.index(cell)
-        touching = [c for c in self.structure.constraints if at in c.cells]
+        at, placed = self.geometry.index(cell), self.placed
 
         def fits(digit: int) -> bool:
-            trial = (*self.givens[:at], digit, *self.givens[at + 1 :])
-            return not any(at in cells for c in touching for cells in _clashing(c, trial))
+            found = clashes(self.structure, placed | {at: digit})
+            return not any(at in clash.cells for clash in found)
 
         return tuple(filter(fits, digits_of(self.domains[at])))
 
     def clashes(self) -> tuple[str, ...]:
         """The ways in which the givens break the rules outright, a sentence each."""
-        return (*self._outside_limits(self.givens), *self._broken_constraints(self.givens))
+        broken = (clash.sentence for clash in clashes(self.structure, self.placed))
+        return (*self._outside_limits(self.placed), *broken)
 
     def faults(self, grid: GridLike) -> tuple[str, ...]:
         """What is wrong with a proposed solution, a sentence each; nothing if it is a solution.
 
         The judgement rests on each rule's plain definition, not on what engines are given.
+        Only a Grid can give named variables their values.
         """
+        geometry = self.geometry
         try:
-            digits = read_digits(grid, self.size)
+            digits = read_cells(grid, geometry)
         except InputError as error:
             return (f"malformed: {error}",)
-        cells = self.geometry.cells
+        extras = grid.extras if isinstance(grid, Grid) else ()
+        placed = _placed(digits, geometry) | dict(enumerate(extras, len(digits)))
         faults = [
-            f"changes a given: {cell} is {digit}, not {given}"
-            for cell, given, digit in zip(cells, self.givens, digits, strict=True)
-            if given and digit and given != digit
+            f"changes a given: {geometry.cells[at]} is {placed[at]}, not {given}"
+            for at, given in self.placed.items()
+            if placed.get(at, given) != given
         ]
-        broken = list(self._outside_limits(digits))
-        if blanks := digits.count(0):
-            faults.append(f"incomplete: {cells[digits.index(0)]} is blank ({blanks} in all)")
-            broken.extend(self._broken_constraints(digits))
+        broken = list(self._outside_limits(placed))
+        if len(placed) < len(geometry.names):
+            blanks = [name for at, name in enumerate(geometry.names) if at not in placed]
+            faults.append(f"incomplete: {blanks[0]} is blank ({len(blanks)} in all)")
+            broken += [clash.sentence for clash in clashes(self.structure, placed)]
         else:
-            filled = Grid(digits, self.geometry)
-            for rule in (*STANDARD_RULES, *self.rules):
-                if not rule.holds(filled):
-                    broken.append(next(self._broken_constraints(digits, rule), str(rule)))
+            broken += self._broken_rules(Grid(digits, geometry, extras), placed)
         return (*faults, *(f"breaks a rule: {sentence}" for sentence in broken))
 
-    def _outside_limits(self, digits: Digits) -> Iterator[str]:
-        for cell, limit in self.candidates:
-            digit = digits[self.geometry.index(cell)]
+    def _outside_limits(self, placed: Placed) -> Iterator[str]:
+        for cell, limit in (*self.candidates, *self.geometry.variables):
+            digit = placed.get(self.geometry.index(cell))
             if not limit:
                 yield f"{cell} has no candidate"
-            elif digit and digit not in limit:
+            elif digit is not None and digit not in limit:
                 yield f"{cell} is {digit}, which is not one of its candidates"
 
-    def _broken_constraints(self, digits: Digits, rule: Rule | None = None) -> Iterator[str]:
-        names = self.geometry.cells
-        for constraint in self.structure.constraints:
-            if rule is not None and constraint.rule != rule:
-                continue
-            for cells in _clashing(constraint, digits):
-                if isinstance(constraint.primitive, AllDifferent):
-                    place = constraint.primitive.name or constraint.rule
-                    where = " and ".join(names[cell] for cell in cells)
-                    yield f"{digits[cells[0]]} is repeated in {place}, at {where}"
-                else:
-                    where = ", ".join(f"{names[cell]}={digits[cell]}" for cell in cells)
-                    yield f"{constraint.rule} does not allow {where}"
+    def _broken_rules(self, grid: Grid, placed: Placed) -> list[str]:
+        rules = (*default_rules(self.geometry), *self.rules)
+        broken = [rule for rule in rules if not rule.holds(grid)]
+        found = list(clashes(self.structure, placed)) if broken else []
+        sentences = {clash.rule: clash.sentence for clash in reversed(found)}
+        return [sentences.get(rule, str(rule)) for rule in broken]
 
     def _key(self) -> tuple[object, ...]:
         return self.geometry, self.givens, self.candidates, frozenset(self.rules)
@@ -152,19 +204,34 @@ class Puzzle:
         return hash(self._key())
 
     def __str__(self) -> str:
-        return one_line(self.givens)
+        return one_line(self.givens, self.geometry)
 
     def __repr__(self) -> str:
-        parts = [repr(str(self))]
-        parts += [] if self.geometry.has_default_boxes else [f"box={self.geometry.box!r}"]
-        parts += [f"candidates={dict(self.candidates)}"] if self.candidates else []
-        parts += [f"rules={list(self.rules)}"] if self.rules else []
-        return f"Puzzle({', '.join(parts)})"
+        geometry, stated = self.geometry, dict[str, object]()
+        if not geometry.is_usual:
+            stated |= {"shape": geometry.shape, "values": write_values(geometry.digits)}
+        if not geometry.has_houses:
+            stated["houses"] = False
+        optional = {
+            "box": not geometry.has_default_boxes and geometry.box,
+            "variables": {name: write_values(values) for name, values in geometry.variables},
+            "candidates": dict(self.candidates),
+            "rules": list(self.rules),
+        }
+        stated |= {key: value for key, value in optional.items() if value}
+        arguments = [repr(str(self)), *(f"{key}={value!r}" for key, value in stated.items())]
+        return f"Puzzle({', '.join(arguments)})"
 
     def _repr_svg_(self) -> str:
         from sudoku_cp.views.svg import draw
 
         return draw(self)
+
+
+def _size_for(box: Box | None) -> int:
+    """The size of an empty grid of which at most the boxes are stated."""
+    rows, columns = (3, 3) if box is None or box == "none" else parse_box(box)
+    return rows * columns
 
 
 def _check_rule(rule: object) -> None:
@@ -176,22 +243,17 @@ def _check_rule(rule: object) -> None:
         raise InputError(f"{type(rule).__name__} must be a @dataclass(frozen=True)")
 
 
-def _clashing(constraint: Constraint, digits: Sequence[int]) -> Iterator[Sequence[int]]:
-    """The sets of filled cells that break a constraint, whatever the blanks come to hold."""
-    held = [digits[cell] for cell in constraint.cells]
-    if isinstance(constraint.primitive, AllDifferent):
-        for digit in dict.fromkeys(held):
-            if digit and held.count(digit) > 1:
-                yield [cell for cell in constraint.cells if digits[cell] == digit]
-    elif all(held) and not constraint.primitive.accepts(held):
-        yield constraint.cells
+def _placed(digits: Digits, geometry: Geometry) -> dict[int, int]:
+    blank = geometry.blank
+    return {at: digit for at, digit in enumerate(digits) if digit != blank}
 
 
-def _domains(geometry: Geometry, givens: Sequence[int], limits: Limits) -> list[Mask]:
-    every = (1 << geometry.size) - 1
-    domains = [1 << (given - 1) if given else every for given in givens]
+def _domains(structure: Structure, givens: Digits, limits: Limits) -> list[Mask]:
+    domains = list(structure.masks[: structure.visible])
+    for at, given in _placed(givens, structure.geometry).items():
+        domains[at] = 1 << given
     for cell, limit in limits:
-        domains[geometry.index(cell)] &= mask_of(limit)
+        domains[structure.geometry.index(cell)] &= mask_of(limit)
     return domains
 
 
@@ -201,21 +263,28 @@ def _settle_limits(
     """Give each puzzle one form: lone candidates become givens, and idle limits are dropped."""
     if not candidates:
         return digits, ()
-    geometry, givens = structure.geometry, list(digits)
+    geometry, givens, kept = structure.geometry, list(digits), []
+    unlimited = _domains(structure, digits, ())
+    for at, mask in sorted(_limit_masks(geometry, candidates).items()):
+        is_blank = at < len(givens) and givens[at] == geometry.blank
+        if is_blank and mask.bit_count() == 1:
+            givens[at] = highest(mask)
+        elif unlimited[at] & ~mask:
+            kept.append((geometry.names[at], tuple(digits_of(mask))))
+    digits, limits = tuple(givens), tuple(kept)
+    # A full set of pencilmarks that only repeats what the givens exclude adds nothing.
+    if structure.narrow(_domains(structure, digits, ())) == _domains(structure, digits, limits):
+        limits = ()
+    return digits, limits
+
+
+def _limit_masks(geometry: Geometry, candidates: Mapping[str, Iterable[int]]) -> dict[int, Mask]:
     masks: dict[int, Mask] = {}
     for cell, listed in candidates.items():
-        at, limit = geometry.index(cell), as_integers(listed)
-        if stray := set(limit) - set(geometry.digits):
-            raise InputError(f"candidate {min(stray)} of {cell} is outside 1 to {geometry.size}")
+        at, limit, values = geometry.index(cell), as_integers(listed), geometry.values(cell)
+        if strays := [digit for digit in limit if digit not in values]:
+            raise InputError(
+                f"candidate {min(strays)} of {cell} is outside {values[0]} to {values[-1]}"
+            )
         masks[at] = masks.get(at, -1) & mask_of(limit)
-    kept = []
-    for at, mask in sorted(masks.items()):
-        if not givens[at] and mask.bit_count() == 1:
-            givens[at] = mask.bit_length()
-        elif not mask >> (givens[at] - 1) & 1 if givens[at] else mask.bit_count() < geometry.size:
-            kept.append((geometry.cells[at], tuple(digits_of(mask))))
-    limits = tuple(kept)
-    # A full set of pencilmarks that only repeats what the givens exclude adds nothing.
-    if structure.narrow(_domains(geometry, givens, ())) == _domains(geometry, givens, limits):
-        limits = ()
-    return tuple(givens), limits
+    return masks

@@ -1,28 +1,25 @@
-"""What engines are given: the primitives of a set of rules, over cell indexes."""
+"""What engines are given: the primitives of a set of rules, over the indexes of variables."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.model.geometry import CLASSIC, Geometry
-from sudoku_cp.model.masks import Domains, Mask
-from sudoku_cp.model.primitives import AllDifferent, Automaton, Linear, Primitive, Table
+from sudoku_cp.model.geometry import CLASSIC, Geometry, Hidden, Variable
+from sudoku_cp.model.masks import Domains, Mask, mask_of
+from sudoku_cp.model.primitives import AllDifferent, AnyOf, Primitive, Table, decomposed
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.houses import STANDARD_RULES
-
-MAX_COEFFICIENT = 10_000
-MAX_TOTAL = 10**9
-MAX_LOWERED = 3_000_000
-"""How many cells, table rows and automaton edges a puzzle's rules may expand to."""
+from sudoku_cp.model.tidy import Budget, Tidier
 
 
 class Constraint(NamedTuple):
     primitive: Primitive
+    """It is tidy: see tidy.py."""
     cells: tuple[int, ...]
-    """The indexes of the primitive's cells. Only an automaton may have one twice."""
+    """The indexes of the primitive's variables."""
     rule: Rule | None
     """The rule it came from; None if several rules imply it together."""
 
@@ -34,7 +31,71 @@ class Structure:
     geometry: Geometry
     rules: tuple[Rule, ...]
     """The rules beyond rows, columns and boxes."""
-    constraints: tuple[Constraint, ...]
+    parts: tuple[tuple[Primitive, Rule | None], ...]
+    """Tidy primitives, each with the rule that it came from."""
+
+    # Variables
+
+    @cached_property
+    def variables(self) -> tuple[Variable, ...]:
+        """The cells, the named variables, then the hidden ones."""
+        used = (cell for primitive, _ in self.parts for cell in primitive.cells)
+        hidden = dict.fromkeys(cell for cell in used if isinstance(cell, Hidden))
+        return (*self.geometry.names, *hidden)
+
+    @property
+    def visible(self) -> int:
+        """How many variables belong to a solution. They come first."""
+        return len(self.geometry.names)
+
+    @cached_property
+    def masks(self) -> tuple[Mask, ...]:
+        """For each variable, all of its values."""
+        cells = len(self.geometry.cells)
+        others = (mask_of(self.geometry.values(other)) for other in self.variables[cells:])
+        return (*[mask_of(self.geometry.digits)] * cells, *others)
+
+    def with_hidden(self, domains: Domains) -> list[Mask]:
+        """A puzzle's domains, followed by those of the hidden variables."""
+        return [*domains, *self.masks[len(domains) :]]
+
+    # Constraints
+
+    @cached_property
+    def _indexes(self) -> dict[Variable, int]:
+        return {variable: index for index, variable in enumerate(self.variables)}
+
+    def _constraint(self, primitive: Primitive, rule: Rule | None) -> Constraint:
+        return Constraint(primitive, tuple(map(self._indexes.__getitem__, primitive.cells)), rule)
+
+    @cached_property
+    def constraints(self) -> tuple[Constraint, ...]:
+        return tuple(self._constraint(primitive, rule) for primitive, rule in self.parts)
+
+    def options(self, constraint: Constraint) -> list[list[Constraint]]:
+        """The constraints in each option of an any-of."""
+        any_of, _, rule = constraint
+        assert isinstance(any_of, AnyOf)
+        return [[self._constraint(part, rule) for part in option] for option in any_of.options]
+
+    def adding(self, primitives: Iterable[Primitive]) -> "Structure":
+        """The same structure, with constraints that its rules imply together."""
+        added = ((primitive, None) for primitive in Tidier(self.geometry)(primitives))
+        return Structure(self.geometry, self.rules, (*self.parts, *added))
+
+    def using(self, kinds: tuple[type, ...]) -> "Structure":
+        """The same structure, said with these kinds of primitive and with tables."""
+        if all(_is_among(primitive, (*kinds, Table)) for primitive, _ in self.parts):
+            return self
+        tidy, budget = Tidier(self.geometry), Budget()
+        parts = (
+            (simpler, rule)
+            for primitive, rule in self.parts
+            for simpler in tidy(budget.take(decomposed([primitive], self.geometry, kinds)))
+        )
+        return Structure(self.geometry, self.rules, tuple(parts))
+
+    # What always differs. Nothing inside an any-of counts.
 
     @cached_property
     def is_classic_9x9(self) -> bool:
@@ -42,18 +103,19 @@ class Structure:
 
     @cached_property
     def groups(self) -> tuple[tuple[int, ...], ...]:
-        """The cells of each all-different constraint."""
+        """The variables of each all-different constraint."""
         return tuple(c.cells for c in self.constraints if isinstance(c.primitive, AllDifferent))
 
     @cached_property
-    def houses(self) -> tuple[tuple[int, ...], ...]:
-        """The groups that are large enough to hold every digit."""
-        return tuple(group for group in self.groups if len(group) == self.geometry.size)
+    def houses(self) -> dict[tuple[int, ...], Mask]:
+        """The groups that are large enough to hold all of their values, with those values."""
+        values = {group: union(self.masks, group) for group in self.groups}
+        return {group: mask for group, mask in values.items() if mask.bit_count() == len(group)}
 
     @cached_property
     def peers(self) -> tuple[tuple[int, ...], ...]:
-        """For each cell, the cells that it shares a group with."""
-        found: list[set[int]] = [set() for _ in self.geometry.cells]
+        """For each variable, those that it shares a group with."""
+        found: list[set[int]] = [set() for _ in self.variables]
         for group in self.groups:
             for cell in group:
                 found[cell].update(group)
@@ -61,77 +123,49 @@ class Structure:
 
     def narrow(self, domains: Domains) -> list[Mask]:
         """Drop the candidates that the givens directly exclude. This is one pass, no more."""
-        narrowed = list(domains)
-        for mask, peers in zip(domains, self.peers, strict=True):
+        narrowed = self.with_hidden(domains)
+        for mask, peers in zip(domains, self.peers, strict=False):
             if mask.bit_count() == 1:
                 for peer in peers:
                     narrowed[peer] &= ~mask
-        return narrowed
+        return narrowed[: len(domains)]
+
+
+def union(masks: Sequence[Mask], cells: Iterable[int]) -> Mask:
+    found = 0
+    for cell in cells:
+        found |= masks[cell]
+    return found
+
+
+def _is_among(primitive: Primitive, kinds: tuple[type, ...]) -> bool:
+    options = primitive.options if isinstance(primitive, AnyOf) else ()
+    inner = (part for option in options for part in option)
+    return isinstance(primitive, kinds) and all(_is_among(part, kinds) for part in inner)
 
 
 @lru_cache(maxsize=32)
 def structure_of(geometry: Geometry, rules: tuple[Rule, ...]) -> Structure:
-    """Lower the standard rules and these further ones."""
-    constraints: list[Constraint] = []
-    lowered = 0
-    for rule in (*STANDARD_RULES, *rules):
-        try:
-            for primitive in rule.lower(geometry):
-                constraints.extend(constrain(geometry, primitive, rule))
-                lowered += _weight(primitive)
-                if lowered > MAX_LOWERED:
-                    raise InputError(f"the rules expand to over {MAX_LOWERED:,} terms, the limit")
-        except InputError as error:
-            raise InputError(f"{rule!s:.80}: {error}") from None
-    return Structure(geometry, rules, tuple(constraints))
+    """Lower the default houses and these further rules."""
+    budget, tidy = Budget(), Tidier(geometry)
+    lowered = []
+    for rule in (*default_rules(geometry), *rules):
+        with _blaming(rule):
+            lowered.append((rule, budget.take(rule.lower(geometry))))
+    parts: list[tuple[Primitive, Rule | None]] = []
+    for rule, primitives in lowered:
+        with _blaming(rule):
+            parts += [(primitive, rule) for primitive in tidy(primitives)]
+    return Structure(geometry, rules, tuple(parts))
 
 
-def _weight(primitive: Primitive) -> int:
-    parts = getattr(primitive, "layers", [getattr(primitive, "rows", ())])
-    return len(primitive.cells) + sum(map(len, parts))
+def default_rules(geometry: Geometry) -> tuple[Rule, ...]:
+    return STANDARD_RULES if geometry.has_houses else ()
 
 
-def constrain(geometry: Geometry, primitive: Primitive, rule: Rule | None) -> Iterator[Constraint]:
-    """Put a primitive in the form that engines may rely on: some cells, none of them twice."""
-    if not isinstance(primitive, Primitive):
-        raise InputError(f"lower() gave {primitive!r:.60}, which is not a primitive")
-    cells = [geometry.index(cell) for cell in primitive.cells]
-    never = Table(geometry.cells[:1], ())
-    match primitive:
-        case AllDifferent() if len(set(cells)) < len(cells):
-            primitive = never
-        case Linear():
-            primitive = _collect_terms(geometry, cells, primitive)
-        case Table():
-            primitive = _merge_columns(geometry, cells, primitive)
-        case Automaton() if not all(primitive.layers):
-            primitive = never
-    if not primitive.cells:
-        if primitive.accepts(()):
-            return
-        primitive = never
-    yield Constraint(primitive, tuple(map(geometry.index, primitive.cells)), rule)
-
-
-def _collect_terms(geometry: Geometry, cells: Sequence[int], linear: Linear) -> Linear:
-    if len(cells) != len(linear.coefficients):
-        raise InputError(f"{len(linear.coefficients)} coefficients for {len(cells)} cells")
-    terms: Counter[str] = Counter()
-    for cell, coefficient in zip(cells, linear.coefficients, strict=True):
-        terms[geometry.cells[cell]] += coefficient
-    if any(abs(k) > MAX_COEFFICIENT for k in terms.values()) or abs(linear.total) > MAX_TOTAL:
-        raise InputError(f"the limits are {MAX_COEFFICIENT:,} a coefficient, {MAX_TOTAL:,} a total")
-    kept = {cell: coefficient for cell, coefficient in terms.items() if coefficient}
-    return Linear(tuple(kept), tuple(kept.values()), linear.total)
-
-
-def _merge_columns(geometry: Geometry, cells: Sequence[int], table: Table) -> Table:
-    distinct, digits = list(dict.fromkeys(cells)), set(geometry.digits)
-    rows = []
-    for row in table.rows:
-        if len(row) != len(cells):
-            raise InputError(f"a table row has {len(row)} digits for {len(cells)} cells")
-        placed = set(zip(cells, row, strict=True))
-        if len(placed) == len(distinct) and digits.issuperset(row):
-            rows.append(tuple(map(dict(placed).__getitem__, distinct)))
-    return Table(tuple(geometry.cells[cell] for cell in distinct), tuple(dict.fromkeys(rows)))
+@contextmanager
+def _blaming(rule: Rule) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{rule!s:.80}: {error}") from None

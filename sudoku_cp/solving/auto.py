@@ -19,7 +19,8 @@ def is_for_native(puzzle: Puzzle) -> bool:
 def first_choice(puzzle: Puzzle) -> Configuration:
     if is_for_native(puzzle):
         return NATIVE
-    return BACKTRACK if puzzle.size <= 6 and not puzzle.rules else SAT
+    is_small = puzzle.geometry.is_usual and puzzle.size <= 6
+    return BACKTRACK if is_small and not puzzle.rules else SAT
 
 
 def ask_auto(question: Question, stop: Stop) -> CountResult:
@@ -27,7 +28,7 @@ def ask_auto(question: Question, stop: Stop) -> CountResult:
     first = first_choice(puzzle)
     if first is NATIVE:
         return _ask_native(question, stop)
-    if puzzle.rules or puzzle.size > 25:  # CP-SAT wins on some long sums and large grids
+    if puzzle.rules or puzzle.geometry.width > 25:  # CP-SAT wins on some long sums and large grids
         return Race(SAT, CPSAT, question, stop).run()
     return ask(first, question, stop)
 

@@ -50,12 +50,16 @@ class Request:
         if entry.puzzle is None:
             return self.failed(entry, None)
         answer = self._answer(entry.puzzle, stop, listener)
+
+        def solve(other: Puzzle) -> Result:
+            return ask_auto(Question(other), Stop(self.timeout, stop))
+
         if self.limit is None:
-            return with_entry(recast(answer, Result), entry)
+            return with_entry(recast(answer, Result), entry, solve)
         if answer.count is not None:
             exact = answer.exact or answer.status == "unsolvable"
             answer = replace(answer, count=min(answer.count, self.limit), exact=exact)
-        return with_entry(answer, entry)
+        return with_entry(answer, entry, solve)
 
     def failed(self, entry: Entry, cause: str | None) -> Result:
         """The result for an entry that is unreadable, or whose worker died."""

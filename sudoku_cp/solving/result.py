@@ -1,5 +1,6 @@
 """What a solve returns. A result's attributes are the fields of its record."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
@@ -12,6 +13,13 @@ Status: TypeAlias = Literal[
     "unique", "multiple", "unsolvable", "unknown", "invalid", "unsupported", "error"
 ]
 DECIDED = ("unique", "multiple", "unsolvable")
+
+VERDICT_FIELDS = (
+    "file", "line", "name", "puzzle", "definition", "status", "solution", "other_solution",
+    "solution_matches", "reason", "engine", "seconds",
+)  # fmt: skip
+VARIABLE_FIELDS = ("variables", "other_variables")
+"""These come after a command's own fields, so that no column of a stored CSV has moved."""
 
 R = TypeVar("R", bound="Result")
 
@@ -34,10 +42,16 @@ class Result:
     """What really ran."""
     seconds: float | None = None
 
-    FIELDS: ClassVar[tuple[str, ...]] = (
-        "file", "line", "name", "puzzle", "definition", "status", "solution", "other_solution",
-        "solution_matches", "reason", "engine", "seconds",
-    )  # fmt: skip
+    FIELDS: ClassVar[tuple[str, ...]] = (*VERDICT_FIELDS, *VARIABLE_FIELDS)
+
+    @property
+    def variables(self) -> dict[str, int] | None:
+        """The values that `solution` gives the named variables, if the puzzle has any."""
+        return self.solution.variables or None if self.solution else None
+
+    @property
+    def other_variables(self) -> dict[str, int] | None:
+        return self.other_solution.variables or None if self.other_solution else None
 
     @property
     def definition(self) -> dict[str, Any] | None:
@@ -62,7 +76,10 @@ class CountResult(Result):
     exact: bool | None = None
     """False if there are at least `count`, and perhaps more."""
 
-    FIELDS = (*Result.FIELDS, "count", "exact")
+    FIELDS: ClassVar[tuple[str, ...]] = (*VERDICT_FIELDS, "count", "exact", *VARIABLE_FIELDS)
+
+
+Solve: TypeAlias = Callable[[Puzzle], Result]
 
 
 def _plain(value: Any) -> Any:
@@ -90,18 +107,30 @@ def recast(result: Result, kind: type[R]) -> R:
     )
 
 
-def with_entry(result: R, entry: Entry) -> R:
+def _stated_faults(result: Result, entry: Entry, solve: Solve | None) -> tuple[str, ...] | None:
+    """What is wrong with the stated solution; None if there is none, or if that is not known."""
+    puzzle, stated = entry.puzzle, entry.solution
+    if puzzle is None or stated is None:
+        return (f"malformed: {entry.solution_error}",) if puzzle and entry.solution_error else None
+    if result.solution and result.solution.flat == stated.flat:
+        return ()
+    faults = puzzle.faults(stated)
+    if stated.extras or not puzzle.geometry.variables or puzzle.geometry.blank in stated.flat:
+        return faults
+    # It states the cells only. It is right if some values of the named variables go with them.
+    if others := tuple(fault for fault in faults if not fault.startswith("incomplete")):
+        return others
+    completed = solve(puzzle.with_givens(stated)) if solve else None
+    if completed and completed.status == "unsolvable":
+        return ("breaks a rule, whatever values the named variables take",)
+    return () if completed and completed.solution else None
+
+
+def with_entry(result: R, entry: Entry, solve: Solve | None = None) -> R:
     """Add what the input says: where the puzzle stood, and how its stated solution fares."""
-    reasons = [result.reason]
-    matches = None
-    if entry.puzzle and (entry.solution or entry.solution_error):
-        faults: tuple[str, ...] = ()
-        if entry.solution is None:
-            faults = (f"malformed: {entry.solution_error}",)
-        elif entry.solution != result.solution:
-            faults = entry.puzzle.faults(entry.solution)
-        matches = not faults
-        reasons += [f"stated solution: {fault}" for fault in faults[:1]]
+    faults = _stated_faults(result, entry, solve)
+    matches = None if faults is None else not faults
+    reasons = [result.reason, f"stated solution: {faults[0]}" if faults else None]
     if entry.skipped_rules:
         reasons.append(f"skipped rules: {', '.join(entry.skipped_rules)}")
     return replace(

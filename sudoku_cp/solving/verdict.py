@@ -82,8 +82,9 @@ def answer(configuration: Configuration, puzzle: Puzzle, search: Search) -> Coun
 
 
 def _checked(puzzle: Puzzle, digits: Digits) -> Grid:
-    grid = Grid(tuple(digits), puzzle.geometry)
-    if len(digits) != len(puzzle.givens) or not set(digits) <= set(puzzle.geometry.digits):
+    geometry = puzzle.geometry
+    grid = Grid.of(digits, geometry)
+    if len(digits) != len(geometry.names) or not set(grid.flat) <= set(geometry.digits):
         raise EngineError(f"it returned a wrong grid: {digits!r:.200}")
     if faults := puzzle.faults(grid):
         raise EngineError(f"it returned a wrong grid, {grid}, which {faults[0]}")

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from sudoku_cp.model.geometry import locate
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
-from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.base import Rule, words_of
 from sudoku_cp.model.rules.catalogue import is_custom
 from sudoku_cp.views.canvas import GREY, INK, PAPER, Canvas, Layer, centre, middle, outlines, unit
 
@@ -32,6 +32,7 @@ class Illustrator:
 
     def __init__(self, canvas: Canvas, puzzle: Puzzle) -> None:
         self.canvas, self.geometry = canvas, puzzle.geometry
+        self._named = {name for name, _ in self.geometry.variables}
         self._region_tints = cycle(TINTS)
         self._clone_marks = zip(cycle(TINTS[1:]), cycle(ascii_uppercase))
         self._cages: Counter[str] = Counter()
@@ -42,7 +43,7 @@ class Illustrator:
 
     def draw(self, rule: Rule) -> str | None:
         """Draw a rule, and return the key to its notation; None if it has no drawing."""
-        if is_custom(rule):
+        if is_custom(rule) or not self._is_on_grid(rule):
             return None
         if type(rule) in LINE_COLOURS:
             return f"{self._coloured_line(rule)} {rule.kind} line: {rule.describe()}"
@@ -51,13 +52,20 @@ class Illustrator:
             self._outside_clue(rule)
         return rule.describe() if drawn or isinstance(rule, outside.Outside) else None
 
+    def _is_on_grid(self, rule: Rule) -> bool:
+        """A rule on a named variable has no place to be drawn in."""
+        return self._named.isdisjoint(words_of(rule))
+
     def _stroke(self, cells: Sequence[str], colour: str, width: float) -> None:
         points = list(map(centre, cells))
         self.canvas.path(Layer.LINES, [points + points[-1:]], colour, width)
 
     def _coloured_line(self, rule: Rule) -> str:
         name, colour = LINE_COLOURS[type(rule)]
-        if isinstance(rule, lines.Whisper) and rule.difference < (self.geometry.size + 1) // 2:
+        if (
+            isinstance(rule, lines.Whisper)
+            and rule.difference < (len(self.geometry.digits) + 1) // 2
+        ):
             name, colour = "Orange", "#ffb45e"
         segments = getattr(rule, "segments", None) or [getattr(rule, "cells", ())]
         cells = [cell for segment in segments for cell in segment]
@@ -235,6 +243,6 @@ class Illustrator:
             elif isinstance(rule, outside.Skyscraper):
                 canvas.square(Layer.MARKS, at, 0.31, PAPER, INK)
         canvas.text(Layer.MARKS, at, rule.value, size)
-        edge = self.geometry.size
-        reach = (1 - at.imag, at.real - edge, at.imag - edge, 1 - at.real)
+        height, width = self.geometry.height, self.geometry.width
+        reach = (1 - at.imag, at.real - width, at.imag - height, 1 - at.real)
         self.margins = [max(pair) for pair in zip(self.margins, reach, strict=True)]

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from sudoku_cp.analysis.diagnose.api import Diagnosis
 from sudoku_cp.analysis.explain.api import Explanation
 from sudoku_cp.analysis.explain.position import Position
+from sudoku_cp.model.grid import has_symbols, symbol
 from sudoku_cp.model.masks import digits_of
-from sudoku_cp.views.terminal import Style, draw_grid, frame, heading, safe, symbol, verdict_line
+from sudoku_cp.views.terminal import Style, draw_grid, frame, heading, safe, verdict_line
 
 
 def _list(clues: Sequence[str]) -> str:
@@ -61,7 +62,7 @@ def diagnosis_view(found: Diagnosis, style: Style) -> str:
     lines = heading(found)
     if puzzle := found.puzzle:
         clues = found.conflict or found.completions or found.add or found.redundant or ()
-        marked = set(re.findall(r"r[0-9]+c[0-9]+", " ".join(clues)))
+        marked = set(re.findall(r"\br[0-9]+c[0-9]+", " ".join(clues).lower()))
         shown = None
         if found.add and found.solution and not found.completions:
             cells = zip(puzzle.geometry.cells, puzzle.givens, found.solution.flat, strict=True)
@@ -85,11 +86,12 @@ def diagnosis_line(found: Diagnosis, style: Style) -> str:
 
 def candidates_grid(position: Position, style: Style) -> list[str]:
     """Written digits stand in brackets, as a lone candidate would otherwise look like one."""
-    gap = "," if len(symbol(0, position.size)) > 1 else ""
+    geometry = position.puzzle.geometry
+    gap = "" if has_symbols(geometry) else ","
     cells = [
-        f"[{symbol(digit, position.size).strip()}]"
+        f"[{symbol(digit, geometry)}]"
         if digit
-        else gap.join(symbol(d, position.size).strip() for d in digits_of(mask))
+        else gap.join(symbol(d, geometry) for d in digits_of(mask))
         for digit, mask in zip(position.digits, position.masks, strict=True)
     ]
     width = max(map(len, cells)) + 1

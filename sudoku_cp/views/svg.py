@@ -1,18 +1,22 @@
 """A puzzle as a picture."""
 
 import textwrap
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import ceil, sqrt
 from typing import NamedTuple
 
+from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
-from sudoku_cp.model.masks import Mask, digits_of, mask_of
+from sudoku_cp.model.masks import Mask, digits_of
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.views.canvas import INK, Canvas, Layer, centre, outlines
+from sudoku_cp.model.rules.base import in_words
+from sudoku_cp.views.canvas import INK, PAPER, Canvas, Layer, centre, outlines
 from sudoku_cp.views.drawings import Illustrator
+from sudoku_cp.views.variables import draw_variables
 
 SOLVED, PENCIL, GAINED, LOST = "#1f5fbf", "#555555", "#14803c", "#d1242f"
 PADDING, NOTE_SIZE = 0.2, 0.27
+NARROWEST_NOTES, MOST_NOTE_LINES = 4, 30
 
 
 class Annotation(NamedTuple):
@@ -33,95 +37,76 @@ def draw(
     step: Annotation | None = None,
 ) -> str:
     """`solution` may have blanks. With `notes`, the rules are put in words beneath."""
-    canvas = Canvas()
+    canvas, geometry = Canvas(), puzzle.geometry
     illustrator = Illustrator(canvas, puzzle)
-    words = []
-    for rule in puzzle.rules:
-        key = illustrator.draw(rule)
-        plain = rule.describe()
-        needs_cells = rule.is_clue and not any(cell in plain for cell in str(rule).split()[1:])
-        words.append(key or (f"{rule}: {plain}" if needs_cells else plain))
-    _grid(canvas, puzzle)
+    words = [*_frame_in_words(geometry)]
+    words += [illustrator.draw(rule) or in_words(rule) for rule in puzzle.rules]
+    _grid(canvas, geometry)
     _digits(canvas, puzzle, solution, step)
+    if solution and solution.extras:
+        words += draw_variables(canvas, solution)
 
     top, right, bottom, left = (margin + PADDING for margin in illustrator.margins)
-    width, height = puzzle.size + left + right, puzzle.size + top + bottom
-    corner, scale = complex(0.5 - left, 0.5 - top), max(1, puzzle.size / 12)
     paragraphs = [(caption, True)] if caption else []
-    for paragraph, bold in paragraphs + [(text, False) for text in dict.fromkeys(words) if notes]:
+    paragraphs += [(text, False) for text in dict.fromkeys(words) if notes]
+    columns = max(geometry.width, NARROWEST_NOTES) if paragraphs else geometry.width
+    width, height = columns + left + right, geometry.height + top + bottom
+    corner, scale = complex(0.5 - left, 0.5 - top), max(1, columns / 12)
+    for paragraph, bold in paragraphs:
         size = NOTE_SIZE * scale * (1.15 if bold else 1)
-        for line in textwrap.wrap(
-            paragraph[:2000],
-            int((puzzle.size + right - PADDING) / (size * (0.62 if bold else 0.48))),
-        ):
-            canvas.text(
-                Layer.DIGITS,
-                complex(0.5, corner.imag + height + 0.55 * size),
-                line,
-                size,
-                anchor="start",
-                bold=bold,
-            )
+        letters = int((columns + right - PADDING) / (size * (0.62 if bold else 0.48)))
+        for line in textwrap.wrap(paragraph, letters, max_lines=MOST_NOTE_LINES):
+            at = complex(0.5, corner.imag + height + 0.55 * size)
+            canvas.text(Layer.DIGITS, at, line, size, anchor="start", bold=bold)
             height += 1.3 * size
         height += 0.3 * size
-    return canvas.svg(
-        corner, complex(width, height), caption or f"{puzzle.size}x{puzzle.size} Sudoku"
-    )
+    return canvas.svg(corner, complex(width, height), caption or f"{geometry.shape} Sudoku")
 
 
-def _grid(canvas: Canvas, puzzle: Puzzle) -> None:
-    geometry, far = puzzle.geometry, puzzle.size + 0.5
-    thin = [
-        line
-        for k in range(1, puzzle.size)
-        for line in (
-            [complex(k + 0.5, 0.5), complex(k + 0.5, far)],
-            [complex(0.5, k + 0.5), complex(far, k + 0.5)],
-        )
-    ]
+def _frame_in_words(geometry: Geometry) -> Iterator[str]:
+    """What a solver could not take for granted."""
+    if not geometry.is_usual:
+        repeats = "" if geometry.has_houses else " They may repeat in a row or a column."
+        yield f"Cells hold the digits {geometry.digits[0]} to {geometry.digits[-1]}.{repeats}"
+
+
+def _grid(canvas: Canvas, geometry: Geometry) -> None:
+    right, bottom = geometry.width + 0.5, geometry.height + 0.5
+    thin = [[complex(k + 0.5, 0.5), complex(k + 0.5, bottom)] for k in range(1, geometry.width)]
+    thin += [[complex(0.5, k + 0.5), complex(right, k + 0.5)] for k in range(1, geometry.height)]
     canvas.path(Layer.GRID, thin, "#6b6b6b", 0.017)
     boxes = [loop for box in (*geometry.boxes, geometry.cells) for loop in outlines(box, 0)]
     canvas.path(Layer.GRID, boxes, INK, 0.065, closed=True, style=' stroke-linejoin="miter"')
 
 
 def _digits(canvas: Canvas, puzzle: Puzzle, solution: Grid | None, step: Annotation | None) -> None:
-    limits = dict(puzzle.candidates)
-    across = ceil(sqrt(puzzle.size))
+    geometry, givens, limits = puzzle.geometry, puzzle.placed, dict(puzzle.candidates)
+    size = 0.64 if geometry.digits[-1] < 10 else 0.54
     if step and step.cells:
         canvas.shade(step.cells, "#ffe98a")
-    for at, cell in enumerate(puzzle.geometry.cells):
-        given = puzzle.givens[at]
-        if digit := given or (solution.flat[at] if solution else 0):
-            canvas.text(
-                Layer.DIGITS,
-                centre(cell),
-                digit,
-                0.64 if puzzle.size < 10 else 0.54,
-                INK if given else SOLVED,
+    for at, cell in enumerate(geometry.cells):
+        if at in givens:
+            canvas.text(Layer.DIGITS, centre(cell), givens[at], size, INK)
+        elif solution and solution.flat[at] != geometry.blank:
+            canvas.text(Layer.DIGITS, centre(cell), solution.flat[at], size, SOLVED)
+        else:
+            marks = digits_of(step.candidates[at]) if step else limits.get(cell, ())
+            _pencilmarks(canvas, geometry.digits, cell, marks, step)
+
+
+def _pencilmarks(
+    canvas: Canvas, digits: range, cell: str, marks: Sequence[int], step: Annotation | None
+) -> None:
+    across = ceil(sqrt(len(digits)))
+    middle = complex(across - 1, (len(digits) - 1) // across) / 2
+    size = (0.72 if digits[-1] < 10 else 0.64) / across
+    for digit in marks:
+        row, column = divmod(digits.index(digit), across)
+        spot = centre(cell) + (complex(column, row) - middle) * 0.84 / across
+        name, colour = f"{cell}={digit}", PENCIL
+        if step and name in (*step.placed, *step.removed):
+            canvas.circle(
+                Layer.DIGITS, spot, 0.46 / across, GAINED if name in step.placed else LOST
             )
-            continue
-        for digit in digits_of(step.candidates[at] if step else mask_of(limits.get(cell, ()))):
-            row, column = divmod(digit - 1, across)
-            spot = (
-                centre(cell)
-                + complex(column - (across - 1) / 2, row - ((puzzle.size - 1) // across) / 2)
-                * 0.84
-                / across
-            )
-            name = f"{cell}={digit}"
-            colour = (
-                GAINED
-                if step and name in step.placed
-                else LOST
-                if step and name in step.removed
-                else None
-            )
-            if colour:
-                canvas.circle(Layer.DIGITS, spot, 0.46 / across, colour)
-            canvas.text(
-                Layer.DIGITS,
-                spot,
-                digit,
-                (0.72 if puzzle.size < 10 else 0.64) / across,
-                "#ffffff" if colour else PENCIL,
-            )
+            colour = PAPER
+        canvas.text(Layer.DIGITS, spot, digit, size, colour)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sudoku_cp.formats.entry import place
 from sudoku_cp.model.geometry import Geometry
-from sudoku_cp.model.grid import SYMBOLS, Grid
+from sudoku_cp.model.grid import Grid, has_symbols, symbol
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.result import CountResult, Result
 
@@ -35,25 +35,21 @@ class Style:
         return self.paint(status, _STATUS_COLOURS.get(status, RED))
 
 
-def symbol(digit: int, size: int) -> str:
-    return SYMBOLS[digit] if size < len(SYMBOLS) else str(digit or ".").rjust(2)
-
-
 def frame(geometry: Geometry, cells: Sequence[str], width: int, style: Style) -> list[str]:
     """Lines that draw the boxes around cells, each of which shows as `width` characters."""
-    size, across = geometry.size, geometry.box_columns
+    columns, across = geometry.width, geometry.box_columns
     bar = style.paint("│", DIM)
 
     def rule(left: str, middle: str, right: str) -> str:
         return style.paint(
-            left + middle.join(["─" * width * across] * (size // across)) + right, DIM
+            left + middle.join(["─" * width * across] * (columns // across)) + right, DIM
         )
 
     lines = [rule("┌", "┬", "┐")]
-    for row in range(size):
+    for row in range(geometry.height):
         if row and geometry.boxes and row % geometry.box_rows == 0:
             lines.append(rule("├", "┼", "┤"))
-        starts = range(row * size, (row + 1) * size, across)
+        starts = range(row * columns, (row + 1) * columns, across)
         lines.append(bar + bar.join("".join(cells[at : at + across]) for at in starts) + bar)
     return [*lines, rule("└", "┴", "┘")]
 
@@ -62,21 +58,34 @@ def draw_grid(
     puzzle: Puzzle, solution: Grid | None, style: Style, marked: Collection[str] = ()
 ) -> list[str]:
     """Marked cells are starred. Givens are bold; with no colour, they are in brackets."""
-    cells = []
-    for name, given, digit in zip(
-        puzzle.geometry.cells,
-        puzzle.givens,
-        solution.flat if solution else puzzle.givens,
-        strict=True,
-    ):
-        text = symbol(digit, puzzle.size)
-        if name in marked:
+    geometry, givens, cells = puzzle.geometry, puzzle.placed, []
+    width = 1 if has_symbols(geometry) else 2
+    for at, digit in enumerate(solution.flat if solution else puzzle.givens):
+        text = symbol(digit, geometry).rjust(width)
+        if geometry.cells[at] in marked:
             cells.append(style.paint(f"*{text}*", YELLOW))
-        elif given and solution and not style.colour:
+        elif at in givens and solution and not style.colour:
             cells.append(f"[{text}]")
         else:
-            cells.append(f" {style.paint(text, BOLD if given else CYAN if digit else DIM)} ")
-    return frame(puzzle.geometry, cells, 2 + len(symbol(0, puzzle.size)), style)
+            code = BOLD if at in givens else DIM if digit == geometry.blank else CYAN
+            cells.append(f" {style.paint(text, code)} ")
+    return frame(geometry, cells, width + 2, style)
+
+
+def draw_variables(solution: Grid, style: Style, marked: Collection[str] = ()) -> list[str]:
+    """A solution's named variables: as a grid where they go one with each cell, else as a list."""
+    geometry, values, lines = solution.geometry, solution.variables, []
+
+    def shown(name: str, text: str) -> str:
+        return style.paint(f"*{text}*", YELLOW) if name in marked else f" {text} "
+
+    for prefix in geometry.layers:
+        texts = {name: str(values.pop(name)) for name in geometry.layer(prefix)}
+        width = max(map(len, texts.values()))
+        cells = [shown(name, text.rjust(width)) for name, text in texts.items()]
+        lines += [f"{prefix}:", *frame(geometry, cells, width + 2, style)]
+    listed = [shown(name, f"{name}={value}") for name, value in values.items()]
+    return lines + ["".join(listed[at : at + 8]).strip() for at in range(0, len(listed), 8)]
 
 
 def heading(result: Result) -> list[str]:
@@ -103,17 +112,27 @@ def grid_view(result: Result, style: Style) -> str:
     lines = heading(result)
     puzzle, first, second = result.puzzle, result.solution, result.other_solution
     if puzzle and first and second:
-        differing = [cell for cell in puzzle.geometry.cells if first[cell] != second[cell]]
-        left, right = (draw_grid(puzzle, grid, style, differing) for grid in (first, second))
-        lines += (
-            map("  ".join, zip(left, right, strict=True)) if puzzle.size <= 9 else [*left, *right]
-        )
-        lines.append(
-            f"These two differ in the {len(differing)} starred cells: {name_some(differing)}."
-        )
+        lines += _two_solutions(puzzle, first, second, style)
     elif puzzle:
         lines += draw_grid(puzzle, first, style)
+        lines += draw_variables(first, style) if first else []
     return "\n".join([*lines, verdict_line(result, style), ""])
+
+
+def _two_solutions(puzzle: Puzzle, first: Grid, second: Grid, style: Style) -> list[str]:
+    geometry, pair = puzzle.geometry, (first, second)
+    differing = [name for name in geometry.names if first[name] != second[name]]
+    left, right = (draw_grid(puzzle, grid, style, differing) for grid in pair)
+    lines = (
+        [*map("  ".join, zip(left, right, strict=True))] if geometry.width <= 9 else left + right
+    )
+    for ordinal, grid in zip(("first", "second"), pair, strict=True) if geometry.variables else ():
+        lines += [f"Variables of the {ordinal}:", *draw_variables(grid, style, differing)]
+    noun = "cells" if first.extras == second.extras else "values"
+    return [
+        *lines,
+        f"These two differ in the {len(differing)} starred {noun}: {name_some(differing)}.",
+    ]
 
 
 def name_some(names: Sequence[str]) -> str:

@@ -10,10 +10,10 @@ from typing import Self
 from sudoku_cp.engines.registry import AUTO, Configuration, forget_prepared, load
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import EngineError, TimeLimitError
-from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.geometry import CLASSIC, Geometry
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.auto import ask_auto
-from sudoku_cp.solving.result import DECIDED, CountResult, Result, recast
+from sudoku_cp.solving.result import DECIDED, VERDICT_FIELDS, CountResult, recast
 from sudoku_cp.solving.verdict import Question, answer, search_for
 from sudoku_cp.solving.worker import Worker
 
@@ -38,14 +38,15 @@ class Measurement(CountResult):
     """From the first solution to a second, or to the proof that there is none."""
     nodes: int | None = None
     conflicts: int | None = None
-    variables: int | None = None
+    variables: int | None = None  # type: ignore[assignment]
+    """Those of the engine's model. Other records use the name for a solution's variables."""
     constraints: int | None = None
     import_seconds: float | None = None
     startup_seconds: float | None = None
     """Starting the process and warming up."""
 
     FIELDS = (
-        *Result.FIELDS, "set", "agreed", "build_seconds", "first_seconds", "second_seconds",
+        *VERDICT_FIELDS, "set", "agreed", "build_seconds", "first_seconds", "second_seconds",
         "nodes", "conflicts", "variables", "constraints", "import_seconds", "startup_seconds",
     )  # fmt: skip
 
@@ -88,6 +89,7 @@ def _measurement(result: CountResult) -> Measurement:
 def _warm_up(engine: str, geometry: Geometry, timeout: float) -> None:
     """Forget all that was learnt, then solve a trivial puzzle that is none of the set's."""
     forget_prepared()
+    geometry = geometry if geometry.is_usual else CLASSIC
     size, height, width = geometry.size, geometry.box_rows, geometry.box_columns
     grid = [
         (r % height * width + r // height + c) % size + 1 for r in range(size) for c in range(size)

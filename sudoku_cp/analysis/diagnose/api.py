@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sudoku_cp.analysis.clues import Clue, ClueSolver, assignment
+from sudoku_cp.analysis.clues import Clue, ClueSolver, assignment, open_variables
 from sudoku_cp.analysis.diagnose.repairs import confirm_givens, confirm_removal
 from sudoku_cp.analysis.diagnose.search import (
     Findings,
@@ -16,12 +16,12 @@ from sudoku_cp.analysis.task import Analysis
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import TimeLimitError
 from sudoku_cp.formats.entry import Entry
-from sudoku_cp.model.grid import Digits
+from sudoku_cp.model.grid import Digits, Grid
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.pairs import Negative
 from sudoku_cp.solving.api import PuzzleLike, readable
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import Result, Status, recast
+from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, Result, Status, recast
 
 DEFAULT_TIMEOUT = 10.0
 RESERVED_SHARE = 0.1
@@ -54,7 +54,7 @@ class Diagnosis(Result):
     """Each single given that would make it unique, whichever solution it leads to."""
 
     FIELDS = (
-        *Result.FIELDS,
+        *VERDICT_FIELDS,
         "conflict",
         "remove",
         "typos",
@@ -63,6 +63,7 @@ class Diagnosis(Result):
         "redundant",
         "optimal",
         "completions",
+        *VARIABLE_FIELDS,
     )
 
 
@@ -81,9 +82,9 @@ class Diagnoser(Analysis[Diagnosis]):
 
     def work(self, entry: Entry, result: Diagnosis, stop: Stop) -> Diagnosis:
         puzzle = entry.require()
-        if result.solution_matches and entry.solution != result.solution:
-            result = replace(result, solution=entry.solution, other_solution=result.solution)
-        solution = result.solution.flat if result.solution else ()
+        if result.solution_matches and entry.solution and result.solution:
+            result = _preferring(entry.solution, result, stop)
+        solution = result.solution.values if result.solution else ()
         searching = stop.sooner(RESERVED_SHARE * (self.request.timeout or 0))
         found, solver = _search(puzzle, result.status, solution, searching)
         result = replace(result, optimal=found.optimal)
@@ -91,6 +92,16 @@ class Diagnoser(Analysis[Diagnosis]):
             result = _with_additions(result, puzzle, solution, found, solver, stop)
             return _with_completions(result, found, solver, stop) if solver else result
         return _with_clues(result, found, solver, stop) if solver else result
+
+
+def _preferring(stated: Grid, result: Diagnosis, stop: Stop) -> Diagnosis:
+    """The result with a valid stated solution as the one that `add` aims at."""
+    if result.solution is None or result.puzzle is None or result.solution.flat == stated.flat:
+        return result
+    whole: Grid | None = stated
+    if stated.geometry.variables:
+        whole = Request()(Entry(result.puzzle.with_givens(stated)), stop).solution
+    return replace(result, solution=whole, other_solution=result.solution) if whole else result
 
 
 def _search(
@@ -119,7 +130,7 @@ def _with_additions(
     stop: Stop,
 ) -> Diagnosis:
     """Fill in `add` and `candidates`. Where the search never began, every blank is added."""
-    added = [(cell, solution[cell]) for cell, given in enumerate(puzzle.givens) if not given]
+    added = [(cell, solution[cell]) for cell in open_variables(puzzle)]
     if solver and found.add is not None:
         needed = set(found.add)
         added = [given for given in added if solver.literal(*given) in needed]

@@ -12,10 +12,7 @@ from sudoku_cp.solving.request import Request
 
 def confirm_givens(puzzle: Puzzle, givens: Iterable[tuple[int, int]], stop: Stop) -> None:
     """Raise unless writing these digits in their cells makes the puzzle unique."""
-    digits = list(puzzle.givens)
-    for cell, digit in givens:
-        digits[cell] = digit
-    _confirm(puzzle.with_givens(digits), ["unique"], stop)
+    _confirm(puzzle.with_values(dict(givens)), ["unique"], stop)
 
 
 def confirm_removal(puzzle: Puzzle, clues: Iterable[Clue], stop: Stop) -> None:

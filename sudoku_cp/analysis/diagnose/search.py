@@ -4,7 +4,7 @@ import random
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sudoku_cp.analysis.clues import ClueSolver
+from sudoku_cp.analysis.clues import ClueSolver, open_variables
 from sudoku_cp.analysis.diagnose.hitting import minimise
 from sudoku_cp.analysis.diagnose.survey import Survey
 from sudoku_cp.model.grid import Digits
@@ -76,11 +76,11 @@ def _shrink_conflict(solver: ClueSolver, conflict: list[int]) -> None:
     givens = {
         clue.given: literal for literal, clue in solver.clues.items() if clue.given is not None
     }
-    digits = solver.puzzle.givens
+    digits = solver.puzzle.placed
     for cell, literal in givens.items():
         for peer in solver.puzzle.structure.peers[cell]:
             pair = [literal, givens.get(peer, 0)]
-            if digits[peer] == digits[cell] and len(conflict) > 2 and not solver.holds(pair):
+            if digits.get(peer) == digits[cell] and len(conflict) > 2 and not solver.holds(pair):
                 conflict[:] = pair
     solver.shrink(conflict)
     chance, clues = random.Random(0), list(solver.clues)
@@ -112,11 +112,9 @@ def _typos(solver: ClueSolver, conflict: list[int]) -> list[tuple[int, int]]:
 def examine_multiple(solver: ClueSolver, found: Findings, solution: Digits) -> None:
     clues = list(solver.clues)
     rival = [*clues, solver.differing_from(solution)]
-    blanks = {
-        solver.literal(cell, solution[cell]): cell
-        for cell, given in enumerate(solver.puzzle.givens)
-        if not given
-    }
+    # Named variables come first, and so are the first to be done without.
+    unstated = sorted(open_variables(solver.puzzle), key=lambda at: at < len(solver.puzzle.givens))
+    blanks = {solver.literal(cell, solution[cell]): cell for cell in unstated}
     found.add = list(blanks)
     solver.shrink(found.add, rival, conflicts=2000)
     survey = Survey(solver, solution)

@@ -10,7 +10,7 @@ from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.solving.api import PuzzleLike, readable
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import Result, recast
+from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, Result, recast
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +22,7 @@ class Explanation(Result):
     grade: Grade | None = None
     steps: tuple[Step, ...] | None = None
 
-    FIELDS = (*Result.FIELDS, "rating", "grade", "steps")
+    FIELDS = (*VERDICT_FIELDS, "rating", "grade", "steps", *VARIABLE_FIELDS)
 
 
 def explain(puzzle: PuzzleLike, *, hint: bool = False, timeout: float | None = None) -> Explanation:

@@ -8,8 +8,10 @@ from itertools import combinations, groupby
 
 from sudoku_cp.analysis.explain.position import Deduction, Position, listing
 from sudoku_cp.engines.backtrack.filters import supported
-from sudoku_cp.model.masks import Mask, digits_of, mask_of
+from sudoku_cp.model.masks import Mask, digits_of, highest, mask_of
 from sudoku_cp.model.primitives import AllDifferent
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.structure import Constraint
 
 SUBSETS = {2: "pair", 3: "triple", 4: "quad"}
 FISH = {2: "X-wing", 3: "swordfish", 4: "jellyfish"}
@@ -36,27 +38,21 @@ def naked_single(position: Position) -> Iterator[Deduction]:
     for cell, mask in enumerate(position.masks):
         if mask.bit_count() == 1:
             because = f"Only one candidate is left in {position.names[cell]}"
-            yield Deduction(
-                "naked single", 2.3, because, [cell], placed=[(cell, mask.bit_length())]
-            )
+            yield Deduction("naked single", 2.3, because, [cell], placed=[(cell, highest(mask))])
+
+
+def _reasoned_together(constraint: Constraint) -> tuple[Rule | None, tuple[int, ...]]:
+    rule = constraint.rule
+    return rule, () if rule and rule.is_clue else constraint.cells
 
 
 def one_rule(position: Position) -> Iterator[Deduction]:
     """One clue of a variant, or one pair under a global rule, has no use for some candidates."""
-    constraints = (
-        c
-        for c in position.puzzle.structure.constraints
-        if not isinstance(c.primitive, AllDifferent)
-    )
-    for (rule, part), group in groupby(
-        constraints, lambda c: (c.rule, () if c.rule and c.rule.is_clue else c.cells)
-    ):
+    constraints = position.puzzle.structure.constraints
+    others = (c for c in constraints if not isinstance(c.primitive, AllDifferent))
+    for (rule, part), group in groupby(others, _reasoned_together):
         together = list(group)
-        masks = {
-            cell: position.masks[cell] or mask_of([position.digits[cell]])
-            for c in together
-            for cell in c.cells
-        }
+        masks = {cell: position.domain(cell) for c in together for cell in c.cells}
         before = None
         while masks != before:
             before = dict(masks)
@@ -65,15 +61,14 @@ def one_rule(position: Position) -> Iterator[Deduction]:
                     cells, supported(primitive, [masks[c] for c in cells]), strict=True
                 ):
                     masks[cell] &= kept
-        if removed := [
-            lost for cell in sorted(masks) for lost in position.among([cell], ~masks[cell])
-        ]:
-            where = f" on {position.named(part)}" if part else ""
+        on_grid = sorted(cell for cell in masks if cell < len(position.names))
+        if removed := [lost for cell in on_grid for lost in position.among([cell], ~masks[cell])]:
+            where = f" on {position.named(on_grid)}" if part and len(on_grid) <= 2 else ""
             yield Deduction(
                 "rule",
                 2.4,
                 f"Not every candidate can take part in the {rule}{where}",
-                masks,
+                on_grid,
                 removed,
             )
 
@@ -114,8 +109,8 @@ def naked_subset(position: Position, count: int, rating: float) -> Iterator[Dedu
 
 
 def _places_mask(position: Position, house: tuple[int, ...], digit: int) -> Mask:
-    """Which of a house's cells, by their order in it, may hold the digit."""
-    return sum((position.masks[cell] >> (digit - 1) & 1) << at for at, cell in enumerate(house))
+    """Which of a house's cells, numbered from 1, may hold the digit."""
+    return sum((position.masks[cell] >> digit & 1) << at for at, cell in enumerate(house, 1))
 
 
 def hidden_subset(position: Position, count: int, rating: float) -> Iterator[Deduction]:

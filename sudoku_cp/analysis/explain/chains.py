@@ -37,7 +37,7 @@ def _rivals(structure: Structure) -> list[int]:
     """For each candidate, those that cannot be true along with it."""
     size = structure.geometry.size
     rivals = []
-    for cell, peers in enumerate(structure.peers):
+    for cell, peers in enumerate(structure.peers[: size * size]):
         own, seen = ((1 << size) - 1) << cell * size, sum(1 << peer * size for peer in peers)
         rivals += [own ^ (1 << cell * size + k) | seen << k for k in range(size)]
     return rivals
@@ -54,7 +54,7 @@ def _house_choices(position: Position, digit: int) -> list[Choice]:
 
 def _all_choices(position: Position) -> list[Choice]:
     cells = [
-        Choice(mask << cell * position.size, None)
+        Choice(mask >> 1 << cell * position.size, None)
         for cell, mask in enumerate(position.masks)
         if mask
     ]

@@ -7,7 +7,7 @@ from sudoku_cp.analysis.clues import ClueSolver, assignment
 from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.model.grid import Digits
-from sudoku_cp.model.masks import digits_of
+from sudoku_cp.model.masks import digits_of, mask_of
 
 FIRST_BUDGET = 4
 ENOUGH = 40
@@ -57,9 +57,8 @@ class CoreFinder:
         position, solver = self._position, self._solver
         puzzle = position.puzzle
         facts = {literal: clue.name for literal, clue in solver.clues.items() if clue.rule}
-        written = [
-            1 << (digit - 1) if digit else (1 << position.size) - 1 for digit in position.digits
-        ]
+        every = mask_of(puzzle.geometry.digits)
+        written = [1 << digit if digit else every for digit in position.digits]
         for cell, unseen in enumerate(puzzle.structure.narrow(written)):
             if digit := position.digits[cell]:
                 facts[solver.literal(cell, digit)] = assignment(puzzle, cell, digit)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+from sudoku_cp.errors import UnsupportedError
 from sudoku_cp.model.masks import Mask, digits_of
 from sudoku_cp.model.primitives import AllDifferent
 from sudoku_cp.model.puzzle import Puzzle
@@ -55,23 +56,38 @@ def listing(words: Iterable[object], last: str = "and") -> str:
 
 class Position:
     def __init__(self, puzzle: Puzzle) -> None:
+        if not puzzle.geometry.is_usual or puzzle.geometry.variables:
+            raise UnsupportedError(
+                "steps need an N x N grid with houses, the digits 1 to N and no named variables"
+            )
         self.puzzle, self.size = puzzle, puzzle.size
         self.names = puzzle.geometry.cells
         self.digits = list(puzzle.givens)
         """What is written; 0 in an open cell."""
-        narrowed = puzzle.structure.narrow(puzzle.domains)
+        narrowed = puzzle.structure.narrow(puzzle.domains)[: len(self.names)]
         self.masks: list[Mask] = [
             0 if given else mask for given, mask in zip(self.digits, narrowed, strict=True)
         ]
         """The candidates of each open cell; none in a written one."""
-        self.peers = [frozenset(peers) for peers in puzzle.structure.peers]
+        self.peers = [
+            frozenset(peer for peer in peers if peer < len(self.names))
+            for peers in puzzle.structure.peers[: len(self.names)]
+        ]
         self.houses = [
             House(primitive.name or f"the {rule}", cells)
             for primitive, cells, rule in puzzle.structure.constraints
-            if isinstance(primitive, AllDifferent) and len(cells) == self.size
+            if isinstance(primitive, AllDifferent)
+            and len(cells) == self.size
+            and max(cells) < len(self.names)
         ]
         """Rows, then columns, then boxes, then any others."""
         self.rows, self.columns = self.houses[: self.size], self.houses[self.size : 2 * self.size]
+
+    def domain(self, variable: int) -> Mask:
+        """What a cell, written or not, or a hidden variable may be."""
+        if variable >= len(self.names):
+            return self.puzzle.structure.masks[variable]
+        return self.masks[variable] or 1 << self.digits[variable]
 
     def open_cells(self, cells: Iterable[int] | None = None) -> list[int]:
         return [
@@ -81,7 +97,7 @@ class Position:
         ]
 
     def places(self, cells: Iterable[int], digit: int) -> list[int]:
-        bit = 1 << (digit - 1)
+        bit = 1 << digit
         return [cell for cell in cells if self.masks[cell] & bit]
 
     def union(self, cells: Iterable[int]) -> Mask:
@@ -104,11 +120,11 @@ class Position:
 
     def apply(self, placed: Iterable[Candidate], removed: Iterable[Candidate]) -> None:
         for cell, digit in removed:
-            self.masks[cell] &= ~(1 << (digit - 1))
+            self.masks[cell] &= ~(1 << digit)
         for cell, digit in placed:
             self.digits[cell], self.masks[cell] = digit, 0
             for peer in self.peers[cell]:
-                self.masks[peer] &= ~(1 << (digit - 1))
+                self.masks[peer] &= ~(1 << digit)
 
     def replay(self, step: Step) -> None:
         def parse(texts: Iterable[str]) -> list[Candidate]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sudoku_cp.analysis.explain.basic import covers
 from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
-from sudoku_cp.model.masks import Mask, digits_of, mask_of
+from sudoku_cp.model.masks import Mask, digits_of, highest, mask_of
 from sudoku_cp.model.rules.houses import STANDARD_RULES
 
 
@@ -69,7 +69,7 @@ def _escapes(
     if extra.bit_count() == 1:
         yield (
             0,
-            f", and {position.named(roof, 'or')} must be {extra.bit_length()}",
+            f", and {position.named(roof, 'or')} must be {highest(extra)}",
             (),
             position.among(position.seeing_all(roof), extra),
         )
@@ -111,7 +111,7 @@ def bivalue_grave(position: Position) -> Iterator[Deduction]:
     counts = {
         sum(left[c] >> k & 1 for c in h.cells)
         for h in position.houses
-        for k in range(position.size)
+        for k in range(1, position.size + 1)
     }
     if (
         not extras

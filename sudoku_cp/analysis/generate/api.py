@@ -8,7 +8,14 @@ from typing import Literal, TypeAlias
 
 from sudoku_cp.analysis.explain.ladder import GRADES, Grade, grade_of
 from sudoku_cp.engines.stop import Stop, run_aside
-from sudoku_cp.errors import EngineError, InputError, ShortfallError, SudokuError, TimeLimitError
+from sudoku_cp.errors import (
+    EngineError,
+    InputError,
+    ShortfallError,
+    SudokuError,
+    TimeLimitError,
+    UnsupportedError,
+)
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.geometry import Box
 from sudoku_cp.model.grid import Digits, Grid
@@ -73,6 +80,11 @@ class Order:
 
     def __post_init__(self) -> None:
         check_timeout(self.timeout)
+        if not self.frame.geometry.is_usual or self.frame.geometry.variables:
+            raise UnsupportedError(
+                "unsupported: generate needs an N x N grid with houses, the digits 1 to N and no "
+                "named variables"
+            )
         if not isinstance(self.seed, int):
             raise InputError(f"seed must be a whole number, not {self.seed!r:.40}")
         for name, value, choices in (

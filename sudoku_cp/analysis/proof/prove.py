@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from sudoku_cp.analysis.proof import encoding
 from sudoku_cp.analysis.proof.drat import drat_text
-from sudoku_cp.analysis.proof.verify import CERTIFICATE, FORMULA, PROOF, VERSION
+from sudoku_cp.analysis.proof.verify import CERTIFICATE, FORMULA, PROOF
 from sudoku_cp.analysis.task import Analysis
 from sudoku_cp.engines.sat.solver import SlicedSolver
 from sudoku_cp.engines.stop import Stop
@@ -62,21 +62,25 @@ class Prover(Analysis[Result]):
 
 
 def _files(puzzle: Puzzle, result: Result, stop: Stop) -> dict[str, str]:
+    name, definition = encoding.name_for(puzzle), definition_of(puzzle)
+    solutions = [grid for grid in (result.solution, result.other_solution) if grid]
     files = {}
     if result.status != "multiple":
-        clauses = encoding.encode(puzzle, result.solution.flat if result.solution else None)
-        files = _refutation(clauses, stop)
+        excluded = solutions[0].values if solutions else None
+        files = _refutation(name, encoding.encode(puzzle, definition, excluded), stop)
     claims = {
-        "version": VERSION,
-        "encoding": encoding.NAME,
-        "puzzle": definition_of(puzzle),
+        "version": definition["version"],
+        "encoding": name,
+        "puzzle": definition,
         "status": result.status,
-        "solutions": [str(grid) for grid in (result.solution, result.other_solution) if grid],
+        "solutions": list(map(str, solutions)),
     }
+    if puzzle.geometry.variables:
+        claims["variables"] = [grid.variables for grid in solutions]
     return files | {CERTIFICATE: json.dumps(claims, indent=2) + "\n"}
 
 
-def _refutation(clauses: Iterable[encoding.Clause], stop: Stop) -> dict[str, str]:
+def _refutation(name: str, clauses: Iterable[encoding.Clause], stop: Stop) -> dict[str, str]:
     """A formula and its proof, from a fresh solver: incremental use spoils its proofs."""
     solver = SlicedSolver(with_proof=True)
 
@@ -87,7 +91,7 @@ def _refutation(clauses: Iterable[encoding.Clause], stop: Stop) -> dict[str, str
             yield clause
 
     with solver.pysat:
-        formula = encoding.dimacs(loading())
+        formula = encoding.dimacs(name, loading())
         if solver.satisfiable([], stop):
             raise EngineError("the certificate's formula has a solution that the engine missed")
         return {FORMULA: formula, PROOF: drat_text(solver.binary_proof(), stop)}

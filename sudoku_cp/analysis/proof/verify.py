@@ -12,10 +12,10 @@ from sudoku_cp.errors import CertificateError, InputError, UnsupportedError, imp
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.limits import MAX_RECORD_BYTES
 from sudoku_cp.formats.setters.definition import load_json, read_definition
-from sudoku_cp.model.grid import read_digits
+from sudoku_cp.model.grid import Grid, read_cells
 from sudoku_cp.model.puzzle import Puzzle
 
-VERSION = 1
+VERSION = 2
 CERTIFICATE, FORMULA, PROOF = "certificate.json", "formula.cnf", "proof.drat"
 SOLUTIONS_NEEDED = {"unsolvable": 0, "unique": 1, "multiple": 2}
 MAX_PROOF_BYTES = 2**30
@@ -52,37 +52,52 @@ def verify(folder: str | os.PathLike[str]) -> Verified:
         puzzle, status, solutions = _claims(data)
     except InputError as error:
         raise CertificateError(f"{CERTIFICATE}: {error}") from None
-    for number, solution in enumerate(solutions, 1):
-        if faults := puzzle.faults(solution):
+    grids = []
+    for number, (solution, variables) in enumerate(solutions, 1):
+        try:
+            grid = _grid(puzzle, solution, variables)
+        except InputError as error:
+            raise CertificateError(f"solution {number} is wrong: malformed: {error}") from None
+        if faults := puzzle.faults(grid):
             raise CertificateError(f"solution {number} is wrong: {faults[0]}")
-    grids = [read_digits(solution) for solution in solutions]
+        grids.append(grid.values)
     if len(set(grids)) < len(grids):
         raise CertificateError("the two solutions are the same")
     if status != "multiple":
-        _check_refutation(
-            path, encoding.dimacs(encoding.encode(puzzle, grids[0] if grids else None))
-        )
+        clauses = encoding.encode(puzzle, data["puzzle"], grids[0] if grids else None)
+        _check_refutation(path, encoding.dimacs(data["encoding"], clauses))
     return Verified(puzzle, status)
 
 
-def _claims(data: Any) -> tuple[Puzzle, str, list[str]]:
+def _claims(data: Any) -> tuple[Puzzle, str, list[tuple[str, object]]]:
+    """The puzzle, its verdict, and each solution with its named variables."""
     if not isinstance(data, Mapping) or type(data.get("version")) is not int or data["version"] < 1:
         raise InputError("it has no format version")
     if data["version"] > VERSION:
         raise UnsupportedError(
             f"certificate version {data['version']} is newer than this release reads"
         )
-    if data.get("encoding") != encoding.NAME:
-        raise InputError(f"the encoding is {data.get('encoding')!r:.40}, not {encoding.NAME!r}")
     status, solutions = str(data.get("status")), data.get("solutions")
     if status not in SOLUTIONS_NEEDED:
         raise InputError(f"{status!r:.40} is not a verdict")
-    if (
-        not isinstance(solutions, list)
-        or [type(s) for s in solutions] != [str] * SOLUTIONS_NEEDED[status]
-    ):
-        raise InputError(f"the verdict {status} goes with {SOLUTIONS_NEEDED[status]} solution(s)")
-    return read_definition(data.get("puzzle"), ReadOptions()).require(), status, solutions
+    needed = SOLUTIONS_NEEDED[status]
+    if not isinstance(solutions, list) or [type(s) for s in solutions] != [str] * needed:
+        raise InputError(f"the verdict {status} goes with {needed} solution(s)")
+    variables = data.get("variables", [{}] * needed)
+    if not isinstance(variables, list) or len(variables) != needed:
+        raise InputError("`variables` must have an object for each solution")
+    puzzle = read_definition(data.get("puzzle"), ReadOptions()).require()
+    if data.get("encoding") != (name := encoding.name_for(puzzle)):
+        raise InputError(f"the encoding is {data.get('encoding')!r:.40}, not {name!r}")
+    return puzzle, status, list(zip(solutions, variables, strict=True))
+
+
+def _grid(puzzle: Puzzle, solution: str, variables: object) -> Grid:
+    names = [name for name, _ in puzzle.geometry.variables]
+    if not isinstance(variables, Mapping) or any(type(variables.get(n)) is not int for n in names):
+        raise InputError("it does not give each named variable a whole number")
+    extras = tuple(variables[name] for name in names)
+    return Grid(read_cells(solution, puzzle.geometry), puzzle.geometry, extras)
 
 
 def _check_refutation(folder: Path, expected: str) -> None:

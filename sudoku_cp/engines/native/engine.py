@@ -47,7 +47,7 @@ class Native(Engine):
             return search.on_solution is not None or search.count < 2
 
         search.stop.check()
-        cells, counts = array("H", domains), array("q", [0])
+        cells, counts = array("H", [mask >> 1 for mask in domains]), array("q", [0])
         limit = min(search.limit, NO_BUDGET)
         search.built()
         finished, guesses = _kernel.solve(
@@ -67,7 +67,9 @@ class Native(Engine):
 def solve_batch(
     cells: "NDArray[Any]", limit: int, stop: Stop, budget: int = NO_BUDGET, simd: str = "auto"
 ) -> "tuple[NDArray[np.uint8], NDArray[np.int64]]":
-    """First solutions and counts for (n, 81) digits (uint8) or candidate masks (uint16).
+    """First solutions and counts for (n, 81) digits (uint8) or masks (uint16).
+
+    In the kernel's masks, bit 0 stands for the digit 1.
 
     A puzzle that takes more than `budget` guesses in one lane has the count OVER_BUDGET.
     """

@@ -1,121 +1,134 @@
 """Primitives as clauses."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+from typing import assert_never
 
 from sudoku_cp.engines.sat.formula import Formula
+from sudoku_cp.engines.sat.regions import encode_connected
 from sudoku_cp.engines.sat.sums import combinations_of, encode_combinations, encode_sum
+from sudoku_cp.engines.sat.tables import encode_automaton, encode_table
 from sudoku_cp.engines.stop import Stop
-from sudoku_cp.model.primitives import AllDifferent, Automaton, Linear, Table
+from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Connected, Linear, Table
 from sudoku_cp.model.structure import Constraint, Structure
 
 MOST_TABULATED = 3
-"""A sum of this many cells or fewer is encoded as a table, which propagates every digit."""
+MOST_TABULATED_ROWS = 16**3
+"""A sum this short and narrow is encoded as a table, which propagates every digit."""
 
 
-def encode(
-    formula: Formula, structure: Structure, stop: Stop, extended: bool = True
-) -> Iterator[None]:
-    """Add the whole structure, pausing often, so that the caller can drain the clauses.
+class Encoder:
+    """Adds a structure to a formula.
 
     The minimal encoding says that each cell has a digit and that no house repeats one. The
     extended one adds what follows: no cell has two digits, and each house has every digit.
     """
-    yield from encode_cells(formula, stop, extended)
-    for constraint in structure.constraints:
-        stop.check()
-        encode_constraint(formula, structure, constraint, stop, extended)
-        yield
 
+    def __init__(
+        self, formula: Formula, structure: Structure, stop: Stop, extended: bool = True
+    ) -> None:
+        self._formula, self._structure, self._stop = formula, structure, stop
+        self._extended = extended
+        self._groups: list[list[Constraint]] = [[] for _ in structure.variables]
+        """For each variable, the all-differents over it that hold here."""
+        for constraint in structure.constraints:
+            if isinstance(constraint.primitive, AllDifferent):
+                for cell in constraint.cells:
+                    self._groups[cell].append(constraint)
 
-def encode_cells(formula: Formula, stop: Stop, extended: bool = True) -> Iterator[None]:
-    for cell in formula.literals:
-        stop.check()
-        formula.add(cell.values())
-        if extended:
-            formula.at_most_one(list(cell.values()))
-        yield
+    def everything(self) -> Iterator[None]:
+        """Add the whole structure, pausing often, so that the caller can drain the clauses."""
+        yield from self.variables()
+        for constraint in self._structure.constraints:
+            self.constraint(constraint)
+            yield
 
+    def variables(self) -> Iterator[None]:
+        """Each variable has exactly one value. In a house, "at most one" follows from the rest."""
+        formula, houses = self._formula, self._structure.houses
+        housed = set() if self._extended else {cell for house in houses for cell in house}
+        for at, cell in enumerate(formula.literals):
+            self._stop.check()
+            literals = list(cell.values())
+            if literals and literals[0] < 0:
+                continue  # a literal and its negation
+            formula.add(literals)
+            if at not in housed:
+                formula.at_most_one(literals)
+            yield
 
-def encode_constraint(
-    formula: Formula,
-    structure: Structure,
-    constraint: Constraint,
-    stop: Stop,
-    extended: bool = True,
-) -> None:
-    primitive, cells, _ = constraint
-    geometry = structure.geometry
-    match primitive:
-        case AllDifferent():
-            for digit in geometry.digits:
-                places = formula.holding(cells, digit)
-                formula.at_most_one(places)
-                if extended and len(cells) >= geometry.size:
-                    formula.add(places)
-        case Table() if len(cells) == 2:
-            _encode_supports(formula, cells, primitive.rows)
-        case Table():
-            _encode_automaton(formula, cells, primitive.as_automaton())
-        case Automaton():
-            _encode_automaton(formula, cells, primitive)
-        case Linear():
-            _encode_linear(formula, structure, constraint, primitive, stop)
+    def constraint(self, constraint: Constraint, beside: Sequence[Constraint] = ()) -> None:
+        """`beside` are the constraints of the same option, if this one is inside an any-of."""
+        self._stop.check()
+        primitive, cells, _ = constraint
+        match primitive:
+            case AllDifferent():
+                self._all_different(cells)
+            case Linear():
+                self._linear(constraint, primitive, beside)
+            case Table():
+                encode_table(self._formula, cells, primitive)
+            case Automaton():
+                encode_automaton(self._formula, cells, primitive, self._stop)
+            case AnyOf():
+                self._any_of(self._structure.options(constraint))
+            case Connected():
+                encode_connected(self._formula, cells, primitive, self._stop)
+            case _:
+                assert_never(primitive)
 
+    def _all_different(self, cells: Sequence[int]) -> None:
+        formula = self._formula
+        digits = formula.digits_in(cells)
+        if len(digits) < len(cells):
+            formula.add([])
+        for digit in digits:
+            self._stop.check()
+            places = formula.holding(cells, digit)
+            formula.at_most_one(places)
+            if self._extended and len(digits) == len(cells):
+                formula.add(places)
 
-def _encode_linear(
-    formula: Formula, structure: Structure, constraint: Constraint, linear: Linear, stop: Stop
-) -> None:
-    # Only lean on groups that hold whenever this constraint does, so that clues stay removable.
-    groups = [
-        set(cells)
-        for primitive, cells, rule in structure.constraints
-        if isinstance(primitive, AllDifferent)
-        and rule
-        and (rule is constraint.rule or not rule.is_clue)
-    ]
-    cells, size = constraint.cells, structure.geometry.size
-    is_cage = set(linear.coefficients) == {1} and any(group.issuperset(cells) for group in groups)
-    if is_cage and (sets := combinations_of(len(cells), linear.total, size)) is not None:
-        encode_combinations(formula, cells, sets, size)
-    elif constraint.rule is None:
-        return  # an implied sum helps as combinations; as adders it slows the search severalfold
-    elif len(cells) <= MOST_TABULATED and size <= 16:
-        table = Table.of(linear.cells, size, lambda *digits: linear.accepts(digits))
-        encode_constraint(formula, structure, constraint._replace(primitive=table), stop)
-    else:
-        encode_sum(formula, cells, linear, groups, stop)
+    def _any_of(self, options: Sequence[Sequence[Constraint]]) -> None:
+        """One of the options is switched on, and its clauses hold while it is."""
+        formula, switches = self._formula, []
+        for option in options:
+            primitive, cells, _ = option[0]
+            if len(option) == len(cells) == 1 and isinstance(primitive, Table):
+                switches += [
+                    found for (d,) in primitive.rows for found in formula.holding(cells, d)
+                ]
+                continue
+            switches.append(formula.fresh())
+            with formula.only_if(switches[-1]):
+                for constraint in option:
+                    self.constraint(constraint, option)
+        formula.add(switches)
 
+    def _linear(self, constraint: Constraint, linear: Linear, beside: Sequence[Constraint]) -> None:
+        formula, cells = self._formula, constraint.cells
+        groups = self._groups_under(constraint, beside)
+        is_cage = set(linear.coefficients) == {1} and any(g.issuperset(cells) for g in groups)
+        sets = combinations_of(formula.digits_in(cells), len(cells), linear) if is_cage else None
+        choices = [formula.literals[cell] for cell in cells]
+        if sets is not None:
+            encode_combinations(formula, cells, sets)
+        elif constraint.rule is None:
+            return  # an implied sum helps as combinations; as adders it slows the search
+        elif len(cells) <= MOST_TABULATED and prod(map(len, choices)) <= MOST_TABULATED_ROWS:
+            rows = list(filter(linear.accepts, product(*choices)))
+            encode_table(formula, cells, Table(linear.cells, rows))
+        else:
+            encode_sum(formula, cells, linear, groups, self._stop)
 
-def _encode_supports(formula: Formula, cells: Sequence[int], rows: Sequence[Sequence[int]]) -> None:
-    """A digit in either of two cells needs one of its partners in the other."""
-    for side in (0, 1):
-        own, other = formula.literals[cells[side]], formula.literals[cells[1 - side]]
-        partners = defaultdict(list)
-        for row in rows:
-            if row[1 - side] in other:
-                partners[row[side]].append(other[row[1 - side]])
-        for digit, literal in own.items():
-            if len(partners[digit]) < len(other):
-                formula.add([-literal, *partners[digit]])
-
-
-def _encode_automaton(formula: Formula, cells: Sequence[int], automaton: Automaton) -> None:
-    """A variable a state and a variable an edge. Each needs its neighbours on the path."""
-    states: dict[int, int] = defaultdict(formula.fresh)
-    formula.add([states[Automaton.START]])
-    formula.add([states[Automaton.END]])
-    for cell, layer in zip(cells, automaton.layers, strict=True):
-        digits = formula.literals[cell]
-        needs: dict[int, list[int]] = {literal: [] for literal in digits.values()}
-        for state, digit, to in layer:
-            ends = [needs.setdefault(states[state], []), needs.setdefault(states[to], [])]
-            if digit in digits:
-                edge = formula.fresh()
-                for literal in (states[state], digits[digit], states[to]):
-                    formula.add([-edge, literal])
-                formula.add([-states[state], -digits[digit], edge])
-                for edges in (*ends, needs[digits[digit]]):
-                    edges.append(edge)
-        for literal, edges in needs.items():
-            formula.add([-literal, *edges])
+    def _groups_under(self, constraint: Constraint, beside: Sequence[Constraint]) -> list[set[int]]:
+        """The groups that hold whenever this constraint does, so that clues stay removable."""
+        touching = dict.fromkeys(
+            cells
+            for cell in constraint.cells
+            for _, cells, rule in self._groups[cell]
+            if rule and (rule is constraint.rule or not rule.is_clue)
+        )
+        siblings = (other.cells for other in beside if isinstance(other.primitive, AllDifferent))
+        return [set(cells) for cells in (*touching, *siblings)]

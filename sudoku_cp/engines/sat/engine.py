@@ -3,7 +3,7 @@
 import pysat
 
 from sudoku_cp.engines.base import Engine, Option, Search, Settings
-from sudoku_cp.engines.sat.encode import encode
+from sudoku_cp.engines.sat.encode import Encoder
 from sudoku_cp.engines.sat.formula import ENCODINGS, Formula
 from sudoku_cp.engines.sat.solver import SOLVERS, SlicedSolver
 from sudoku_cp.engines.stop import Stop, run_aside
@@ -57,7 +57,7 @@ class Sat(Engine):
 
     def __init__(self, structure: Structure, settings: Settings) -> None:
         super().__init__(with_implied_sums(structure), settings)
-        small = structure.geometry.size <= 9 and not structure.rules
+        small = structure.geometry.is_usual and structure.geometry.size <= 9 and not structure.rules
         reuse, prune = settings["reuse"], settings["prune"]
         self.reuse = reuse == "yes" or (reuse == "auto" and small and prune != "yes")
         self.prune = not self.reuse and prune != "no"
@@ -72,16 +72,16 @@ class Sat(Engine):
         """The variables for a puzzle, with its givens as unit clauses unless it will be reused."""
         encoding = self.settings["encoding"]
         if self.prune:
-            return Formula(self.structure.narrow(domains), encoding)
-        formula = Formula([(1 << self.structure.geometry.size) - 1] * len(domains), encoding)
+            return Formula(self.structure, self.structure.narrow(domains), encoding)
+        formula = Formula(self.structure, self.structure.masks[: len(domains)], encoding)
         if not self.reuse:
             formula.clauses += [[literal] for literal in formula.restriction(domains)]
         return formula
 
     def _build(self, domains: Domains, stop: Stop) -> tuple[Formula, SlicedSolver, dict[str, int]]:
         formula, solver = self.new_formula(domains), SlicedSolver(self.settings["solver"])
-        solver.tune_for(self.structure.geometry.size)
-        for _ in encode(formula, self.structure, stop, self.extended):
+        solver.tune_for(len(self.structure.geometry.digits))
+        for _ in Encoder(formula, self.structure, stop, self.extended).everything():
             solver.drain(formula)
         return formula, solver, {"variables": formula.top, "constraints": solver.clause_count}
 

@@ -1,13 +1,15 @@
 """A growing list of clauses, and the one owner of its variable numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import combinations
 from typing import TypeAlias
 
 from pysat.card import CardEnc, EncType
 
 from sudoku_cp.model.grid import Digits
-from sudoku_cp.model.masks import Domains, digits_of
+from sudoku_cp.model.masks import Domains, Mask, digits_of, highest
+from sudoku_cp.model.structure import Structure
 
 Clause: TypeAlias = list[int]
 
@@ -19,24 +21,41 @@ MOST_PAIRWISE = 32
 class Formula:
     """Variables 1, 2, ... are the candidates, in reading order; auxiliary ones follow."""
 
-    def __init__(self, domains: Domains, encoding: str = "auto") -> None:
+    def __init__(self, structure: Structure, domains: Domains, encoding: str = "auto") -> None:
         self.encoding = encoding
         self.clauses: list[Clause] = []
         self.top = 0
         """The highest variable in use."""
-        self.guard: int | None = None
-        """While set, new clauses hold only when this literal is true."""
+        self._guard: int | None = None
         self.literals = [{digit: self.fresh() for digit in digits_of(m)} for m in domains]
-        """For each cell, the variable that says it holds each digit."""
+        """For each cell or other variable of the puzzle, the literal for each of its values."""
         self._digit_of = [0, *(digit for cell in self.literals for digit in cell)]
+        self.literals += map(self._hidden, structure.masks[len(domains) :])
         self._orders: dict[int, list[int]] = {}
+
+    def _hidden(self, mask: Mask) -> dict[int, int]:
+        """A hidden variable of two values needs only one literal and its negation."""
+        values = digits_of(mask)
+        if len(values) == 2:
+            higher = self.fresh()
+            return {values[0]: -higher, values[1]: higher}
+        return {value: self.fresh() for value in values}
 
     def fresh(self) -> int:
         self.top += 1
         return self.top
 
+    @contextmanager
+    def only_if(self, guard: int | None) -> Iterator[None]:
+        """Meanwhile, new clauses hold only when this literal is true."""
+        outer, self._guard = self._guard, guard
+        try:
+            yield
+        finally:
+            self._guard = outer
+
     def add(self, clause: Iterable[int]) -> None:
-        self.clauses.append([*clause] if self.guard is None else [*clause, -self.guard])
+        self.clauses.append([*clause] if self._guard is None else [*clause, -self._guard])
 
     def at_most_one(self, literals: Sequence[int]) -> None:
         encoding = self.encoding
@@ -47,16 +66,30 @@ class Formula:
         else:
             made = CardEnc.atmost(literals, 1, top_id=self.top, encoding=getattr(EncType, encoding))
             clauses, self.top = made.clauses, max(self.top, made.nv)
-        self.clauses += clauses if self.guard is None else [[*c, -self.guard] for c in clauses]
+        self.clauses += clauses if self._guard is None else [[*c, -self._guard] for c in clauses]
+
+    def any_of(self, literals: Sequence[int]) -> int:
+        """A literal that is true exactly when one of these is. A definition is never guarded."""
+        if len(literals) == 1:
+            return literals[0]
+        either = self.fresh()
+        self.clauses += [[-either, *literals], *([-literal, either] for literal in literals)]
+        return either
 
     def holding(self, cells: Iterable[int], digit: int) -> list[int]:
         """The variables that put a digit in any of the cells."""
         return [self.literals[cell][digit] for cell in cells if digit in self.literals[cell]]
 
+    def digits_in(self, cells: Iterable[int]) -> list[int]:
+        """The digits that any of the cells may hold, rising."""
+        return sorted(set[int]().union(*(self.literals[cell] for cell in cells)))
+
     def order(self, cell: int) -> list[int]:
         """For each candidate of a cell but the lowest, a literal for "at least this digit"."""
+        equals = list(self.literals[cell].values())
+        if len(equals) == 2:
+            return equals[1:]
         if cell not in self._orders:
-            equals = list(self.literals[cell].values())
             above = self._orders[cell] = [self.fresh() for _ in equals[1:]]
             for at, reached in enumerate(above):  # a definition, so it is never guarded
                 self.clauses += [[-equals[at], -reached], [-equals[at + 1], reached]]
@@ -68,11 +101,11 @@ class Formula:
     def restriction(self, domains: Domains) -> list[int]:
         """The literals that cut the candidates down to these domains."""
         found: list[int] = []
-        for cell, mask in zip(self.literals, domains, strict=True):
+        for cell, mask in zip(self.literals, domains, strict=False):
             if mask.bit_count() == 1:
-                found.append(cell[mask.bit_length()])
+                found.append(cell[highest(mask)])
             elif mask.bit_count() < len(cell):
-                found += [-literal for d, literal in cell.items() if not mask >> (d - 1) & 1]
+                found += [-literal for digit, literal in cell.items() if not mask >> digit & 1]
         return found
 
     def decode(self, model: Sequence[int]) -> Digits:
@@ -80,5 +113,5 @@ class Formula:
         return tuple([digit_of[literal] for literal in model[: len(digit_of) - 1] if literal > 0])
 
     def forbidding(self, solution: Digits) -> Clause:
-        """The clause that rules out one grid. It names cells only, never auxiliary variables."""
-        return [-cell[digit] for cell, digit in zip(self.literals, solution, strict=True)]
+        """The clause that rules out one solution. It names no hidden or auxiliary variable."""
+        return [-cell[digit] for cell, digit in zip(self.literals, solution, strict=False)]

@@ -54,8 +54,20 @@ def encode_sum(
         right = add_up(halves[1], low - left_high, high - left_low)
         return _add(formula, left, right, low, high, stop)
 
-    whole = add_up(_distinct_parts(weights, groups), linear.total, linear.total)
-    _add(formula, whole, Number([0], []), linear.total, linear.total, stop)
+    whole = add_up(_distinct_parts(weights, groups), linear.low, linear.high)
+    _add(formula, whole, Number([0], []), linear.low, linear.high, stop)
+
+
+def encode_count(formula: Formula, literals: Sequence[int], count: int, stop: Stop) -> None:
+    """Exactly so many of the literals are true."""
+
+    def add_up(part: Sequence[int]) -> Number:
+        if len(part) <= 1:
+            return Number(list(range(len(part) + 1)), list(part))
+        left, right = add_up(part[: len(part) // 2]), add_up(part[len(part) // 2 :])
+        return _add(formula, left, right, count - len(literals) + len(part), count, stop)
+
+    _add(formula, add_up(literals), Number([0], []), count, count, stop)
 
 
 def _distinct_parts(weights: dict[int, int], groups: Sequence[set[int]]) -> list[list[int]]:
@@ -81,7 +93,7 @@ def _halve(
 
 def _span(formula: Formula, cells: Sequence[int], weight: int) -> tuple[int, int]:
     """The least and greatest weighted sum of cells that all differ."""
-    digits = sorted({digit for cell in cells for digit in formula.literals[cell]})
+    digits = formula.digits_in(cells)
     ends = weight * sum(digits[: len(cells)]), weight * sum(digits[-len(cells) :])
     return min(ends), max(ends)
 
@@ -122,20 +134,22 @@ def _add(formula: Formula, left: Number, right: Number, low: int, high: int, sto
     return total
 
 
-def combinations_of(count: int, total: int, size: int) -> list[tuple[int, ...]] | None:
+def combinations_of(digits: list[int], count: int, linear: Linear) -> list[tuple[int, ...]] | None:
     """The sets of digits that a cage may hold, unless there are too many to list."""
-    sets = list(islice(_combinations(count, total, size), MOST_COMBINATIONS + 1))
+    sets = list(
+        islice(_combinations(digits, count, linear.low, linear.high), MOST_COMBINATIONS + 1)
+    )
     return sets if len(sets) <= MOST_COMBINATIONS else None
 
 
 def encode_combinations(
-    formula: Formula, cells: Sequence[int], sets: Sequence[Sequence[int]], size: int
+    formula: Formula, cells: Sequence[int], sets: Sequence[Sequence[int]]
 ) -> None:
     """Cells that differ hold one of these sets. Learning about which digits a cage has, wherever
     they stand, is far stronger than learning about partial sums."""
     chosen = [formula.fresh() for _ in sets]
     formula.add(chosen)
-    for digit in range(1, size + 1):
+    for digit in formula.digits_in(cells):
         present, places = formula.fresh(), formula.holding(cells, digit)
         formula.add([-present, *places])
         for place in places:
@@ -147,13 +161,14 @@ def encode_combinations(
             formula.add([-choice, present if choice in having else -present])
 
 
-def _combinations(count: int, total: int, highest: int) -> Iterator[tuple[int, ...]]:
-    """Each set of `count` digits up to `highest` that has this total."""
-    least = count * (count + 1) // 2
-    if count > highest or not least <= total <= least + count * (highest - count):
+def _combinations(digits: list[int], count: int, low: int, high: int) -> Iterator[tuple[int, ...]]:
+    """Each set of `count` of the digits whose total is within bounds."""
+    spare = len(digits) - count
+    if spare < 0 or sum(digits[:count]) > high or sum(digits[spare:]) < low:
         return
     if count == 0:
         yield ()
         return
-    for top in range(highest, 0, -1):
-        yield from ((*rest, top) for rest in _combinations(count - 1, total - top, top - 1))
+    for at, top in reversed(list(enumerate(digits))):
+        for rest in _combinations(digits[:at], count - 1, low - top, high - top):
+            yield (*rest, top)

@@ -2,7 +2,8 @@
 
 import difflib
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import MISSING, fields
 from typing import Any
 
@@ -10,14 +11,26 @@ from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.limits import MAX_RULES, TOO_DEEP
 from sudoku_cp.formats.symbols import with_solution
-from sudoku_cp.model.grid import Digits, read_digits
+from sudoku_cp.model.geometry import EVERY_CELL, Geometry
+from sudoku_cp.model.names import write_values
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.base import MAX_RULE_DEPTH, RULES_TOO_DEEP, Rule, with_parts
 from sudoku_cp.model.rules.catalogue import built_in, is_custom
-from sudoku_cp.model.structure import structure_of
 
-VERSION = 1
-KEYS = ("version", "name", "size", "box", "grid", "solution", "candidates", "rule")
+VERSION = 2
+KEYS: dict[str, type] = {
+    "version": int, "name": str, "author": str, "ruleset": str, "size": int, "shape": str,
+    "values": str, "houses": bool, "box": str, "grid": object, "solution": object,
+    "variables": Mapping, "candidates": Mapping, "rule": list,
+}  # fmt: skip
+KINDS_OF_VERSION_1 = {
+    "jigsaw", "extra-region", "diagonal", "windoku", "disjoint-groups", "anti-knight", "anti-king",
+    "non-consecutive", "negative-ratio", "negative-xv", "cage", "sum", "arrow", "double-arrow",
+    "region-sum", "zipper", "thermometer", "whisper", "renban", "nabner", "palindrome", "between",
+    "entropic", "modular", "difference", "ratio", "xv", "greater-than", "odd", "even", "minimum",
+    "maximum", "clone", "quadruple", "indexer", "allowed", "little-killer", "sandwich", "x-sum",
+    "skyscraper",
+}  # fmt: skip
 
 
 class KeyedError(InputError):
@@ -28,27 +41,57 @@ class KeyedError(InputError):
         self.key, self.rule = key, rule
 
 
+# Writing
+
+
+def version_needed(puzzle: Puzzle) -> int:
+    """The oldest version that holds a puzzle, so that the most releases can read it."""
+    is_usual = puzzle.geometry.is_usual and not puzzle.geometry.variables
+    kinds = {rule.kind for rule in puzzle.rules if not is_custom(rule)}
+    return 1 if is_usual and kinds <= KINDS_OF_VERSION_1 else 2
+
+
 def definition_of(puzzle: Puzzle) -> dict[str, Any]:
     """The puzzle as data. A custom rule is only named, so that no reader can mistake it."""
-    data: dict[str, Any] = {
-        "version": VERSION,
-        "size": puzzle.size,
-        "box": puzzle.geometry.box,
-        "grid": str(puzzle),
+    geometry = puzzle.geometry
+    data: dict[str, Any] = {"version": version_needed(puzzle)}
+    if geometry.is_usual:
+        data["size"] = geometry.size
+    else:
+        data |= {"shape": geometry.shape, "values": write_values(geometry.digits)}
+    data |= {"box": geometry.box} if geometry.has_houses else {"houses": False}
+    data["grid"] = str(puzzle)
+    optional = {
+        "variables": _variables(puzzle),
+        "candidates": {cell: list(digits) for cell, digits in puzzle.candidates},
+        "rule": [_rule_data(rule) for rule in puzzle.rules],
     }
-    if puzzle.candidates:
-        data["candidates"] = {cell: list(digits) for cell, digits in puzzle.candidates}
-    if puzzle.rules:
-        data["rule"] = [_rule_data(rule) for rule in puzzle.rules]
-    return data
+    return data | {key: value for key, value in optional.items() if value}
+
+
+def _variables(puzzle: Puzzle) -> dict[str, str]:
+    """The named variables that no rule brings, with those that cover the grid as "shade_*"."""
+    geometry = puzzle.geometry
+    brought = {name for rule in puzzle.rules for name in rule.declares(geometry)}
+    rest, written = list(geometry.variables), {}
+    while rest and rest[-1][0] in brought:
+        rest.pop()
+    while rest:
+        name, values = rest[0]
+        prefix = name.removesuffix("_r1c1")
+        layer = [(member, values) for member in geometry.layer(prefix)] if prefix != name else []
+        is_layer = bool(layer) and rest[: len(layer)] == layer
+        written[prefix + EVERY_CELL if is_layer else name] = write_values(values)
+        del rest[: len(layer) if is_layer else 1]
+    return written
 
 
 def refuse_custom_rules(puzzle: Puzzle, holder: str) -> None:
-    for rule in puzzle.rules:
+    for rule in with_parts(puzzle.rules):
         if is_custom(rule):
             raise UnsupportedError(
                 f"{holder} cannot hold the custom rule class {type(rule).__name__}; "
-                "state it with built-in rules or rules.predicate"
+                "state it with built-in rules or an expression"
             )
 
 
@@ -57,12 +100,17 @@ def _rule_data(rule: Rule) -> dict[str, Any]:
         return {"kind": f"custom {type(rule).__name__}"}
     stated = ((field, getattr(rule, field.name)) for field in fields(rule))
     return {"kind": rule.kind} | {
-        f.name: _as_lists(value) for f, value in stated if value != f.default
+        f.name: _plain(value) for f, value in stated if value != f.default
     }
 
 
-def _as_lists(value: object) -> object:
-    return [_as_lists(item) for item in value] if isinstance(value, tuple) else value
+def _plain(value: object) -> object:
+    if isinstance(value, Rule):
+        return _rule_data(value)
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+# Reading
 
 
 def load_json(text: str) -> Any:
@@ -82,6 +130,31 @@ def read_definition_text(text: str, options: ReadOptions) -> Entry:
 def read_definition(data: object, options: ReadOptions) -> Entry:
     if not isinstance(data, Mapping):
         raise InputError("a puzzle definition must be a table of keys")
+    _check_keys(data)
+    bare = _read_frame(data)
+    rules, skipped = {}, []
+    for number, table in enumerate(data.get("rule", ()), 1):
+        if isinstance(table, Mapping) and options.skips(str(table.get("kind"))):
+            skipped.append(str(table["kind"]))
+        else:
+            rules[number] = _read_rule(table, number)
+    try:
+        ruled = Puzzle.on(bare.geometry, rules=rules.values())
+    except InputError as whole:
+        raise _culprit(bare.geometry, rules) or whole from None
+    with _keyed("candidates"):
+        puzzle = Puzzle.on(ruled.geometry, bare.givens, data.get("candidates", {}), ruled.rules)
+    entry = Entry(
+        puzzle,
+        name=data.get("name"),
+        skipped_rules=tuple(dict.fromkeys(skipped)),
+        author=data.get("author"),
+        ruleset=data.get("ruleset"),
+    )
+    return with_solution(entry, str(data.get("solution", "")))
+
+
+def _check_keys(data: Mapping[str, Any]) -> None:
     version = data.get("version")
     if type(version) is not int or version < 1:
         raise KeyedError(f"a puzzle file starts with version = {VERSION}", "version")
@@ -91,79 +164,91 @@ def read_definition(data: object, options: ReadOptions) -> Entry:
             "version",
         )
     _refuse_unknown_keys(data, KEYS)
-    kinds = {"name": str, "candidates": Mapping, "rule": list, "size": int, "box": str}
-    for key, kind in kinds.items():
-        if key in data and not isinstance(data[key], kind):
-            raise KeyedError(f"'{key}' cannot be {data[key]!r:.40}", key)
+    for key, value in data.items():
+        if not isinstance(value, KEYS[key]):
+            example = {"shape": ', but text such as "6x8"', "values": ', but text such as "0-8"'}
+            raise KeyedError(f"'{key}' cannot be {value!r:.40}{example.get(key, '')}", key)
     if len(data.get("rule", ())) > MAX_RULES:
         raise InputError(f"the puzzle has more rules than the limit of {MAX_RULES:,}")
 
-    key = "grid"
+
+@contextmanager
+def _keyed(key: str) -> Iterator[None]:
     try:
-        givens = _read_grid(data["grid"], data.get("size")) if "grid" in data else None
-        key = "box" if "box" in data else "size"
-        bare = Puzzle(givens, size=data.get("size"), box=data.get("box"))
-        key = "candidates"
-        limits = data.get("candidates", {})
-        Puzzle(size=bare.size, candidates=limits)
+        yield
     except InputError as error:
         raise KeyedError(f"{key}: {error}", key) from None
 
-    rules, skipped = {}, []
-    for number, table in enumerate(data.get("rule", ()), 1):
-        if isinstance(table, Mapping) and options.skips(str(table.get("kind"))):
-            skipped.append(str(table["kind"]))
-        else:
-            rules[number] = _read_rule(table, number)
-    try:
-        puzzle = Puzzle(bare.givens, box=bare.geometry.box, candidates=limits, rules=rules.values())
-    except InputError as whole:
-        raise _culprit(bare, rules) or whole from None
-    entry = Entry(puzzle, name=data.get("name"), skipped_rules=tuple(dict.fromkeys(skipped)))
-    return with_solution(entry, str(data.get("solution", "")))
+
+def _read_frame(data: Mapping[str, Any]) -> Puzzle:
+    """The puzzle with no rules or limits. Its keys are tried in turn, to name the one at fault."""
+    stated: dict[str, Any] = {key: data[key] for key in ("size", "houses", "values") if key in data}
+    if "shape" in data:
+        with _keyed("shape"):
+            Puzzle(shape=data["shape"], size=data.get("size"))
+    elif "size" in data:
+        with _keyed("size"):
+            Puzzle(size=data["size"])
+    stated |= {"shape": data["shape"]} if "shape" in data else {}
+    if "values" in data:
+        with _keyed("values"):
+            is_sized = "size" in data or "shape" in data
+            Puzzle(**stated) if is_sized else Puzzle(values=data["values"], houses=False)
+    if "grid" in data:
+        with _keyed("grid"):
+            stated["givens"] = _grid_rows(data["grid"], data.get("shape"))
+            Puzzle(**stated)
+    with _keyed("box" if "box" in data else "values"):
+        Puzzle(**stated, box=data.get("box"))
+    with _keyed("variables"):
+        return Puzzle(**stated, box=data.get("box"), variables=data.get("variables"))
 
 
-def _read_grid(grid: object, size: int | None) -> Digits:
+def _grid_rows(grid: object, shape: str | None) -> object:
     """The one-line form or rows; uprights and rules between the boxes are allowed."""
-    if isinstance(grid, str):
-        lines = [
-            line.replace("|", " ").split() for line in grid.splitlines() if line.strip(" \t-+=|")
-        ]
-        if len(lines) > 1:
-            spaced = any(len(words) == len(lines) for words in lines)
-            return read_digits([words if spaced else list("".join(words)) for words in lines], size)
-    return read_digits(grid, size)  # type: ignore[arg-type]  # it refuses what is no grid
+    if not isinstance(grid, str):
+        return grid
+    lines = [line.replace("|", " ").split() for line in grid.splitlines() if line.strip(" \t-+=|")]
+    if len(lines) < 2:
+        return grid
+    width = Geometry.shaped(shape).width if shape else len(lines)
+    spaced = any(len(words) == width for words in lines)
+    return [words if spaced else list("".join(words)) for words in lines]
 
 
-def _read_rule(table: object, number: int) -> Rule:
+def _read_rule(table: object, number: int, depth: int = 0) -> Rule:
     if not isinstance(table, Mapping) or not isinstance(table.get("kind"), str):
         raise KeyedError('a rule needs a kind, as in kind = "cage"', None, number)
     if table["kind"] not in built_in():
-        raise KeyedError(
-            f"unknown kind {table['kind']!r:.40}{_suggestion(table['kind'], built_in())}",
-            "kind",
-            number,
-        )
+        suggestion = _suggestion(table["kind"], built_in())
+        raise KeyedError(f"unknown kind {table['kind']!r:.40}{suggestion}", "kind", number)
     kind = built_in()[table["kind"]]
     _refuse_unknown_keys(table, ["kind", *(field.name for field in fields(kind))], number)
     for field in fields(kind):
         if field.default is MISSING and field.name not in table:
             raise KeyedError(f"{kind.kind} needs '{field.name}'", None, number)
+    arguments = {key: value for key, value in table.items() if key != "kind"}
+    if isinstance(inner := arguments.get("rules"), list):
+        if depth > MAX_RULE_DEPTH:
+            raise KeyedError(RULES_TOO_DEEP, "rules", number)
+        arguments["rules"] = [_read_rule(part, number, depth + 1) for part in inner]
     try:
-        return kind(**{key: value for key, value in table.items() if key != "kind"})
+        return kind(**arguments)
     except InputError as error:
-        raise KeyedError(
-            str(error), next((k for k in table if f"'{k}':" in str(error)), None), number
-        ) from None
+        key = next((key for key in table if f"'{key}':" in str(error)), None)
+        raise KeyedError(str(error), key, number) from None
 
 
-def _culprit(bare: Puzzle, rules: Mapping[int, Rule]) -> KeyedError | None:
+def _culprit(geometry: Geometry, rules: Mapping[int, Rule]) -> KeyedError | None:
     """The first rule that does not fit the grid."""
-    for number, rule in rules.items():
-        try:
-            structure_of(bare.geometry, (rule,))
-        except InputError as error:
-            return KeyedError(str(error), None, number)
+    number = 0
+    try:
+        for number in rules:
+            geometry = geometry.with_variables(rules[number].declares(geometry))
+        for number in rules:
+            Puzzle.on(geometry, rules=[rules[number]])
+    except InputError as error:
+        return KeyedError(str(error), None, number)
     return None
 
 

@@ -42,6 +42,11 @@ _INDEXER_COLOURS = {
 def write_link(puzzle: Puzzle, name: str | None = None) -> str:
     """The link. It is read back before it is given out, so that no rule is lost or changed."""
     refuse_custom_rules(puzzle, "an f-puzzles link")
+    if not puzzle.geometry.is_usual or puzzle.geometry.variables:
+        raise UnsupportedError(
+            "an f-puzzles link holds only N x N grids with houses, the digits 1 to N and no named "
+            "variables; try --to toml"
+        )
     data: dict[str, Any] = defaultdict(list, size=puzzle.size, grid=_grid(puzzle))
     data |= {"title": name} if name else {}
     for rule in puzzle.rules:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, PlacedError, ReadOptions, attempt
@@ -13,7 +13,7 @@ from sudoku_cp.formats.setters.definition import (
     read_definition,
     refuse_custom_rules,
 )
-from sudoku_cp.model.grid import SYMBOLS
+from sudoku_cp.model.grid import Grid, has_symbols, symbol
 from sudoku_cp.model.puzzle import Puzzle
 
 _SIGN = re.compile(r"version\s*=\s*\S+\s*(#.*)?$|\[\[\s*rules?\s*\]\]")
@@ -53,24 +53,33 @@ def _line_of(lines: Sequence[str], error: KeyedError) -> int:
 def write_toml(puzzle: Puzzle, name: str | None = None) -> str:
     refuse_custom_rules(puzzle, "a puzzle file")
     data = definition_of(puzzle)
-    size, width = puzzle.size, 1 if puzzle.size < len(SYMBOLS) else 2
-    cells = [(SYMBOLS[d] if width == 1 or not d else str(d)).rjust(width) for d in puzzle.givens]
+    is_implied = {"box": puzzle.geometry.has_default_boxes}
+    frame = ("shape", "values", "houses", "box")
     lines = [f"version = {data['version']}"]
     lines += [f"name = {_value(name)}"] if name else []
-    lines += [] if puzzle.geometry.has_default_boxes else [f"box = {_value(data['box'])}"]
-    lines += [
-        'grid = """',
-        *(" ".join(cells[at : at + size]) for at in range(0, len(cells), size)),
-        '"""',
-    ]
-    tables = [("[candidates]", data["candidates"])] if puzzle.candidates else []
+    lines += _pairs({key: data[key] for key in frame if key in data and not is_implied.get(key)})
+    lines += _grid("grid", Grid(puzzle.givens, puzzle.geometry))
+    tables = [(f"[{key}]", data[key]) for key in ("variables", "candidates") if key in data]
     for heading, table in tables + [("[[rule]]", rule) for rule in data.get("rule", ())]:
-        lines += ["", heading, *(f"{key} = {_value(value)}" for key, value in table.items())]
+        lines += ["", heading, *_pairs(table)]
     return "\n".join(lines) + "\n"
+
+
+def _grid(key: str, grid: Grid) -> list[str]:
+    width = 1 if has_symbols(grid.geometry) else 2
+    rows = (" ".join(symbol(d, grid.geometry).rjust(width) for d in row) for row in grid.rows)
+    return [f'{key} = """', *rows, '"""']
+
+
+def _pairs(table: Mapping[str, object]) -> list[str]:
+    keys = (key if key.isidentifier() else _value(key) for key in table)
+    return [f"{key} = {_value(value)}" for key, value in zip(keys, table.values(), strict=True)]
 
 
 def _value(value: object) -> str:
     """A TOML value. A list of cells is written as one string, as people type it."""
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(_pairs(value))} }}"
     if isinstance(value, list) and value and isinstance(value[0], str):
         value = " ".join(value)
     if isinstance(value, list):

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, ClassVar, get_type_hints
@@ -11,6 +11,9 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import Primitive
+
+MAX_RULE_DEPTH = 10
+RULES_TOO_DEEP = f"rules are nested deeper than the limit of {MAX_RULE_DEPTH}"
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Rule(ABC):
     """
 
     kind: ClassVar[str]
-    """The rule's name in files and messages: the class name, in lower case with hyphens."""
+    """Its name in files and messages; by default the class name, in lower case with hyphens."""
     is_clue: ClassVar[bool] = True
     """Whether `diagnose` may blame it or propose to remove it. False for global rules."""
 
@@ -33,6 +36,10 @@ class Rule(ABC):
     @abstractmethod
     def lower(self, geometry: Geometry) -> Iterable[Primitive]:
         """Primitives that together accept exactly the grids that obey the rule."""
+
+    def declares(self, geometry: Geometry) -> Mapping[str, range]:
+        """The named variables that the rule brings to a puzzle, with their values."""
+        return {}
 
     def describe(self) -> str:
         """The rule in a sentence, for solvers to read.
@@ -45,7 +52,9 @@ class Rule(ABC):
         return re.sub(r"`(\w+)`", lambda name: str(getattr(self, name[1], name[1])), sentence)
 
     def __init_subclass__(cls) -> None:
-        cls.kind = re.sub(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "-", cls.__name__).lower()
+        if "kind" not in vars(cls):
+            words = re.split(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", cls.__name__)
+            cls.kind = "-".join(words).lower()
 
     def __post_init__(self) -> None:
         readers = _readers(type(self))
@@ -58,14 +67,58 @@ class Rule(ABC):
 
     def __str__(self) -> str:
         """The kind and its cells, as in "cage r1c1 r1c2"."""
-        values = (getattr(self, field.name) for field in fields(self) if field.name != "exempt")
-        return " ".join([self.kind, *_words(values)]) if self.is_clue else self.kind
+        return " ".join([self.kind, *words_of(self)]) if self.is_clue else self.kind
+
+
+@dataclass(frozen=True)
+class Combination(Rule):
+    """A rule made of others."""
+
+    rules: Sequence[Rule]
+
+    def __post_init__(self) -> None:
+        listed = tuple(self.rules) if isinstance(self.rules, Iterable) else (self.rules,)
+        if not all(isinstance(rule, Rule) for rule in listed):
+            raise InputError(f"{self.kind}, 'rules': expected a list of rules, not {listed!r:.40}")
+        object.__setattr__(self, "rules", listed)
+        if _depth(self) > MAX_RULE_DEPTH:
+            raise InputError(RULES_TOO_DEEP)
+        super().__post_init__()
+
+    def declares(self, geometry: Geometry) -> Mapping[str, range]:
+        return {k: v for rule in self.rules for k, v in rule.declares(geometry).items()}
+
+    def listed(self) -> str:
+        return " ".join(f"({k}) {in_words(rule)}" for k, rule in enumerate(self.rules, 1))
+
+
+def _depth(rule: Rule) -> int:
+    return 1 + max(map(_depth, rule.rules), default=0) if isinstance(rule, Combination) else 0
+
+
+def with_parts(rules: Iterable[Rule]) -> Iterator[Rule]:
+    """The rules, and all that stand inside them."""
+    for rule in rules:
+        yield rule
+        yield from with_parts(rule.rules if isinstance(rule, Combination) else ())
+
+
+def in_words(rule: Rule) -> str:
+    """A rule in full, for one who cannot see it drawn: where it stands, and what it means."""
+    plain = rule.describe()
+    needs_cells = rule.is_clue and not any(word in plain for word in str(rule).split()[1:])
+    return f"{rule}: {plain}" if needs_cells and not isinstance(rule, Combination) else plain
+
+
+def words_of(rule: Rule) -> Iterable[str]:
+    """The cells, variables and other words in a rule's fields."""
+    return _words(getattr(rule, field.name) for field in fields(rule) if field.name != "exempt")
 
 
 def _words(values: Iterable[object]) -> Iterable[str]:
     for value in values:
-        if isinstance(value, str):
-            yield value
+        if isinstance(value, str | Rule):
+            yield value if isinstance(value, str) else f"({value})"
         elif isinstance(value, tuple):
             yield from _words(value)
 

@@ -9,11 +9,11 @@ from sudoku_cp.model.rules.base import Rule
 @cache
 def built_in() -> dict[str, type[Rule]]:
     """Every concrete rule class of this package, but for rows, columns and boxes."""
-    from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
+    from sudoku_cp.model.rules import general, houses, lines, marks, outside, pairs, regions, sums
 
     return {
         value.kind: value
-        for module in (houses, sums, lines, pairs, marks, outside)
+        for module in (houses, sums, lines, pairs, marks, outside, regions, general)
         for value in vars(module).values()
         if isinstance(value, type)
         and issubclass(value, Rule)

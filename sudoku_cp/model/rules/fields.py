@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.model.geometry import cell_name, locate
+from sudoku_cp.model.names import cell_name, is_variable_name, locate
 
 T = TypeVar("T")
 
@@ -22,7 +22,8 @@ def _listed(value: Any) -> Iterable[Any]:
 
 
 def as_cell(value: object) -> str:
-    return cell_name(*locate(value))
+    """A cell, in its one spelling; or a named variable, which the puzzle must then have."""
+    return str(value) if is_variable_name(value) else cell_name(*locate(value))
 
 
 def as_cells(value: object) -> tuple[str, ...]:
@@ -95,5 +96,6 @@ Pairs: TypeAlias = Annotated[Sequence[Sequence[str]], each(some_cells(2, 2))]
 Groups: TypeAlias = Annotated[Sequence[Sequence[str]], each(some_cells(1))]
 Integer: TypeAlias = Annotated[int, as_integer]
 Positive: TypeAlias = Annotated[int, at_least(1)]
+OptionalPositive: TypeAlias = Annotated[int | None, optional(at_least(1))]
 Integers: TypeAlias = Annotated[Sequence[int], as_integers]
 Flag: TypeAlias = Annotated[bool, as_flag]

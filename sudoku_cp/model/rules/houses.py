@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.model.geometry import Geometry, locate
+from sudoku_cp.model.geometry import Geometry, default_box, locate
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import AllDifferent
 from sudoku_cp.model.rules.base import Rule
@@ -83,8 +83,8 @@ class Jigsaw(NoRepeats):
 
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
         for number, region in enumerate(self.regions, 1):
-            if len(region) > geometry.size:
-                raise InputError(f"region {number} has {len(region)} cells, over {geometry.size}")
+            if len(region) > (most := len(geometry.digits)):
+                raise InputError(f"region {number} has {len(region)} cells, over {most}")
         return self.regions
 
 
@@ -107,6 +107,8 @@ class Diagonal(NoRepeats):
     """From the left: "down" starts at the top left, "up" at the bottom left."""
 
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
+        if geometry.height != geometry.width:
+            raise InputError(f"a {geometry.shape} grid has no diagonal")
         if self.direction == "down":
             return [geometry.ray(1, 1, (1, 1))]
         return [geometry.ray(geometry.size, 1, (-1, 1))]
@@ -118,12 +120,14 @@ class Windoku(NoRepeats):
     noun = "window"
 
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
-        boxed = geometry if geometry.boxes else Geometry.of(geometry.size)
-        height, width = boxed.box_rows, boxed.box_columns
+        height, width = geometry.box_rows, geometry.box_columns
+        if not geometry.boxes:
+            longer = max(geometry.height, geometry.width)
+            height, width = default_box(geometry.height, geometry.width, longer)
         return [
             geometry.block(top, left, height, width)
-            for top in range(2, geometry.size - height + 1, height + 1)
-            for left in range(2, geometry.size - width + 1, width + 1)
+            for top in range(2, geometry.height - height + 1, height + 1)
+            for left in range(2, geometry.width - width + 1, width + 1)
         ]
 
 
@@ -154,4 +158,5 @@ class AntiKing(NoRepeats):
     """Cells a king's move apart differ."""
 
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
-        return geometry.pairs([(1, -1), (1, 1)])  # rows and columns cover the other moves
+        straight = [] if geometry.has_houses else [(0, 1), (1, 0)]  # else rows and columns do
+        return geometry.pairs([(1, -1), (1, 1), *straight])

@@ -1,7 +1,9 @@
 """Rules along a drawn line, other than sums."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, pairwise
 from typing import Annotated
 
@@ -30,8 +32,7 @@ class Thermometer(Rule):
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         least = 0 if self.slow else 1
-        for pair in pairwise(self.cells):
-            yield Table.of(pair, geometry.size, lambda a, b: b - a >= least)
+        return Table.each(pairwise(self.cells), geometry, lambda a, b: b - a >= least)
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,7 @@ class Whisper(Rule):
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         gap = self.difference
-        for pair in pairwise(self.cells):
-            yield Table.of(pair, geometry.size, lambda a, b: a + gap <= b or b + gap <= a)
+        return Table.each(pairwise(self.cells), geometry, lambda a, b: a + gap <= b or b + gap <= a)
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,9 @@ class Renban(Rule):
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         cells = tuple(dict.fromkeys(self.cells))
         yield AllDifferent(cells)
-        for pair in combinations(cells[: geometry.size], 2):  # a longer line already fails
-            yield Table.of(pair, geometry.size, lambda a, b: 0 < abs(a - b) < len(cells))
+        yield from Table.each(
+            _pairs(cells, geometry), geometry, lambda a, b: 0 < abs(a - b) < len(cells)
+        )
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,7 @@ class Nabner(Rule):
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         cells = tuple(dict.fromkeys(self.cells))
         yield AllDifferent(cells)
-        for pair in combinations(cells[: geometry.size], 2):
-            yield Table.of(pair, geometry.size, lambda a, b: abs(a - b) > 1)
+        yield from Table.each(_pairs(cells, geometry), geometry, lambda a, b: abs(a - b) > 1)
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,10 @@ class Palindrome(Rule):
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         for k in range((len(self.cells) + 1) // 2):
-            yield Table((self.cells[k], self.cells[-1 - k]), [(d, d) for d in geometry.digits])
+            yield Table(
+                (self.cells[k], self.cells[-1 - k]),
+                [(d, d) for d in geometry.values(self.cells[k])],
+            )
 
 
 @dataclass(frozen=True)
@@ -111,13 +114,13 @@ class Between(Rule):
         def keep_going(state: tuple[int, int], digit: int) -> tuple[int, int] | None:
             previous, direction = state
             turn = (digit > previous) - (digit < previous)
-            if not previous:
+            if previous < 0:
                 return digit, 0
             return (digit, turn) if turn and direction in (0, turn) else None
 
-        first, *inner, last = (geometry.cells[geometry.index(cell)] for cell in self.cells)
+        first, *inner, last = (geometry.names[geometry.index(cell)] for cell in self.cells)
         for cell in inner:
-            yield Automaton.of((first, cell, last), geometry.size, (0, 0), keep_going, bool)
+            yield Automaton.of((first, cell, last), geometry, (-1, 0), keep_going, bool)
 
 
 @dataclass(frozen=True)
@@ -127,14 +130,18 @@ class Entropic(Rule):
     cells: Path
 
     def holds(self, grid: Grid) -> bool:
-        outer = round(grid.size / 3)
-        bands = [(d > outer) + (d > grid.size - outer) for d in grid.digits(self.cells)]
+        digits = grid.geometry.digits
+        outer = round(len(digits) / 3)
+        bands = [
+            (d >= digits[0] + outer) + (d > digits[-1] - outer) for d in grid.digits(self.cells)
+        ]
         return all(len(set(w)) == len(w) for w in (bands[k : k + 3] for k in range(len(bands))))
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        outer = (geometry.size + 1) // 3
-        band = " " + "L" * outer + "M" * (geometry.size - 2 * outer) + "H" * outer
-        return _cycle(self.cells, geometry, 3, [ord(letter) for letter in band])
+        digits = geometry.digits
+        outer = (len(digits) + 1) // 3
+        starts = digits.start + outer, digits.stop - outer
+        return _cycle(self.cells, geometry, 3, partial(bisect_right, starts))
 
 
 @dataclass(frozen=True)
@@ -150,14 +157,20 @@ class Modular(Rule):
         return all(len(set(window)) == len(window) for window in windows)
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        classes = [digit % self.modulus for digit in range(geometry.size + 1)]
-        return _cycle(self.cells, geometry, self.modulus, classes)
+        return _cycle(self.cells, geometry, self.modulus, lambda digit: digit % self.modulus)
 
 
-def _cycle(cells: Cells, geometry: Geometry, period: int, kind: list[int]) -> Iterator[Primitive]:
+def _pairs(cells: Cells, geometry: Geometry) -> Iterator[tuple[str, str]]:
+    """Each two of some cells that all differ; none if they are too many to do so."""
+    values = {value for cell in cells for value in geometry.values(cell)}
+    return combinations(cells if len(cells) <= len(values) else (), 2)
+
+
+def _cycle(
+    cells: Cells, geometry: Geometry, period: int, kind: Callable[[int], int]
+) -> Iterator[Primitive]:
     """Cells under a period apart are of different kinds; so those a period apart are alike."""
-    for at, cell in enumerate(cells):
-        for other in cells[at + 1 : at + min(period, geometry.size + 1)]:
-            yield Table.of((cell, other), geometry.size, lambda a, b: kind[a] != kind[b])
-        for other in cells[at + period : at + period + 1]:
-            yield Table.of((cell, other), geometry.size, lambda a, b: kind[a] == kind[b])
+    near = ((cell, other) for at, cell in enumerate(cells) for other in cells[at + 1 : at + period])
+    yield from Table.each(near, geometry, lambda a, b: kind(a) != kind(b))
+    apart = zip(cells, cells[period:], strict=False)
+    yield from Table.each(apart, geometry, lambda a, b: kind(a) == kind(b))

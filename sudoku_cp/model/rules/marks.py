@@ -35,7 +35,7 @@ class Odd(Rule):
         return grid[self.cell] % 2 == 1
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        yield Table((self.cell,), [(digit,) for digit in geometry.digits[::2]])
+        yield Table.among(self.cell, range(1, geometry.values(self.cell)[-1] + 1, 2))
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Even(Rule):
         return grid[self.cell] % 2 == 0
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        yield Table((self.cell,), [(digit,) for digit in geometry.digits[1::2]])
+        yield Table.among(self.cell, range(0, geometry.values(self.cell)[-1] + 1, 2))
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Clone(Rule):
         if len(self.cells) != len(self.copy):
             raise InputError(f"{len(self.cells)} cells, but {len(self.copy)} in the copy")
         for pair in zip(self.cells, self.copy, strict=True):
-            yield Table(pair, [(digit, digit) for digit in geometry.digits])
+            yield Table(pair, [(digit, digit) for digit in geometry.values(pair[0])])
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Quadruple(Rule):
             return missing[:at] + missing[at + 1 :]
 
         wanted = tuple(self.digits)
-        yield Automaton.of(self.cells, geometry.size, wanted, tick_off, lambda left: not left)
+        yield Automaton.of(self.cells, geometry, wanted, tick_off, lambda left: not left)
 
 
 @dataclass(frozen=True)
@@ -116,23 +116,31 @@ class Indexer(Rule):
             "row": geometry.columns,
             "box": [tuple(sorted(self.region, key=locate))] if self.region else geometry.boxes,
         }
+        box = geometry.box_rows * geometry.box_columns
+        holder, size = {
+            "column": ("row", geometry.width),
+            "row": ("column", geometry.height),
+            "box": ("box", box),
+        }[self.axis]
         for house in houses[self.axis]:
-            if self.cell in house and len(house) == geometry.size:
+            if self.cell in house and len(house) == size:
                 return house
-        raise InputError(f"{self.cell} lies in no box of {geometry.size} cells")
+        raise InputError(f"{self.cell} lies in no {holder} of {size} cells")
 
     def holds(self, grid: Grid) -> bool:
         house = self.house(grid.geometry)
-        return grid[house[grid[self.cell] - 1]] == house.index(self.cell) + 1
+        pointer, own = grid[self.cell], house.index(self.cell) + 1
+        return 1 <= pointer <= len(house) and grid[house[pointer - 1]] == own
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         def points(at: int, own: int, pointer: int, target: int) -> bool:
             return pointer != at or target == own
 
         numbers = {cell: at for at, cell in enumerate(self.house(geometry), 1)}
+        yield Table.among(self.cell, numbers.values())
         for other, at in numbers.items():
             relation = partial(points, at, numbers[self.cell])
-            yield Table.of((self.cell, other), geometry.size, relation)
+            yield Table.of((self.cell, other), geometry, relation)
 
 
 @dataclass(frozen=True)
@@ -153,8 +161,11 @@ class Allowed(Rule):
         return tuple(grid.digits(self.cells)) in self.rows
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        if self.size is not None and self.size < geometry.size:
-            raise InputError(f"it was tabulated for size {self.size}; pass size={geometry.size}")
+        for values in map(geometry.values, self.cells):
+            if self.size is not None and values[0] == 0:
+                raise InputError("it was tabulated without the value 0; use an expression")
+            if self.size is not None and self.size < values[-1]:
+                raise InputError(f"it was tabulated for size {self.size}; pass size={values[-1]}")
         yield Table(self.cells, self.rows)
 
 
@@ -163,5 +174,5 @@ def predicate(cells: Sequence[str], test: Callable[..., object], *, size: int = 
 
     The function is tabulated at once, for digits up to `size`, and is not kept.
     """
-    table = Table.of(as_cells(cells), Geometry.of(size).size, test)
-    return Allowed(table.cells, table.rows, size)
+    names = as_cells(cells)
+    return Allowed(names, Table.of(names, Geometry.of(size).size, test).rows, size)

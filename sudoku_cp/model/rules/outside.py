@@ -57,23 +57,24 @@ class LittleKiller(Outside):
 
 
 class Sandwich(Outside):
-    """A plain outside clue is the sum of the digits between the 1 and the highest digit."""
+    """A plain outside clue is the sum of the digits between the lowest and the highest digit."""
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.line(grid.geometry))
-        crusts = [at for at, digit in enumerate(digits) if digit in (1, grid.size)]
+        ends = min(grid.geometry.digits), max(grid.geometry.digits)
+        crusts = [at for at, digit in enumerate(digits) if digit in ends]
         return len(crusts) == 2 and sum(digits[crusts[0] + 1 : crusts[1]]) == self.value
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         def step(state: _State, digit: int) -> _State | None:
             crusts, filling = state
-            if digit in (1, geometry.size):
+            if digit in (geometry.digits[0], geometry.digits[-1]):
                 return (crusts + 1, filling) if crusts < 2 else None
             filling += digit if crusts == 1 else 0
             return (crusts, filling) if filling <= self.value else None
 
         done = (2, self.value)
-        yield Automaton.of(self.line(geometry), geometry.size, (0, 0), step, lambda s: s == done)
+        yield Automaton.of(self.line(geometry), geometry, (0, 0), step, lambda s: s == done)
 
 
 class XSum(Outside):
@@ -81,26 +82,29 @@ class XSum(Outside):
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.line(grid.geometry))
-        return sum(digits[: digits[0]]) == self.value
+        return digits[0] <= len(digits) and sum(digits[: digits[0]]) == self.value
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         def step(state: _State, digit: int) -> _State | None:
             to_take, owed = state
             if to_take == 0:
                 return state if owed == 0 else None
-            return (
-                ((digit if to_take < 0 else to_take) - 1, owed - digit) if digit <= owed else None
-            )
+            left = max((digit if to_take < 0 else to_take) - 1, 0)
+            return (left, owed - digit) if digit <= owed else None
 
         start = (-1, self.value)
-        yield Automaton.of(self.line(geometry), geometry.size, start, step, lambda s: s == (0, 0))
+        yield Automaton.of(self.line(geometry), geometry, start, step, lambda s: s == (0, 0))
 
 
 class Skyscraper(Outside):
-    """A boxed outside clue counts the digits that are greater than all before them."""
+    """A boxed outside clue counts the digits that are greater than all before them.
+
+    A 0 is no building, and is never counted.
+    """
 
     def holds(self, grid: Grid) -> bool:
-        return len(set(accumulate(grid.digits(self.line(grid.geometry)), max))) == self.value
+        tallest = set(accumulate(grid.digits(self.line(grid.geometry)), max))
+        return len(tallest - {0}) == self.value
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         def step(state: _State, digit: int) -> _State:
@@ -108,4 +112,4 @@ class Skyscraper(Outside):
             return (digit, seen + 1) if digit > tallest else state
 
         line = self.line(geometry)
-        yield Automaton.of(line, geometry.size, (0, 0), step, lambda s: s[1] == self.value)
+        yield Automaton.of(line, geometry, (0, 0), step, lambda s: s[1] == self.value)

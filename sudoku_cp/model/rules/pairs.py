@@ -22,7 +22,7 @@ class Difference(Rule):
         return max(digits) - min(digits) == self.value
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        yield Table.of(self.cells, geometry.size, lambda a, b: abs(a - b) == self.value)
+        yield Table.of(self.cells, geometry, lambda a, b: abs(a - b) == self.value)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Ratio(Rule):
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         times = self.value
-        yield Table.of(self.cells, geometry.size, lambda a, b: a == times * b or b == times * a)
+        yield Table.of(self.cells, geometry, lambda a, b: a == times * b or b == times * a)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class XV(Rule):
         return sum(grid.digits(self.cells)) == self.total
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        yield Table(self.cells, [(digit, self.total - digit) for digit in geometry.digits])
+        yield Table(self.cells, [(d, self.total - d) for d in geometry.values(self.cells[0])])
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class GreaterThan(Rule):
         return grid[self.cells[0]] > grid[self.cells[1]]
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        yield Table(self.cells, [(a, b) for a in geometry.digits for b in range(1, a)])
+        yield Table.of(self.cells, geometry, lambda a, b: a > b)
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ class NegativeRatio(Negative):
 
     def holds(self, grid: Grid) -> bool:
         pairs = map(grid.digits, self.pairs(grid.geometry))
-        return not any(max(pair) / min(pair) in self.values for pair in pairs)
+        return not any(max(pair) == k * min(pair) for pair in pairs for k in self.values)
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         return self.ban(geometry, {(d, d * k) for d in geometry.digits for k in self.values})

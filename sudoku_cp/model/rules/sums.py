@@ -46,7 +46,8 @@ class Sum(Rule):
     coefficients: Integers = ()
 
     def describe(self) -> str:
-        return write_sum(self.cells, self.coefficients or (1,) * len(self.cells), self.total)
+        weights = self.coefficients or (1,) * len(self.cells)
+        return f"{write_sum(self.cells, weights)} = {self.total}"
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.cells)

@@ -1,0 +1,1 @@
+"""A puzzle as a model for someone else's solver."""

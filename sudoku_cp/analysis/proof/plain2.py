@@ -1,0 +1,123 @@
+"""The encoding "plain-2", for puzzles that need version 2 of the puzzle file.
+
+Variables 1, 2, ... stand for the values of the cells in reading order, then for those of the
+named and the hidden variables. It shares no code with the `sat` engine.
+
+Stored certificates rest on these clauses, and so on the lowerings and decompositions that they
+start from. A test pins them all. To improve a released lowering, first copy it into this package.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, count
+from typing import TypeAlias
+
+from sudoku_cp.errors import InputError, UnsupportedError
+from sudoku_cp.model.masks import digits_of
+from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Table
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.structure import Constraint, Structure
+
+Clauses: TypeAlias = Iterator[list[int]]
+Literals: TypeAlias = Sequence[dict[int, int]]
+"""For each of some variables, the literal for each of its values."""
+
+MOST_PAIRWISE = 36
+
+
+def encode(
+    puzzle: Puzzle, candidates: Sequence[Sequence[int]], excluded: Sequence[int] | None
+) -> Clauses:
+    """Clauses that hold for the solutions within these candidates, less the `excluded` one."""
+    try:
+        encoder = _Encoder(puzzle.structure.using((AllDifferent, Automaton, AnyOf)))
+    except InputError as error:
+        raise UnsupportedError(f"a rule is too large for a proof: {error}") from None
+    for at, literals in enumerate(encoder.literals):
+        yield [literals[value] for value in (candidates[at] if at < len(candidates) else literals)]
+        yield from encoder.at_most_one(list(literals.values()))
+    for constraint in encoder.structure.constraints:
+        yield from encoder.clauses(constraint)
+    if excluded is not None:
+        yield [-encoder.literals[at][value] for at, value in enumerate(excluded)]
+
+
+class _Encoder:
+    def __init__(self, structure: Structure) -> None:
+        self.structure = structure
+        self._unused = count(1)
+        self.literals = [{v: next(self._unused) for v in digits_of(m)} for m in structure.masks]
+
+    def clauses(self, constraint: Constraint) -> Clauses:
+        primitive, scope = constraint.primitive, [self.literals[at] for at in constraint.cells]
+        match primitive:
+            case AllDifferent():
+                return self._all_different(scope)
+            case Table(_, rows) if len(scope) == 1:
+                return iter([[scope[0][value] for (value,) in rows]])
+            case Table(_, rows) if len(scope) == 2:
+                return chain(_partners(scope, rows, 0), _partners(scope, rows, 1))
+            case Table():
+                return self._path(scope, primitive.as_automaton())
+            case Automaton():
+                return self._path(scope, primitive)
+            case AnyOf():
+                return self._any_of(self.structure.options(constraint))
+        raise UnsupportedError(f"plain-2 cannot encode {type(primitive).__name__}")
+
+    def at_most_one(self, literals: Sequence[int]) -> Clauses:
+        """Pairwise; or, for many, by a variable after each that says that one has been true."""
+        if len(literals) <= MOST_PAIRWISE:
+            yield from ([-one, -other] for one, other in combinations(literals, 2))
+            return
+        before = literals[0]
+        for literal in literals[1:]:
+            after = next(self._unused)
+            yield from ([-before, -literal], [-before, after], [-literal, after])
+            before = after
+
+    def _all_different(self, scope: Literals) -> Clauses:
+        values = sorted({value for literals in scope for value in literals})
+        for value in values:
+            places = [literals[value] for literals in scope if value in literals]
+            yield from self.at_most_one(places)
+            if len(scope) >= len(values):
+                yield places
+
+    def _any_of(self, options: Sequence[Sequence[Constraint]]) -> Clauses:
+        """A variable an option. One of them is true, and its option's clauses then hold."""
+        switches = [next(self._unused) for _ in options]
+        yield switches
+        for switch, option in zip(switches, options, strict=True):
+            for constraint in option:
+                yield from ([-switch, *clause] for clause in self.clauses(constraint))
+
+    def _path(self, scope: Literals, automaton: Automaton) -> Clauses:
+        """A variable an edge. A value needs an edge that reads it; an edge needs its value, and
+        an edge before and after it. Only one edge leaves a state on a value, so they are a path."""
+        entering, leaving = defaultdict(list), defaultdict(list)
+        layers = [
+            [(next(self._unused), *edge) for edge in edges if edge[1] in literals]
+            for literals, edges in zip(scope, automaton.layers, strict=True)
+        ]
+        for edge, state, _, to in chain.from_iterable(layers):
+            leaving[state].append(edge)
+            entering[to].append(edge)
+        for literals, layer in zip(scope, layers, strict=True):
+            reading = defaultdict(list)
+            for edge, state, value, to in layer:
+                reading[value].append(edge)
+                yield [-edge, literals[value]]
+                if state != Automaton.START:
+                    yield [-edge, *entering[state]]
+                if to != Automaton.END:
+                    yield [-edge, *leaving[to]]
+            yield from ([-literal, *reading[value]] for value, literal in literals.items())
+
+
+def _partners(scope: Literals, rows: Sequence[tuple[int, ...]], side: int) -> Clauses:
+    """A value of one variable needs one of its partners in the other."""
+    partners = defaultdict(list)
+    for row in sorted(rows):
+        partners[row[side]].append(scope[1 - side][row[1 - side]])
+    return ([-literal, *partners[value]] for value, literal in scope[side].items())

@@ -1,0 +1,1 @@
+"""The CP-SAT engine: one integer variable a cell, one AllDifferent a house."""

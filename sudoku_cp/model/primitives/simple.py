@@ -1,0 +1,102 @@
+"""The primitives that Sudoku is made of: digits that differ, and digits that add up."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, combinations
+from operator import ne
+
+from sudoku_cp.model.geometry import Geometry, Variable
+from sudoku_cp.model.primitives.tables import Automaton, Table
+
+UNBOUNDED = 10**18
+
+
+@dataclass(frozen=True)
+class AllDifferent:
+    """No two of the cells hold the same digit.
+
+    >>> AllDifferent(["r1c1", "r2c2"]).accepts([5, 5])
+    False
+    """
+
+    cells: Sequence[Variable]
+    name: str = field(default="", compare=False)
+    """What messages call these cells, such as "row 3"."""
+
+    def accepts(self, digits: Sequence[int]) -> bool:
+        return len(set(digits)) == len(digits)
+
+    def decompose(self, geometry: Geometry) -> Iterator[Table]:
+        return Table.each(combinations(self.cells, 2), geometry, ne)
+
+
+@dataclass(frozen=True)
+class Linear:
+    """coefficients[0] * cells[0] + coefficients[1] * cells[1] + ... = total.
+
+    `total` may be a range, which the sum must then lie in.
+
+    >>> Linear.between(["r1c1", "r1c2"], [1, 1], high=7).accepts([3, 4])
+    True
+    """
+
+    cells: Sequence[Variable]
+    coefficients: Sequence[int]
+    total: int | range
+
+    @staticmethod
+    def balance(
+        left: Sequence[Variable], right: Sequence[Variable] = (), total: int = 0
+    ) -> "Linear":
+        """sum(left) = sum(right) + total."""
+        return Linear((*left, *right), (1,) * len(left) + (-1,) * len(right), total)
+
+    @staticmethod
+    def between(
+        cells: Sequence[Variable],
+        coefficients: Sequence[int],
+        low: int = -UNBOUNDED,
+        high: int = UNBOUNDED,
+    ) -> "Linear":
+        """low <= the weighted sum <= high."""
+        return Linear(cells, coefficients, low if low == high else range(low, high + 1))
+
+    @property
+    def low(self) -> int:
+        return self.total.start if isinstance(self.total, range) else self.total
+
+    @property
+    def high(self) -> int:
+        return self.total.stop - 1 if isinstance(self.total, range) else self.total
+
+    def accepts(self, digits: Sequence[int]) -> bool:
+        terms = (k * digit for k, digit in zip(self.coefficients, digits, strict=True))
+        return self.low <= sum(terms) <= self.high
+
+    def spans(self, geometry: Geometry) -> list[tuple[int, int]]:
+        """The least and the most that each term can be."""
+        terms = zip(self.coefficients, map(geometry.values, self.cells), strict=True)
+        ends = ((k * values[0], k * values[-1]) for k, values in terms)
+        return [(min(pair), max(pair)) for pair in ends]
+
+    def decompose(self, geometry: Geometry) -> Iterator[Automaton]:
+        """The running total is the state. One that can no longer end in bounds is dropped."""
+        backwards = self.spans(geometry)[::-1]
+        least_left = [*accumulate((low for low, _ in backwards), initial=0)][::-1]
+        most_left = [*accumulate((high for _, high in backwards), initial=0)][::-1]
+
+        def add(state: tuple[int, int], digit: int) -> tuple[int, int] | None:
+            done, total = state[0] + 1, state[1] + self.coefficients[state[0]] * digit
+            can_fit = self.low - most_left[done] <= total <= self.high - least_left[done]
+            return (done, total) if can_fit else None
+
+        def fits(state: tuple[int, int]) -> bool:
+            return self.low <= state[1] <= self.high
+
+        yield Automaton.of(self.cells, geometry, (0, 0), add, fits)
+
+
+def write_sum(names: Iterable[str], coefficients: Sequence[int]) -> str:
+    """A weighted sum as people write it, as in "a + 2 * b - c"."""
+    terms = (f"{k} * {n}".removeprefix("1 * ") for k, n in zip(coefficients, names, strict=True))
+    return " + ".join(terms).replace("+ -1 * ", "- ").replace("+ -", "- ")

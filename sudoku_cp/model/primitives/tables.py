@@ -1,0 +1,168 @@
+"""The primitives that list what they allow: as rows, or as the paths through a graph."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, product
+from math import prod
+from typing import TypeAlias, TypeVar
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.geometry import Geometry, Hidden, Variable
+
+MAX_COMBINATIONS = 1_000_000
+"""How many combinations of digits a predicate may be tried on, or an automaton explored with."""
+
+State = TypeVar("State", bound=Hashable)
+Edge: TypeAlias = tuple[int, int, int]
+"""From a state, on a digit, to a state."""
+
+
+def _choices(cells: Sequence[Variable], size: int | Geometry) -> list[Sequence[int]]:
+    if isinstance(size, Geometry):
+        return [size.values(cell) for cell in cells]
+    return [range(1, size + 1)] * len(cells)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The digits in the cells, in order, are one of the rows.
+
+    >>> Table.of(["r1c1", "r1c2"], 3, lambda a, b: a == 2 * b).rows
+    ((2, 1),)
+    """
+
+    cells: Sequence[Variable]
+    rows: Sequence[tuple[int, ...]]
+    size: int | None = field(default=None, compare=False, repr=False)
+    """Set if only the digits from 1 to this were tried. It is then refused for any others."""
+
+    @staticmethod
+    def of(
+        cells: Sequence[Variable], size: int | Geometry, predicate: Callable[..., object]
+    ) -> "Table":
+        """Tabulate a predicate that takes one digit for each cell.
+
+        `size` is the geometry, which knows each cell's values; or N, for the digits 1 to N.
+        """
+        choices = _choices(cells, size)
+        if prod(map(len, choices)) > MAX_COMBINATIONS:
+            raise InputError(
+                f"a predicate over {len(cells)} cells has more combinations than the limit of "
+                f"{MAX_COMBINATIONS:,}. Split it, or write a rule class"
+            )
+        rows = tuple(row for row in product(*choices) if predicate(*row))
+        return Table(tuple(cells), rows, None if isinstance(size, Geometry) else size)
+
+    @staticmethod
+    def each(
+        scopes: Iterable[Sequence[Variable]], geometry: Geometry, predicate: Callable[..., object]
+    ) -> Iterator["Table"]:
+        """The same predicate on each scope. Scopes with the same values share their rows."""
+        known: dict[tuple[Sequence[int], ...], Sequence[tuple[int, ...]]] = {}
+        for scope in scopes:
+            key = tuple(_choices(scope, geometry))
+            if key not in known:
+                known[key] = Table.of(scope, geometry, predicate).rows
+            yield Table(scope, known[key])
+
+    @staticmethod
+    def among(cell: Variable, values: Iterable[int]) -> "Table":
+        """The cell holds one of these values."""
+        return Table((cell,), tuple((value,) for value in values))
+
+    def accepts(self, digits: Sequence[int]) -> bool:
+        return tuple(digits) in self.rows
+
+    def as_automaton(self) -> "Automaton":
+        """The same constraint, with rows that begin or end alike sharing states."""
+        layers = [
+            dict.fromkeys((row[:at], row[at], row[: at + 1]) for row in self.rows)
+            for at in range(len(self.cells))
+        ]
+        return _minimal(self.cells, layers, set(self.rows))
+
+
+@dataclass(frozen=True)
+class Automaton:
+    """The digits in the cells, in order, spell a path through `layers`. Build one with `of`.
+
+    `layers[i]` holds the edges that cell i may take. Every path leads from `START` to `END`,
+    and no state is used in two layers.
+
+    >>> odd_sum = Automaton.of(["r1c1", "r1c2"], 9, 0, lambda sum, d: (sum + d) % 2, bool)
+    >>> odd_sum.accepts([3, 4])
+    True
+    """
+
+    cells: Sequence[Variable]
+    layers: tuple[tuple[Edge, ...], ...]
+    size: int | None = field(default=None, compare=False, repr=False)
+    """As a table's."""
+
+    START = 0
+    END = 1
+
+    @staticmethod
+    def of(
+        cells: Sequence[Variable],
+        size: int | Geometry,
+        start: State,
+        step: Callable[[State, int], State | None],
+        accept: Callable[[State], object],
+    ) -> "Automaton":
+        """Unroll a state machine. `step(state, digit)` gives the next state, or None to reject.
+
+        `size` is the geometry, which knows each cell's values; or N, for the digits 1 to N.
+        """
+        if not cells and not accept(start):
+            return Automaton((Hidden((0,)),), ((),))
+        layers = []
+        states, tried = [start], 0
+        for digits in _choices(cells, size):
+            tried += len(states) * len(digits)
+            if tried > MAX_COMBINATIONS:
+                raise InputError(f"its automaton has over {MAX_COMBINATIONS:,} edges, the limit")
+            moves = ((state, digit, step(state, digit)) for state in states for digit in digits)
+            layers.append([(state, digit, to) for state, digit, to in moves if to is not None])
+            states = list(dict.fromkeys(to for _, _, to in layers[-1]))
+        automaton = _minimal(cells, layers, {state for state in states if accept(state)})
+        return automaton if isinstance(size, Geometry) else replace(automaton, size=size)
+
+    def accepts(self, digits: Sequence[int]) -> bool:
+        state = self.START
+        for digit, edges in zip(digits, self.layers, strict=True):
+            state = next((to for s, d, to in edges if (s, d) == (state, digit)), -1)
+        return state == self.END or not self.layers
+
+    def decompose(self, geometry: Geometry) -> Iterator[Table]:
+        """A hidden variable for the state between each two cells, and a table of each layer."""
+        stages = [[self.START], *(sorted({to for _, _, to in edges}) for edges in self.layers)]
+        numbers = {state: k for stage in stages for k, state in enumerate(stage)}
+        between = [Hidden(range(len(stage) or 1)) for stage in stages]
+        for cell, edges, ends in zip(self.cells, self.layers, pairwise(between), strict=True):
+            rows = [(numbers[state], numbers[to], digit) for state, digit, to in edges]
+            yield Table((*ends, cell), rows)
+
+
+def _minimal(
+    cells: Sequence[Variable],
+    layers: Sequence[Iterable[tuple[State, int, State]]],
+    accepting: set[State],
+) -> Automaton:
+    """Going backwards, drop the states that lead nowhere and merge those with the same future."""
+    number = dict.fromkeys(accepting, Automaton.END)
+    unused = Automaton.END + 1
+    merged: list[tuple[Edge, ...]] = []
+    for depth in reversed(range(len(layers))):
+        exits = defaultdict(list)
+        for state, digit, to in layers[depth]:
+            if to in number:
+                exits[state].append((digit, number[to]))
+        futures = {state: tuple(sorted(moves)) for state, moves in exits.items()}
+        first = unused if depth else Automaton.START
+        numbers = {future: n for n, future in enumerate(sorted(set(futures.values())), first)}
+        unused += len(numbers)
+        merged.append(tuple((n, d, to) for future, n in numbers.items() for d, to in future))
+        number = {state: numbers[future] for state, future in futures.items()}
+    return Automaton(tuple(cells), tuple(reversed(merged)))

@@ -1,0 +1,166 @@
+"""Rules that can state any other: an expression, and ways to combine rules."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
+from typing import Annotated, Any
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model import primitives
+from sudoku_cp.model.expression.evaluate import is_true
+from sudoku_cp.model.expression.flatten import flatten
+from sudoku_cp.model.expression.tree import Name, fault, parse, walk
+from sudoku_cp.model.geometry import Geometry, cell_name, locate
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import Primitive
+from sudoku_cp.model.rules.base import Combination, Rule, with_parts
+from sudoku_cp.model.rules.fields import AnyCells
+from sudoku_cp.model.tidy import Budget
+
+_MENTION = re.compile(r"(?<![A-Za-z0-9])r[0-9]{1,3}c[0-9]{1,3}\b", re.IGNORECASE)
+"""A cell, by itself or at the end of a variable's name such as "shade_r1c1"."""
+
+
+def _as_expression(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"expected text, not {value!r:.40}")
+    parse(value)
+    return value
+
+
+@dataclass(frozen=True)
+class Expression(Rule):
+    """A condition in Python's syntax, on cells and named variables. It is parsed, never run.
+
+    >>> Expression("r1c1 * r1c2 == r2c1 + 2 or distinct(r4c1, r3c2, r2c3)").kind
+    'expression'
+    """
+
+    text: Annotated[str, _as_expression]
+
+    def describe(self) -> str:
+        return " ".join(self.text.split())
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.describe()}"
+
+    def holds(self, grid: Grid) -> bool:
+        return is_true(parse(self.text), grid)
+
+    def lower(self, geometry: Geometry) -> Iterable[Primitive]:
+        tree = parse(self.text)
+        for node in walk(tree):
+            if isinstance(node, Name):
+                try:
+                    geometry.index(node.name)
+                except InputError as error:
+                    raise fault(self.text, node.offset, str(error)) from None
+        return flatten(tree, geometry)
+
+
+class AnyOf(Combination):
+    """At least one of the rules holds.
+
+    >>> AnyOf([Expression("r1c1 == 1"), Expression("r9c9 == 1")]).kind
+    'any-of'
+    """
+
+    def describe(self) -> str:
+        return f"At least one of these holds: {self.listed()}"
+
+    def holds(self, grid: Grid) -> bool:
+        return any(rule.holds(grid) for rule in self.rules)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        budget = Budget()
+        yield primitives.AnyOf([budget.take(rule.lower(geometry)) for rule in self.rules])
+
+
+class AllOf(Combination):
+    """All of the rules hold. They are one clue, or one option of an any-of."""
+
+    def describe(self) -> str:
+        return f"All of these hold: {self.listed()}"
+
+    def holds(self, grid: Grid) -> bool:
+        return all(rule.holds(grid) for rule in self.rules)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        for rule in self.rules:
+            yield from rule.lower(geometry)
+
+
+@dataclass(frozen=True)
+class Repeat(Combination):
+    """The rules are a pattern, which holds wherever it can be moved to on the grid.
+
+    >>> no_two_even = Repeat([Expression("r1c1 % 2 or r1c2 % 2")])
+    """
+
+    at: AnyCells = ()
+    """If given, the only places: the cells that the pattern's first, in reading order, moves to."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if any(isinstance(rule, Repeat) for rule in with_parts(self.rules)):
+            raise InputError("repeat: a pattern cannot hold another")
+        if not any(_mentions(self.rules)):
+            raise InputError("repeat: the pattern names no cell")
+
+    def describe(self) -> str:
+        first = cell_name(*min(_mentions(self.rules)))
+        where = f"with {first} moved to {', '.join(self.at)}" if self.at else "wherever it fits"
+        return f"This pattern holds {where}: {self.listed()}"
+
+    def holds(self, grid: Grid) -> bool:
+        return all(rule.holds(grid) for rule in _copies(self, grid.geometry))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        for rule in _copies(self, geometry):
+            yield from rule.lower(geometry)
+
+
+@lru_cache(maxsize=64)
+def _copies(repeat: Repeat, geometry: Geometry) -> list[Rule]:
+    pattern = set(_mentions(repeat.rules))
+    top, left = min(pattern)
+    copies: list[Rule] = []
+    for cell in repeat.at or geometry.cells:
+        row, column = locate(cell)
+        down, right = row - top, column - left
+        if all(geometry.contains(r + down, c + right) for r, c in pattern):
+            copies += _moved(repeat.rules, down, right)
+        elif repeat.at:
+            raise InputError(f"at {cell} the pattern reaches off the {geometry.shape} grid")
+    if not copies:
+        raise InputError(f"the pattern fits nowhere on the {geometry.shape} grid")
+    return copies
+
+
+def _mentions(value: object) -> Iterator[tuple[int, int]]:
+    """The row and column of each cell that a rule's fields name."""
+    if isinstance(value, str):
+        yield from map(locate, _MENTION.findall(re.sub("#.*", "", value)))
+    elif isinstance(value, Rule):
+        yield from _mentions(tuple(getattr(value, field.name) for field in fields(value)))
+    elif isinstance(value, tuple | frozenset):
+        for item in value:
+            yield from _mentions(item)
+
+
+def _moved(value: Any, down: int, right: int) -> Any:
+    """A rule, or a field of one, with every cell that it names moved."""
+
+    def move(mention: re.Match[str]) -> str:
+        row, column = locate(mention[0])
+        return cell_name(row + down, column + right)
+
+    if isinstance(value, str):
+        return _MENTION.sub(move, value)
+    if isinstance(value, Rule):
+        moved = {f.name: _moved(getattr(value, f.name), down, right) for f in fields(value)}
+        return replace(value, **moved)
+    if isinstance(value, tuple | frozenset):
+        return type(value)(_moved(item, down, right) for item in value)
+    return value

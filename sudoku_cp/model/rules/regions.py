@@ -1,0 +1,242 @@
+"""Regions that the solver must find: connected shading, and chaos construction."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model import primitives
+from sudoku_cp.model.geometry import ORTHOGONAL, Geometry, Hidden, locate
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import AllDifferent, Automaton, Linear, Primitive, Table
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import (
+    AnyCells,
+    Cell,
+    Groups,
+    Integers,
+    OptionalPositive,
+    one_of,
+)
+
+REGION = "region"
+"""The variable "region_r1c1" is the number of the region that r1c1 lies in."""
+
+_AROUND = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+
+
+def _is_one_piece(places: Iterable[tuple[int, int]]) -> bool:
+    """Whether some rows and columns, not none, are joined orthogonally."""
+    unreached = set(places)
+    if not unreached:
+        return False
+    reached = [unreached.pop()]
+    for row, column in reached:
+        beside = unreached & {(row + down, column + right) for down, right in ORTHOGONAL}
+        unreached -= beside
+        reached += beside
+    return not unreached
+
+
+@dataclass(frozen=True)
+class Connected(Rule):
+    """The cells that hold any of `values` form one orthogonally connected area.
+
+    >>> shaded = Connected([1], layer="shade")
+    """
+
+    values: Integers
+    size: OptionalPositive = None
+    """How many cells the area has, if that is stated."""
+    layer: Annotated[str, str] = ""
+    """To read the variables "shade_r1c1" and so on in place of the digits, "shade"."""
+    layout: Groups = ()
+    """Or any variables, as the rows of a grid of their own."""
+    is_clue = False
+
+    def describe(self) -> str:
+        holder = f"whose {self.layer} is" if self.layer else "that hold"
+        extent = f" of {self.size} cells" if self.size else ""
+        return (
+            f"The cells {holder} {' or '.join(map(str, self.values))} form one orthogonally "
+            f"connected area{extent}."
+        )
+
+    def _places(self, geometry: Geometry) -> dict[tuple[int, int], str]:
+        if self.layout:
+            return {(r, c): name for r, row in enumerate(self.layout) for c, name in enumerate(row)}
+        names = geometry.layer(self.layer) if self.layer else geometry.cells
+        return dict(zip(map(locate, geometry.cells), names, strict=True))
+
+    def holds(self, grid: Grid) -> bool:
+        places = self._places(grid.geometry)
+        area = [place for place, name in places.items() if grid[name] in self.values]
+        return _is_one_piece(area) and self.size in (None, len(area))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        places = self._places(geometry)
+        if len(set(places.values())) < len(places):
+            raise InputError("the layout names a variable twice")
+        links = [
+            (name, places[beside])
+            for (row, column), name in places.items()
+            for beside in ((row, column + 1), (row + 1, column))
+            if beside in places
+        ]
+        yield primitives.Connected(list(places.values()), self.values, links, self.size)
+
+
+@dataclass(frozen=True)
+class ChaosConstruction(Rule):
+    """Divide the grid into orthogonally connected regions, in none of which a digit repeats.
+
+    Boxes still apply, unless the puzzle has box "none". The variables "region_r1c1" and so on
+    number the regions from 1, in the reading order of their first cells.
+    """
+
+    size: OptionalPositive = None
+    """The cells in a region; by default, those in the grid's longer side."""
+    is_clue = False
+
+    def describe(self) -> str:
+        extent = f" of {self.size} cells" if self.size else ""
+        return super().describe().replace("regions,", f"regions{extent},")
+
+    def _size(self, geometry: Geometry) -> int:
+        return self.size or max(geometry.height, geometry.width)
+
+    def declares(self, geometry: Geometry) -> Mapping[str, range]:
+        count, spare = divmod(len(geometry.cells), self._size(geometry))
+        if spare:
+            raise InputError(
+                f"{self.kind}: regions of {self.size} cells cannot fill a {geometry.shape} grid"
+            )
+        return dict.fromkeys(geometry.layer(REGION), range(1, count + 1))
+
+    def holds(self, grid: Grid) -> bool:
+        geometry, regions = grid.geometry, defaultdict(list)
+        for cell, label in zip(geometry.cells, grid.digits(geometry.layer(REGION)), strict=True):
+            regions[label].append(cell)
+        return list(regions) == sorted(regions) and all(
+            len(set(grid.digits(cells))) == len(cells) == self._size(geometry)
+            and _is_one_piece(map(locate, cells))
+            for cells in regions.values()
+        )
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        labels, size = geometry.layer(REGION), self._size(geometry)
+        numbers = geometry.values(labels[0])
+
+        def in_order(seen: int, label: int) -> int | None:
+            return max(seen, label) if label <= seen + 1 else None
+
+        yield Automaton.of(labels, geometry, 0, in_order, bool)
+        links = [(f"{REGION}_{one}", f"{REGION}_{other}") for one, other in geometry.pairs()]
+        for number in numbers:
+            yield primitives.Connected(labels, [number], links, size)
+        # No digit repeats in a region if no two cells have the same region and the same digit.
+        pairs = [(number, digit) for number in numbers for digit in geometry.digits]
+        rows = [(*pair, code) for code, pair in enumerate(pairs)]
+        codes = [Hidden(range(len(pairs))) for _ in labels]
+        for scope in zip(labels, geometry.cells, codes, strict=True):
+            yield Table(scope, rows)
+        yield AllDifferent(codes)
+
+
+@dataclass(frozen=True)
+class _RegionClue(Rule):
+    """A digit that counts cells of one region of a chaos construction."""
+
+    cell: Cell
+
+    def _labels(self, cells: Iterable[str], geometry: Geometry) -> list[str]:
+        if geometry.layer(REGION)[0] not in geometry.names:
+            raise InputError("it needs the rule chaos-construction")
+        return [f"{REGION}_{geometry.names[geometry.index(cell)]}" for cell in cells]
+
+
+@dataclass(frozen=True)
+class ChaosCount(_RegionClue):
+    """A digit in a diamond counts the cells of its region among the nine around and under it."""
+
+    cells: AnyCells = ()
+    """Other cells to count among. The region is then that of the first."""
+    own: Annotated[str, one_of("included", "excluded")] = "included"
+    """Whether the first cell counts itself."""
+
+    def describe(self) -> str:
+        if self.cells:
+            plain = (
+                f"{self.cell} counts the cells among {', '.join(self.cells)} that lie in the "
+                "region of the first"
+            )
+        else:
+            plain = super().describe().removesuffix(".")
+        return plain + (", itself excluded." if self.own == "excluded" else ".")
+
+    def _counted(self, geometry: Geometry) -> Sequence[str]:
+        return self.cells or (self.cell, *geometry.neighbours(self.cell, _AROUND))
+
+    def holds(self, grid: Grid) -> bool:
+        labels = grid.digits(self._labels(self._counted(grid.geometry), grid.geometry))
+        return grid[self.cell] == labels.count(labels[0]) - (self.own == "excluded")
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        first, *others = self._labels(self._counted(geometry), geometry)
+        shared = [Hidden(range(2)) for _ in others]
+        scopes = [(first, other, flag) for other, flag in zip(others, shared, strict=True)]
+        yield from Table.each(scopes, geometry, lambda a, b, flag: flag == (a == b))
+        yield Linear.balance([self.cell], shared, int(self.own == "included"))
+
+
+@dataclass(frozen=True)
+class ChaosArrow(_RegionClue):
+    """A digit with arrows counts the cells of its region that it sees along them."""
+
+    arms: Groups = ()
+    """Paths that all start at one cell; by default, from `cell` to each of the four edges."""
+    own: Annotated[str, one_of("included", "excluded")] = "included"
+    """Whether the cell at which the arms start counts itself."""
+
+    def describe(self) -> str:
+        return f"{super().describe().removesuffix('.')}, itself {self.own}."
+
+    def paths(self, geometry: Geometry) -> Sequence[Sequence[str]]:
+        if len({arm[0] for arm in self.arms}) > 1:
+            raise InputError("the arms must all start at one cell")
+        return self.arms or [geometry.ray(*locate(self.cell), step) for step in ORTHOGONAL]
+
+    def holds(self, grid: Grid) -> bool:
+        seen = int(self.own == "included")
+        for arm in self.paths(grid.geometry):
+            start, *labels = grid.digits(self._labels(arm, grid.geometry))
+            seen += next((at for at, label in enumerate(labels) if label != start), len(labels))
+        return grid[self.cell] == seen
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        lengths = []
+        for arm in self.paths(geometry):
+            start, *labels = self._labels(arm, geometry)
+            lengths.append(length := Hidden(range(len(arm))))
+            yield Automaton.of((length, start, *labels), geometry, _UNREAD, _run, _is_run)
+        yield Linear.balance([self.cell], lengths, int(self.own == "included"))
+
+
+_UNREAD: tuple[int, ...] = ()
+
+
+def _run(state: tuple[int, ...], value: int) -> tuple[int, ...] | None:
+    """Read a length, a label, so many more of that label, and then another if there is more."""
+    if len(state) < 2:
+        return (*state, value)
+    left, label = state
+    if left < 0:
+        return state
+    if left == 0:
+        return (-1, -1) if value != label else None
+    return (left - 1, label) if value == label else None
+
+
+def _is_run(state: tuple[int, ...]) -> bool:
+    return state[0] <= 0
