@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -91,4 +92,5 @@ def random_puzzles(draw, sizes=(4, 6, 9)):
 def pigeonhole():
     """Unsolvable, and far beyond clause learning: 15 cells that must differ share 14 digits."""
     cells = [f"r{k + 1}c{k % 4 * 4 + k // 4 + 1}" for k in range(15)]
-    return Puzzle(size=16, rules=[rules.Cage(cells)], candidates=dict.fromkeys(cells, range(1, 15)))
+    apart = [rules.Whisper(pair, 1) for pair in combinations(cells, 2)]  # a cage would be counted
+    return Puzzle(size=16, rules=apart, candidates=dict.fromkeys(cells, range(1, 15)))

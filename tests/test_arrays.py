@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 from contextlib import redirect_stderr
 
 import numpy as np
@@ -131,6 +132,8 @@ def test_blocks_write_what_single_rows_write(monkeypatch, tmp_path, seed):
     source = tmp_path / 'set "one", ~<line>.csv'
     source.write_bytes(damaged_table(seed))
 
+    untimed = r'"seconds": [^,]*|[^,]*(?=,,$)'
+
     def outputs(smallest_chunk):
         monkeypatch.setattr(reading, "SMALLEST_BLOCK_CHUNK", smallest_chunk)
         commands = [["solve", "-f", form] for form in ("line", "jsonl", "csv")]
@@ -141,7 +144,7 @@ def test_blocks_write_what_single_rows_write(monkeypatch, tmp_path, seed):
             yield (
                 code,
                 [
-                    line if "line" in command or "check" in command else line.rsplit(",", 1)[0]
+                    line if "line" in command or "check" in command else re.sub(untimed, "", line)
                     for line in lines
                 ],
             )

@@ -54,13 +54,13 @@ def booklet(results: Iterable[Result]) -> Iterator[str]:
 
 
 def _front_layout(puzzle: Puzzle) -> Layout:
-    if puzzle.size > LARGEST_SMALL_GRID:
+    if puzzle.geometry.width > LARGEST_SMALL_GRID:
         return Layout(1, 2)
     return Layout(2, 2) if puzzle.rules or puzzle.candidates else Layout(2, 3)
 
 
 def _back_layout(puzzle: Puzzle) -> Layout:
-    return Layout(2, 3) if puzzle.size > LARGEST_SMALL_GRID else Layout(3, 4)
+    return Layout(2, 3) if puzzle.geometry.width > LARGEST_SMALL_GRID else Layout(3, 4)
 
 
 class _Sheets:
