@@ -61,7 +61,8 @@ def test_help_examples():
 
 
 def test_the_references_are_complete():
-    assert all(f"`{kind}`" in (ROOT / "docs" / "rules.md").read_text() for kind in built_in())
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("rules.md", "modelling.md"))
+    assert all(f"`{kind}`" in manual for kind in built_in())
     assert all(
         f"`{name}" in (ROOT / "docs" / "library.md").read_text() for name in sudoku_cp.__all__
     )

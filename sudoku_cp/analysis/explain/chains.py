@@ -135,7 +135,7 @@ def _shortest(
     for choices, members in zip(groups, starts, strict=True):
         spreader = _Spreader(choices, rivals, nets)
         for start in digits_of(members) if choices else ():
-            chain = spreader.refute(start - 1, longest)
+            chain = spreader.refute(start, longest)
             if chain and chain.length <= longest:
                 best, longest = chain, chain.length - 1
     return best
@@ -199,7 +199,7 @@ def _deduction(position: Position, chain: Chain, name: str, rating: float) -> De
         else f"{position.names[cell]} would have no candidate"
     )
     members = _union([chain.emptied, *(choice for _, choice in chain.links)])
-    cells = [parts(member - 1)[0] for member in digits_of(members)]
+    cells = [parts(member)[0] for member in digits_of(members)]
     because = (
         f"If {says(chain.start, 'were')}, then {', '.join([*links, 'and ' * bool(links) + end])}"
     )
