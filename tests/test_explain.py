@@ -114,7 +114,7 @@ def test_the_command():
         cli("explain", "-f", "line", UNIQUE).stdout
         == f"{UNIQUE} {record['rating']} {record['grade']}\n"
     )
-    assert cli("explain", "-f", "csv", UNIQUE).stdout.splitlines()[0].endswith("rating,grade")
+    assert "seconds,rating,grade,variables" in cli("explain", "-f", "csv", UNIQUE).stdout
     hint = cli("explain", "--hint", "--candidates", UNIQUE).stdout
     assert ("4789" in hint, record["steps"][0]["text"] in hint, "  2. " in hint) == (
         True,

@@ -21,6 +21,8 @@ from sudoku_cp.views.svg import draw
 NASTY = '</title><script>alert("x")</script> & $x$'
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
+IN_WORDS = ("sum", "allowed", "expression", "any-of", "all-of", "repeat")
+
 
 def texts(svg):
     return [node.text for node in ElementTree.fromstring(svg).iterfind(".//{*}text")]
@@ -37,7 +39,7 @@ def test_every_rule_is_drawn_or_put_in_words(rule):
     puzzle = Puzzle(size=4, rules=[rule])
     words = " ".join(texts(draw(puzzle)))
     if draw(puzzle, notes=False) == draw(Puzzle(size=4)):
-        assert rule.kind in ("sum", "allowed") or not rule.is_clue
+        assert rule.kind in IN_WORDS or not rule.is_clue
         assert all(cell in words for cell in getattr(rule, "cells", ()))
     assert rule.describe().split()[-1] in words
 

@@ -16,6 +16,7 @@ from rule_examples import EXAMPLES
 import sudoku_cp
 from sudoku_cp import Puzzle, rules
 from sudoku_cp.errors import UnsupportedError
+from sudoku_cp.formats.setters.definition import KINDS_OF_VERSION_1
 from sudoku_cp.formats.setters.link import write_link
 from sudoku_cp.formats.setters.lzstring import compress, decompress
 from sudoku_cp.formats.setters.toml import write_toml
@@ -133,6 +134,7 @@ def test_a_link_holds_a_rule_or_refuses_it(rule):
     puzzle = Puzzle(size=4, rules=[rule], box="none" if isinstance(rule, rules.Jigsaw) else None)
     if (
         rule.kind in ("sum", "allowed", "greater-than")
+        or rule.kind not in KINDS_OF_VERSION_1
         or getattr(rule, "exempt", ())
         or getattr(rule, "modulus", 3) != 3
         or rule.kind == "negative-ratio"
@@ -149,7 +151,7 @@ def test_a_link_holds_a_rule_or_refuses_it(rule):
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ("version = 2\n", 1, "newer"),
+        ("version = 3\n", 1, "newer"),
         ('version = 1\ngird = "x"\n', 2, "did you mean 'grid'"),
         (
             'version = 1\n[[rule]]\nkind = "odd"\ncell = "r1c1"\n[[rule]]\nkind = '

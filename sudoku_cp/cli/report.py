@@ -94,9 +94,10 @@ class Report:
         if unreadable or (result.status not in DECIDED and not shown):
             complain(result)
         if self.is_records:
-            self.write(
-                record_line(result.record() | dict(extra or {}), self.form, self.views.fields)
-            )
+            record = result.record()
+            if extra:
+                record = {name: {**record, **extra}[name] for name in self.views.fields}
+            self.write(record_line(record, self.form, self.views.fields))
         elif self.form == "line":
             self.write(self.views.line(result, self.output.style))
         elif not unreadable:
