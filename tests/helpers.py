@@ -1,5 +1,6 @@
 """Puzzles and small functions that several test files use."""
 
+import io
 import json
 import random
 import subprocess
@@ -48,6 +49,12 @@ def records(text):
 
 def untimed(text):
     return [{k: v for k, v in record.items() if k != "seconds"} for record in records(text)]
+
+
+def entries(data, **options):
+    return list(
+        sudoku_cp.read(io.BytesIO(data if isinstance(data, bytes) else data.encode()), **options)
+    )
 
 
 def puzzles_in(source, **options):

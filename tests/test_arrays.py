@@ -22,6 +22,7 @@ import sudoku_cp
 from sudoku_cp.cli.app import run
 from sudoku_cp.engines import registry
 from sudoku_cp.formats import reading
+from sudoku_cp.formats.containers import opening
 from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.solving import blocks
 
@@ -116,7 +117,7 @@ def damaged_table(seed):
 
 @given(seed=strategies.integers(0, 10**6))
 def test_the_fast_reader_agrees_with_the_general_one(monkeypatch, seed):
-    monkeypatch.setattr(reading, "SMALLEST_BLOCK_CHUNK", 0)
+    monkeypatch.setattr(opening, "SMALLEST_BLOCK_CHUNK", 0)
     data, fast = damaged_table(seed), []
     for item in reading.read_items(io.BytesIO(data), ReadOptions(), blocks=True):
         entries = [item] if isinstance(item, Entry) else list(map(item.entry, range(len(item))))
@@ -135,7 +136,7 @@ def test_blocks_write_what_single_rows_write(monkeypatch, tmp_path, seed):
     untimed = r'"seconds": [^,]*|[^,]*(?=,,$)'
 
     def outputs(smallest_chunk):
-        monkeypatch.setattr(reading, "SMALLEST_BLOCK_CHUNK", smallest_chunk)
+        monkeypatch.setattr(opening, "SMALLEST_BLOCK_CHUNK", smallest_chunk)
         commands = [["solve", "-f", form] for form in ("line", "jsonl", "csv")]
         for command in [*commands, ["check", "-j", "2", "--passed", str(tmp_path / "good")]]:
             with redirect_stderr(io.StringIO()):

@@ -13,6 +13,7 @@ from helpers import (
     SAMPLES,
     SOLUTION,
     UNIQUE,
+    entries,
     puzzles_in,
 )
 from hypothesis import given, settings, strategies
@@ -26,12 +27,6 @@ GOOD = [name for name in EXPECTED if name.startswith("ok/")]
 ZEROS = UNIQUE.replace(".", "0")
 LINES = [UNIQUE[at : at + 9] for at in range(0, 81, 9)]
 ROWS = [[int(c) for c in line.replace(".", "0")] for line in LINES]
-
-
-def entries(data, **options):
-    return list(
-        sudoku_cp.read(io.BytesIO(data if isinstance(data, bytes) else data.encode()), **options)
-    )
 
 
 def table(cell, between, start="", end="", blank="."):

@@ -4,6 +4,7 @@ from urllib.parse import quote
 import pytest
 from helpers import (
     CORPUS,
+    SOLUTION,
     UNIQUE,
     cli,
     needs_corpus,
@@ -122,6 +123,72 @@ def test_only_untagged_drawings_warn():
     line = {"lines": [["R1C1", "R1C2"]]}
     assert only(fpuzzle(line=[line])).warnings
     assert not only(fpuzzle(line=[line | {"isNewConstraint": True}])).warnings
+
+
+@pytest.mark.parametrize(
+    ("keys", "count"),
+    [
+        ({"cage": [{"cells": [], "value": "antiknight: true"}]}, 24),
+        ({"metadata": {"antiknight": True, "title": "x"}}, 24),
+        ({"metadata": {"antiking": True}}, 0),
+        ({"metadata": {"antiking": False}}, 288),
+        ({"sandwichsum": [{"cell": "R0C1", "value": "?"}]}, 288),
+        ({"littlekillersum": [{"cell": "R0C1", "direction": "DR", "value": "?"}]}, 288),
+        ({"littlekillersum": [{"cell": "R0C1", "direction": "DR", "value": "0"}]}, 288),
+    ],
+)
+def test_fpuzzles_means_what_it_does_in_its_own_programs(keys, count):
+    entry = only(fpuzzle(**keys))
+    assert (sudoku_cp.count(entry).count, entry.warnings) == (count, ())
+
+
+def test_a_rule_that_only_the_text_names_gets_a_warning():
+    text = "Cells a knight's move apart differ."
+    assert "antiknight" in only(fpuzzle(ruleset=text)).warnings[0]
+    assert not only(fpuzzle(ruleset=text, antiknight=True)).warnings
+
+
+def test_a_region_sum_line_passes_over_cells_with_no_region():
+    box = {(r, c): {"region": None} for r in (1, 2) for c in (3, 4)}
+    line = [{"lines": [["R2C1", "R2C2", "R2C3", "R3C3"]]}]
+    found = only(fpuzzle(box, regionsumline=line)).puzzle.rules
+    assert rules.RegionSum(["r2c1 r2c2", "r3c3"]) in found
+
+
+def test_a_collapsed_slash_is_named():
+    links = (
+        compress(json.dumps(json.loads(JSON) | {"title": "a" * k + "\uffff"}, ensure_ascii=False))
+        for k in range(9)
+    )
+    link = next(link for link in links if "//" in link)
+    assert only(link).puzzle == CAGED
+    assert "'//' in the link has collapsed" in only(link.replace("//", "/")).error
+
+
+@pytest.mark.parametrize("form", ["toml", "fpuzzles"])
+@pytest.mark.parametrize("solution", [SOLUTION, SOLUTION[::-1]])
+def test_an_export_keeps_the_stated_solution(form, solution):
+    exported = cli("export", "--to", form, f"{UNIQUE} {solution}").stdout
+    assert str(only(exported).solution) == solution
+
+
+def test_sudokupads_native_data():
+    def native(**keys):
+        cells = [[{}] * 4] * 3 + [[{}, {}, {}, {"value": "2"}]]
+        boxes = [[[r + k // 2, c + k % 2] for k in range(4)] for r in (0, 2) for c in (0, 2)]
+        cages = [{"cells": [[0, 0], [0, 1]], "value": "3", "unique": True}, {"value": "title: x"}]
+        data = {"id": "a", "cells": cells, "regions": boxes, "cages": cages, **keys}
+        return "https://sudokupad.app/scl" + quote(compress(json.dumps(data)), safe="")
+
+    drawn = native(lines=[{"wayPoints": [[0.5, 0.5], [1.5, 0.5]]}])
+    assert only(native()).puzzle == only(drawn, skip_rules="lines").puzzle == CAGED
+    assert "--skip-rule lines" in only(drawn).error
+    assert "SudokuPad's shortened" in only("scl" + compress("{ce:[[{v:1},,,]],re:[[[0,0]]]}")).error
+
+
+@pytest.mark.parametrize("text", ["3x3:a5b3_2c1zzt", "6j:c1a2zd,a_b__ba", "2x2x:a1d2c3e"])
+def test_a_solo_id_is_refused_by_name(text):
+    assert "Solo" in only(text).error
 
 
 @given(strategies.text())

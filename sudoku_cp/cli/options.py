@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, get_args
 
 from typer import Argument, Option
 
 from sudoku_cp.cli.output import say
 from sudoku_cp.engines.registry import AUTO, ENGINES, Configuration
-from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.entry import Kind, ReadOptions
 from sudoku_cp.solving.request import Request
 
 if TYPE_CHECKING:
@@ -76,6 +76,10 @@ class Inputs:
         Literal["line", "file"] | None,
         Option(help="Whether ISS text holds a puzzle a line, or one."),
     ] = None
+    kind: Annotated[
+        Kind | None,
+        Option("--from", metavar="KIND", help=f"The format: {', '.join(get_args(Kind))}."),
+    ] = None
 
     def only(self, source: str) -> "Inputs":
         return replace(self, inputs=[source])
@@ -87,8 +91,9 @@ class Inputs:
     @property
     def options(self) -> ReadOptions:
         skipped = tuple(self.skip_rule or ())
+        columns = self.column, self.solution_column
         return ReadOptions(
-            self.size, self.box, self.symbols, self.column, self.solution_column, skipped, self.per
+            self.size, self.box, self.symbols, *columns, skipped, self.per, self.kind
         )
 
 

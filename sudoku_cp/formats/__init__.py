@@ -1,11 +1,9 @@
-"""Text and files to entries, and puzzles to text.
+"""Text and files to entries, and puzzles to text. Reading goes one way, driven by reading.py:
 
-Reading is four general steps, shared by every kind of file:
-
-    decode       stream.py                          bytes to UTF-8 lines
-    split        text.py, table.py, literal.py      lines to records
-    cut          line.py, rows.py, sheet.py         a record to cells
-    map          symbols.py                         cells to digits
-
-kinds.py looks at the head of an input and picks the splitter; reading.py drives it.
+sources, stream   a path, a pipe or text to numbered lines
+sniff             one decision, from the first lines: which container this is
+containers/       lines to records. They never build a puzzle
+layouts/          a record's text to cells. They never read a file
+build             a record to an entry; setters/ reads those that state their own rules
+settle            joins to each entry what stood beside it: a solution, a warning, a rule
 """

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Box, Geometry, parse_box
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.puzzle import Puzzle
+
+Kind: TypeAlias = Literal[
+    "text", "line", "grid", "triples", "csv", "xlsx", "json", "jsonl", "xml", "toml", "iss"
+]
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class ReadOptions:
     solution_column: str | None = None
     skip_rules: tuple[str, ...] = ()
     per: str | None = None
+    kind: str | None = None
 
     def __post_init__(self) -> None:
         size = self.size
@@ -41,6 +46,8 @@ class ReadOptions:
             object.__setattr__(self, "size", Geometry.of(size, self.box).size)
         if self.per not in (None, "line", "file"):
             raise InputError(f"--per is 'line' or 'file', not {self.per!r}")
+        if self.kind not in (None, *get_args(Kind)):
+            raise InputError(f"--from is one of {', '.join(get_args(Kind))}, not {self.kind!r:.40}")
 
     def skips(self, rule: str) -> bool:
         return rule.lower() in map(str.lower, self.skip_rules)

@@ -1,28 +1,30 @@
-"""Inputs to entries: feed an input to the reader for its kind, and say where each record stood."""
+"""The pipeline from an input to its entries. Only here does a field go through it again."""
 
 import os
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias, cast
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.entry import Entry, Origin, PlacedError, ReadOptions, amended, attempt
-from sudoku_cp.formats.limits import TOO_LARGE
+from sudoku_cp.formats.build import build
+from sudoku_cp.formats.entry import Entry, Origin, ReadOptions, amended, attempt
+from sudoku_cp.formats.layouts.symbols import BARE_CLASSIC
+from sudoku_cp.formats.records import Aside, Board, Fault, Field, Piece, Record, Setter
+from sudoku_cp.formats.settle import Built, settle, with_asides
 from sudoku_cp.formats.sources import Source, as_file, open_source, require_source
-from sudoku_cp.formats.stream import Line, Stream
-from sudoku_cp.formats.symbols import BARE_CLASSIC, make_entry
+from sudoku_cp.formats.stated import with_solution
+from sudoku_cp.formats.stream import HEAD_BYTES, Stream
+from sudoku_cp.model.geometry import size_for
 
 if TYPE_CHECKING:
     from sudoku_cp.formats.blocks import Block
-    from sudoku_cp.formats.kinds import LineReader
 
 Item: TypeAlias = "Entry | Block"
 Progress: TypeAlias = Callable[[int], None]
 """Is told how many more bytes of the input have been read."""
-
-SMALLEST_BLOCK_CHUNK = 2**14
-"""A smaller input is read faster than NumPy is imported."""
 
 
 def read_entries(source: Source, options: ReadOptions) -> Iterator[Entry]:
@@ -38,103 +40,95 @@ def read_items(
     """
     require_source(source)
     if isinstance(source, str) and BARE_CLASSIC.fullmatch(source) and not os.path.exists(source):
-        return iter([read_one(source, options)])  # without importing the general readers
+        return iter([read_one(source, options)])
     return _items(source, options, blocks, progress)
+
+
+def read_one(text: str, options: ReadOptions) -> Entry:
+    """The only record in a text."""
+    if BARE_CLASSIC.fullmatch(text) and not options.kind:  # without importing the containers
+        return _entry(Record(Board(text), 1, f"{text}\n".encode()), options)
+    first, *others = islice(read_entries(as_file(text), options), 2)
+    is_one = first.error or not others
+    return first if is_one else Entry(error="the text holds more than one puzzle")
 
 
 def _items(
     source: Source, options: ReadOptions, blocks: bool, progress: Progress | None
 ) -> Iterator[Item]:
     name, opened = open_source(source)
-    origin, empty = Origin(), True
+    with opened as file:
+        stream = Stream(file, progress)
+        built = _built(_pieces(stream, name or "", options, blocks), stream, name, options)
+        is_empty = True
+        for item in settle(built, options, stream.is_live):
+            is_empty = False
+            yield (
+                amended(item, file=name) if isinstance(item, Entry) and item.file != name else item
+            )
+    if is_empty:
+        cause = "no puzzle found" if stream.head.strip() else "empty input: no puzzle found"
+        yield Entry(error=cause, file=name, _ends_input=True)
+
+
+def _pieces(stream: Stream, name: str, options: ReadOptions, blocks: bool) -> Iterator[Piece]:
+    """What the input's container yields; and last, whatever stopped it."""
+    from sudoku_cp.formats.containers.opening import open_container
+    from sudoku_cp.formats.sniff import sniff
+
     try:
-        with opened as file:
-            stream = Stream(file, progress)
-            for item, header in _read(stream, name or "", options, blocks):
-                origin = (
-                    origin
-                    if (header, stream.encoding) == origin
-                    else Origin(header, stream.encoding)
-                )
-                empty = False
-                if isinstance(item, Entry):
-                    yield amended(item, file=name, _origin=origin)
-                else:
-                    yield item.placed(name, origin)
-            if empty:
-                raise InputError(
-                    "no puzzle found" if stream.head.strip() else "empty input: no puzzle found"
-                )
+        for piece in open_container(stream, sniff(stream, name, options), options, blocks):
+            content = piece.content if isinstance(piece, Record) else None
+            if stream.fault and isinstance(content, Fault) and content.ends_input:
+                break  # the container's fault only follows from the stream's
+            yield piece
+        if stream.fault:
+            raise InputError(stream.fault)
     except InputError as error:
-        yield Entry(
-            error=str(error), file=name, line=getattr(error, "line", None), _ends_input=True
-        )
-    except OSError as error:
-        yield Entry(error=f"cannot be read: {error.strerror or error}", file=name, _ends_input=True)
+        line = getattr(error, "line", None) or stream.line
+        yield Record(Fault(stream.fault or str(error), ends_input=True), line)
 
 
-def read_one(text: str, options: ReadOptions) -> Entry:
-    """The only record in a text."""
-    if BARE_CLASSIC.fullmatch(text):
-        return attempt(lambda: make_entry(text, options), 1, f"{text}\n".encode())
-    first, *others = islice(read_entries(as_file(text), options), 2)
-    return (
-        Entry(error="the text holds more than one puzzle") if others and not first.error else first
-    )
-
-
-def _read(
-    stream: Stream, name: str, options: ReadOptions, blocks: bool
-) -> Iterator[tuple[Item, bytes]]:
-    """Each record, and the header that belongs above it."""
-    from sudoku_cp.formats.kinds import reader_for
-
-    reader = reader_for(stream, name, options)
-    if isinstance(reader, Iterator):
-        yield from ((entry, b"") for entry in reader)
-        return
+def _built(
+    pieces: Iterator[Piece], stream: Stream, name: str | None, options: ReadOptions
+) -> "Iterator[Built | Aside | Block]":
     mark = BOM_UTF8 if stream.head.startswith(BOM_UTF8) else b""
-    for item in _feed(reader, stream, blocks):
-        yield item, mark + reader.header.removeprefix(mark)
+    origin, has_begun, expected = Origin(mark, stream.encoding), False, None
+    for piece in pieces:
+        if isinstance(piece, Aside):
+            if not has_begun and len(origin.header) < HEAD_BYTES:
+                origin = origin._replace(header=origin.header + piece.header.removeprefix(mark))
+            yield from [piece] if piece.warning or piece.unread_rule else []
+        elif isinstance(piece, Record):
+            has_begun, board = True, piece.content
+            if isinstance(board, Board) and not size_for(len(board.cells)):
+                piece = piece._replace(content=board._replace(expected=expected))
+            entry = _entry(piece, options, file=name, _origin=origin)
+            expected = len(entry.puzzle.givens) if entry.puzzle else expected
+            yield Built(entry, piece.waits, piece.waits and not getattr(board, "annotations", ""))
+        else:
+            yield replace(piece, file=name, origin=origin)
 
 
-def _feed(reader: "LineReader", stream: Stream, blocks: bool) -> Iterator[Item]:
-    number = 1
-    try:
-        for chunk in stream.whole_lines():
-            if chunk is None:
-                yield from reader.close()
-                yield Entry(error=f"the line is {TOO_LARGE}", line=number)
-                number += 1
-                continue
-            for part in _parts(chunk, number, reader, blocks):
-                if isinstance(part, bytes):
-                    lines = part.splitlines(keepends=True)
-                    empty = len(lines) > 1 and not part.strip(b" \r\n")  # then one will do
-                    for line in enumerate(lines[:1] if empty else lines, number):
-                        yield from reader.feed(Line(*line))
-                    number += len(lines)
-                else:
-                    yield part
-                    number += len(part)
-    except InputError as error:
-        yield from reader.close()
-        raise PlacedError(str(error), line=number) from None
-    yield from reader.close()
+def _entry(record: Record, options: ReadOptions, **place: object) -> Entry:
+    entry = attempt(partial(_read, record, options), record.line, record.text)
+    warnings, name = record.warnings + entry.warnings, entry.puzzle and (record.name or entry.name)
+    entry = amended(entry, name=name, warnings=warnings, **place)
+    if record.unread_rules:
+        return with_asides(entry, (Aside(unread_rule=r) for r in record.unread_rules), options)
+    return entry
 
 
-def _parts(chunk: bytes, first: int, reader: object, blocks: bool) -> "Iterator[Block | bytes]":
-    """The chunk as blocks, where they are wanted, and the lines between them."""
-    from sudoku_cp.formats.table import TableReader
+def _read(record: Record, options: ReadOptions) -> Entry:
+    match record.content:
+        case Board() as board:
+            return build(board, record.stated, options)
+        case Fault(message, ends_input):
+            return Entry(error=message, _ends_input=ends_input)
+        case Setter(kind, data):
+            from sudoku_cp.formats.setters.dispatch import READERS
 
-    if not (
-        blocks
-        and isinstance(reader, TableReader)
-        and reader.has_classic_rows
-        and len(chunk) >= SMALLEST_BLOCK_CHUNK
-    ):
-        yield chunk
-        return
-    from sudoku_cp.formats.blocks import split_chunk
-
-    yield from split_chunk(chunk, first, reader)
+            return with_solution(READERS[kind](data, options), record.stated)
+        case Field(text):
+            entry = read_one(text, replace(options, column=None, solution_column=None, kind=None))
+            return with_solution(amended(entry, _ends_input=False), record.stated)

@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import IO, Any, BinaryIO, TypeAlias, cast
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.setters import ISS_START
-from sudoku_cp.formats.stream import plain
+from sudoku_cp.formats.layouts.symbols import plain
+from sudoku_cp.formats.setters.signs import is_variant
 
 Source: TypeAlias = str | os.PathLike[str] | IO[Any]
 
@@ -28,17 +28,13 @@ def require_source(source: Source) -> None:
 def _is_puzzle_text(source: str) -> bool:
     """Whether an argument that names no file is meant as a puzzle, and is no mistyped name."""
     text = plain(source).strip()
-    if (
-        "\n" in source
-        or "://" in text
-        or text.startswith(("[", "{", "N4Ig", ".~"))
-        or ISS_START.match(text)
-    ):
+    if "\n" in source or "://" in text or text.startswith(("[", "{", "N4Ig", ".~")):
         return True
     if re.search(r"[0-9A-Za-z]\.[A-Za-z]{2}[A-Za-z0-9]*$", text) and len(text) < 100:
-        return False
+        return text.startswith(".") and is_variant(text)
     common = len(re.findall(r"[-0-9._*xX,\s]", text))
-    return (len(text) > 6 and common > 0.66 * len(text)) or (len(text) > 80 and "/" not in text)
+    is_mostly_cells = len(text) > 6 and common > 0.66 * len(text)
+    return is_mostly_cells or is_variant(text) or (len(text) > 80 and "/" not in text)
 
 
 def as_file(text: str) -> BinaryIO:

@@ -1,25 +1,27 @@
-"""Bytes to lines: gzip, encodings and line ends, in bounded memory."""
+"""An open file to numbered lines, in bounded memory."""
 
 import codecs
 import re
 import select
-import unicodedata
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.limits import MAX_RECORD_BYTES, MAX_SKIPPED_BYTES, TOO_LARGE
+from sudoku_cp.formats.records import Fault, Line, Record
+
+if TYPE_CHECKING:
+    from sudoku_cp.formats.blocks import Block
+
+Claim: TypeAlias = "Callable[[bytes, int], Iterator[Block | bytes]]"
+"""Cuts whole lines, numbered from the first, into blocks and the stretches between them."""
 
 CHUNK_BYTES = 2**20
 HEAD_BYTES = 2**16
-QUIET_SECONDS = 0.05
-"""A pipe that falls silent for this long is judged by what it has sent."""
-
-ZIP = b"PK\x03\x04"
-_GZIP = b"\x1f\x8b"
-_BINARY = {
+QUIET_SECONDS = 0.05  # a pipe that falls silent for this long is judged by what it has sent
+ZIP, GZIP = b"PK\x03\x04", b"\x1f\x8b"
+BINARY = {
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",
     b"GIF8": "a GIF image",
@@ -29,66 +31,62 @@ _BINARY = {
     b"BZh9": "a bzip2 archive; unpack it first",
     b"PAR1": "a Parquet table; save it as .csv",
 }
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-_PLAIN = (
-    dict.fromkeys(range(0x2500, 0x2580), "+")
-    | dict.fromkeys(map(ord, "│┃║┆┇┊┋╎╏¦‖"), "|")
-    | dict.fromkeys(map(ord, "─━═┄┅┈┉╌╍\u2010\u2011\u2012\u2013\u2014\u2212"), "-")
-    | dict.fromkeys(map(ord, "·•∙⋅・。□○"), ".")
-    | dict.fromkeys(map(ord, "\u201c\u201d"), '"')
-    | dict.fromkeys(map(ord, "\u2018\u2019"), "'")
-    | dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"), "")
-)
+NARROW = ["utf_8", "cp1252", "latin_1"]
+WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 
-class Line(NamedTuple):
-    number: int
-    raw: bytes
-    """As in the file, in UTF-8, with its line end."""
+def encoding_of(data: bytes, among: list[str]) -> str | None:
+    from charset_normalizer import from_bytes
 
-    @property
-    def text(self) -> str:
-        return decode(self.raw).rstrip("\r\n\x1a")
+    # Puzzles are no natural language, so how the text looks may decide only the byte order.
+    looked_at = len(data) if among is WIDE else 0
+    match = from_bytes(data, 1, looked_at, 100, among, preemptive_behaviour=False).best()
+    return match.encoding if match else None
 
 
 def decode(raw: bytes) -> str:
-    try:
-        return raw.decode("utf-8-sig" if raw[:1] == b"\xef" else "utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+    text = raw.decode("ascii" if raw.isascii() else encoding_of(raw, NARROW) or "utf-8")
+    return text.removeprefix("\ufeff")
 
 
-def plain(text: str) -> str:
-    """Replace full-width, box-drawing and typographic characters by their ASCII kin."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN)
+def is_text(data: bytes) -> bool:
+    """Whether at most one byte in twenty is a control character."""
+    controls = len(data) - len(data.translate(None, bytes([*range(9), *range(14, 26)])))
+    return 20 * controls <= len(data)
 
 
 class Stream:
-    """An input as UTF-8 chunks, with a head to judge its kind by."""
+    """An input as chunks of bytes in which ASCII stands for itself, and a head to judge it by."""
 
     def __init__(self, file: BinaryIO, progress: Callable[[int], None] | None = None) -> None:
         self._file, self._progress = file, progress
-        self.encoding = "utf-8"
-        self.head, self._rest = self._peek(self._read())
-        if self.head.startswith(_GZIP):
-            self.head, self._rest = self._peek(_gunzip(self.chunks()))
-        if not self.head.startswith(ZIP):
-            self.encoding = _encoding(self.head)
+        self.fault: str | None = None  # why the chunks ended before the input did
+        self.line: int | None = None  # where the lines ended
+        self.is_live = False  # whether the next chunk may be long in coming
+        self.encoding = "utf-8"  # what turns the chunks back into the input's own bytes
+        self._start(self._read())
+        if self.head.startswith(GZIP):
+            self._start(self._gunzip(self.chunks()))
+        sample = self.head[: min(len(self.head), 2048) // 4 * 4]
+        if not is_text(self.head) and not self.head.startswith((ZIP, *BINARY)):
+            self.encoding = encoding_of(sample, WIDE) or "utf-8"
+        if self.encoding in ("utf_16", "utf_32"):  # name the byte order, so that the mark is kept
+            self.encoding += "_le" if self.head.startswith(codecs.BOM_LE) else "_be"
         if self.encoding != "utf-8":
-            text = codecs.iterdecode(self.chunks(), self.encoding, "replace")
-            self.head, self._rest = self._peek(piece.encode() for piece in text)
+            texts = codecs.iterdecode(self.chunks(), self.encoding, "replace")
+            self._start(text.encode() for text in texts)
 
     def chunks(self) -> Iterator[bytes]:
         return chain([self.head], self._rest)
 
-    def head_lines(self, most: int) -> list[Line]:
-        lines = self.head[:HEAD_BYTES].splitlines(keepends=True)[:most]
-        return [Line(*numbered) for numbered in enumerate(lines, 1)]
+    def texts(self) -> Iterator[str]:
+        """The chunks as text, with no character cut in two."""
+        rest = b""
+        for chunk in self.chunks():
+            whole = (data := rest + chunk).rstrip(bytes(range(128, 256))) or data
+            rest = data[len(whole) :]
+            yield decode(whole)
+        yield decode(rest)
 
     def whole(self, limit: int = MAX_RECORD_BYTES) -> bytes:
         """All of an input that is one record."""
@@ -97,9 +95,29 @@ class Stream:
             data += chunk
             if len(data) > limit:
                 raise InputError(f"the file is longer than the limit of {limit // 2**20} MiB")
+        if self.fault:
+            raise InputError(self.fault)
         return bytes(data)
 
-    def whole_lines(self) -> Iterator[bytes | None]:
+    def lines(self, claim: "Claim | None" = None) -> "Iterator[Line | Record | Block]":
+        """Each line; a faulty record in place of one that is too long; and the claimed blocks."""
+        number = 1
+        for chunk in self._whole_lines():
+            if chunk is None:
+                yield Record(Fault(f"the line is {TOO_LARGE}"), number)
+                number += 1
+            for part in claim(chunk, number) if chunk and claim else [chunk or b""]:
+                if isinstance(part, bytes):
+                    raws = part.splitlines(keepends=True)
+                    # Of nothing but empty lines, one will do.
+                    yield from numbered(raws if part.strip(b" \r\n") else raws[:1], number)
+                    number += len(raws)
+                else:
+                    yield part
+                    number += len(part)
+        self.line = number
+
+    def _whole_lines(self) -> Iterator[bytes | None]:
         """Chunks that end where a line does. None stands for one line that is too long."""
         rest, skipped = b"", 0
         for chunk in self.chunks():
@@ -108,75 +126,74 @@ class Stream:
                 end = re.search(rb"\r\n?|\n", rest) if b"\n" in rest or b"\r" in rest else None
                 skipped, rest = (0, rest[end.end() :]) if end else (skipped + len(rest), b"")
                 if skipped > MAX_SKIPPED_BYTES:
-                    raise InputError(f"a line is {TOO_LARGE}; the rest of the input was not read")
+                    self.fault = f"a line is {TOO_LARGE}; the rest of the input was not read"
+                    return
                 if end:
                     yield None
-            cut = (rest.rfind(b"\n") + 1) or (rest.rfind(b"\r", 0, -1) + 1)
-            if cut:
+            if cut := (rest.rfind(b"\n") + 1) or (rest.rfind(b"\r", 0, -1) + 1):
                 yield rest[:cut]
                 rest = rest[cut:]
             elif len(rest) > MAX_RECORD_BYTES:
                 rest, skipped = b"", len(rest)
-        if skipped or rest:
+        if not self.fault:
             yield None if skipped else rest
 
     def _read(self) -> Iterator[bytes]:
-        read = getattr(self._file, "read1", self._file.read)
-        size = HEAD_BYTES
-        while chunk := read(size):
-            size = CHUNK_BYTES
-            if self._progress:
-                self._progress(len(chunk))
-            yield chunk.encode("utf-8", "replace") if isinstance(chunk, str) else chunk
+        read, size = getattr(self._file, "read1", self._file.read), HEAD_BYTES
+        try:
+            while chunk := read(size):
+                size = CHUNK_BYTES
+                if self._progress:
+                    self._progress(len(chunk))
+                yield chunk.encode("utf-8", "replace") if isinstance(chunk, str) else chunk
+        except (OSError, UnicodeError) as error:
+            self.fault = f"cannot be read: {getattr(error, 'strerror', None) or error}"
 
-    def _peek(self, chunks: Iterable[bytes]) -> tuple[bytes, Iterator[bytes]]:
-        head, rest = b"", iter(chunks)
-        for chunk in rest:
-            head += chunk
-            if len(head) >= HEAD_BYTES or (re.search(rb"(?m)^[^#\s].*\n", head) and self._quiet()):
-                break
-        return head, rest
+    def _gunzip(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        import gzip
+        import zlib
 
-    def _quiet(self) -> bool:
+        packed: Any = _File(chunks)
+        unpacked, gathered = gzip.GzipFile(fileobj=packed, mode="rb"), bytearray()
+        try:
+            while piece := unpacked.read1(CHUNK_BYTES):  # `read` would lose rows to a late fault
+                gathered += piece
+                if len(gathered) >= CHUNK_BYTES or not packed.unread:
+                    yield bytes(gathered)
+                    gathered.clear()
+        except EOFError:
+            self.fault = "the gzip data is cut short"
+        except (gzip.BadGzipFile, zlib.error) as error:
+            self.fault = f"the gzip data is damaged ({error})"
+        yield bytes(gathered)
+
+    def _start(self, chunks: Iterator[bytes]) -> None:
+        self.head, self._rest, self.is_live = b"", chunks, False
+        for chunk in chunks:
+            self.head += chunk
+            has_line = re.search(rb"(?m)^[^#\s].*\n", self.head)
+            if len(self.head) >= HEAD_BYTES or (has_line and self._is_quiet()):
+                self.is_live = not getattr(self._file, "seekable", bool)()
+                return
+
+    def _is_quiet(self) -> bool:
         try:
             return not select.select([self._file], [], [], QUIET_SECONDS)[0]
         except (OSError, ValueError, TypeError):  # not a pipe, or a system that cannot tell
             return False
 
 
-def _gunzip(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    inflater = zlib.decompressobj(31)
-    try:
-        for chunk in chunks:
-            data = chunk
-            while not inflater.eof or (data := data.lstrip(b"\0")):
-                if inflater.eof:  # another member follows
-                    inflater = zlib.decompressobj(31)
-                piece = inflater.decompress(data, CHUNK_BYTES)
-                data = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
-                if not piece and not data:
-                    break
-                yield piece
-    except zlib.error as error:
-        raise InputError(f"the gzip data is damaged ({error})") from None
-    if not inflater.eof:
-        raise InputError("the gzip data is cut short")
+def numbered(raws: list[bytes], first: int = 1) -> Iterator[Line]:
+    return (Line(at, decode(raw).rstrip("\r\n\x1a"), raw) for at, raw in enumerate(raws, first))
 
 
-def _encoding(head: bytes) -> str:
-    for magic, kind in _BINARY.items():
-        if head.startswith(magic):
-            raise InputError(f"binary file ({kind}), not puzzle text")
-    encoding = next((name for mark, name in _MARKS.items() if head.startswith(mark)), "utf-8")
-    sample = head[:2048]
-    if encoding == "utf-8" and b"\0" in sample:  # UTF-16 with no mark reads as puzzle characters
-        for wide in ("utf-16-le", "utf-16-be"):
-            usual = re.findall(
-                "[\t\n\r -~\xb7\u2501-\u257f\uff01-\uff5e]", sample.decode(wide, "replace")
-            )
-            if 4 * len(usual) > len(sample):
-                encoding = wide
-    text = sample.decode(encoding, "replace")
-    if 20 * len(re.findall(r"[\0-\x08\x0e-\x19]", text)) > len(text):
-        raise InputError("binary file, not puzzle text")
-    return encoding
+class _File:
+    """Chunks as a file again."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self.unread = chunks, memoryview(b"")
+
+    def read(self, size: int) -> bytes:
+        data = self.unread or memoryview(next(self._chunks, b""))
+        self.unread = data[size:]
+        return bytes(data[:size])

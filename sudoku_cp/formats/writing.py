@@ -2,7 +2,8 @@
 
 from sudoku_cp.errors import UnsupportedError
 from sudoku_cp.formats.entry import Entry
-from sudoku_cp.formats.grid import completes, is_small_puzzle
+from sudoku_cp.formats.layouts.grid import is_small_puzzle
+from sudoku_cp.formats.settle import completes
 from sudoku_cp.model.geometry import CLASSIC, size_for
 from sudoku_cp.model.grid import SYMBOLS
 from sudoku_cp.model.puzzle import Puzzle

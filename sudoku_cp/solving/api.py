@@ -33,15 +33,17 @@ def read(
     solution_column: str | None = None,
     skip_rules: Iterable[str] = (),
     per: str | None = None,
+    kind: str | None = None,
 ) -> Iterator[Entry]:
     """Stream the records of a path, an open file, "-" for standard input, or puzzle text.
 
     A record that cannot be read is an entry with an `error`; a missing file raises InputError.
-    The options settle what the input leaves open, like the command line's flags of the same name.
+    The options settle what the input leaves open, like the command line's flags of the same name;
+    `kind` is `--from`.
     """
     skipped = (skip_rules,) if isinstance(skip_rules, str) else tuple(skip_rules)
     return read_entries(
-        source, ReadOptions(size, box, symbols, column, solution_column, skipped, per)
+        source, ReadOptions(size, box, symbols, column, solution_column, skipped, per, kind)
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.limits import MAX_RULES, TOO_DEEP
-from sudoku_cp.formats.symbols import with_solution
+from sudoku_cp.formats.stated import with_solution
 from sudoku_cp.model.geometry import EVERY_CELL, Geometry
 from sudoku_cp.model.names import write_values
 from sudoku_cp.model.puzzle import Puzzle

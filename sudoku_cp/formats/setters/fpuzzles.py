@@ -1,5 +1,6 @@
 """Reading f-puzzles JSON."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -7,11 +8,12 @@ from typing import Any
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions
-from sudoku_cp.formats.setters import is_fpuzzles
+from sudoku_cp.formats.layouts.games import ENTRIES
 from sudoku_cp.formats.setters.common import reading, region_sum, unknown_rule
 from sudoku_cp.formats.setters.definition import load_json
 from sudoku_cp.formats.setters.lzstring import decompress
-from sudoku_cp.formats.symbols import with_solution
+from sudoku_cp.formats.setters.signs import is_fpuzzles
+from sudoku_cp.formats.stated import with_solution
 from sudoku_cp.model.geometry import Geometry, cell_name, locate
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
@@ -48,18 +50,26 @@ _CLUES = {
     "even", "minimum", "maximum", "clone", "quadruple", "littlekillersum", "whispers",
     "regionsumline", "columnindexer", "rowindexer", "boxindexer",
 }  # fmt: skip
+_MOVES = {
+    "antiknight": r"anti\W?knight|knight\W?s? move",
+    "antiking": r"anti\W?king|\bking\W?s? move",
+}
 _GLOBAL = {*SWITCHES, "disjointgroups", "nonconsecutive", "negative"}
 _DRAWINGS = ("line", "rectangle", "circle", "text", "cage")
 _TAGS = ("fromConstraint", "isNewConstraint", "fromRangskSolver")
 _NO_RULE = {
     *_DRAWINGS, "size", "grid", "title", "author", "ruleset", "solution", "successMessage",
     "highlightConflicts", "disabledlogic", "truecandidatesoptions", "fogofwar", "foglight",
-    "triggereffect",
+    "triggereffect", "metadata",
 }  # fmt: skip
 
 
 def read_compressed(text: str, options: ReadOptions) -> Entry:
-    data = load_json(decompress(text))
+    try:
+        data = load_json(decompress(text))
+    except InputError as error:
+        collapsed = "; if '//' in the link has collapsed to '/', that is the cause"
+        raise InputError(f"{error}{collapsed if '/' in text else ''}") from None
     if not isinstance(data, Mapping) or not is_fpuzzles(data):
         raise InputError("the compressed text is not an f-puzzles puzzle: it has no grid of cells")
     return read_fpuzzles(data, options)
@@ -68,6 +78,9 @@ def read_compressed(text: str, options: ReadOptions) -> Entry:
 def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
     with reading("grid"):
         board = _Board(data)
+    with reading("metadata"):
+        metadata = _metadata(data)
+    data = {**data, **{k: True for k in _MOVES if str(metadata.get(k)).lower() in ("true", "1")}}
     rules, skipped = list(board.rules), []
     for key, value in data.items():
         if key in _NO_RULE or not value:
@@ -95,7 +108,7 @@ def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
     entry = Entry(
         puzzle,
         name=title if isinstance(title, str) and title else None,
-        warnings=_warnings(data),
+        warnings=tuple(_warnings(data, f"{data.get('ruleset')} {metadata.get('rules')}")),
         skipped_rules=tuple(skipped),
     )
     solution = data.get("solution")
@@ -105,23 +118,30 @@ def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
     return with_solution(entry, cells if set("".join(cells)) - set("0.,") else None)
 
 
-def _warnings(data: Mapping[str, Any]) -> tuple[str, ...]:
+def _metadata(data: Mapping[str, Any]) -> dict[str, Any]:
+    """SudokuPad keeps it in a field of its own, or in cages whose value is "name: text"."""
+    cages = [cage for cage in data.get("cage") or () if isinstance(cage, Mapping)]
+    pairs = (str(cage.get("value")).partition(":") for cage in cages)
+    return {name: text.strip() for name, _, text in pairs} | dict(data.get("metadata") or {})
+
+
+def _warnings(data: Mapping[str, Any], ruleset: str) -> Iterator[str]:
     def is_untagged(key: str, item: object) -> bool:
         if not isinstance(item, Mapping) or any(item.get(tag) for tag in _TAGS):
             return False
-        return key != "cage" or ": " not in str(item.get("value"))  # SudokuPad keeps metadata so
+        return key != "cage" or ": " not in str(item.get("value"))
 
-    drawn = [
-        k
-        for k in _DRAWINGS
-        if isinstance(data.get(k), list) and any(is_untagged(k, i) for i in data[k])
-    ]
-    if not drawn:
-        return ()
-    return (
-        f"drawings ({', '.join(drawn)}) may stand for a rule that only the puzzle's text "
-        "states; they add none here",
-    )
+    lists = {key: data[key] for key in _DRAWINGS if isinstance(data.get(key), list)}
+    if drawn := [key for key, items in lists.items() if any(is_untagged(key, i) for i in items)]:
+        yield (
+            f"drawings ({', '.join(drawn)}) may stand for a rule that only the puzzle's text "
+            "states; they add none here"
+        )
+    for key, words in _MOVES.items():
+        if not data.get(key) and re.search(words, ruleset.lower()):
+            yield f"the puzzle's text speaks of {key}, but its data does not, so it is not applied"
+    if any(cell.get("value") and not cell.get("given") for row in data["grid"] for cell in row):
+        yield ENTRIES
 
 
 def _number(clue: Mapping[str, Any]) -> int | None:
@@ -193,10 +213,13 @@ class _Board:
     def clue_rules(self, key: str, clue: Mapping[str, Any]) -> Iterator[Rule]:
         if key in LINES or key in ("whispers", "regionsumline", "arrow"):
             for path in map(as_cells, clue["lines"]):
+                if key == "regionsumline":  # it passes over the cells that have no region
+                    path = tuple(c for c in path if any(c in region for region in self.regions))
                 if len(path) > 1:
                     yield self._line_rule(key, clue, path)
         elif key in OUTSIDE or key == "littlekillersum":
-            if (value := _number(clue)) is not None:
+            value = None if clue.get("value") == "?" else _number(clue)
+            if value or (value == 0 and key != "littlekillersum"):
                 yield self._outside_rule(key, clue, value)
         elif key.endswith("indexer"):
             axis = key.removesuffix("indexer")

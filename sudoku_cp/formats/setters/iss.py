@@ -7,8 +7,7 @@ from itertools import combinations
 from typing import TypeAlias
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.entry import Entry, ReadOptions, amended, attempt
-from sudoku_cp.formats.setters import ISS_START
+from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.setters.common import reading, region_sum, unknown_rule
 from sudoku_cp.model.geometry import Geometry, cell_name, locate
 from sudoku_cp.model.puzzle import Puzzle
@@ -50,26 +49,6 @@ _KNOWN = {
     "RegionSumLine", "Modular", "Quad", "LittleKiller", *_ON_LINES,
 }  # fmt: skip
 _BLOCKS = ("Or", "And", "Replicate")
-
-
-def is_one_iss_puzzle(lines: Sequence[str], options: ReadOptions) -> bool:
-    """ISS lets a puzzle run over many lines, an item or two on each. A set has one on each."""
-    if len(lines) < 2 or options.per == "line":
-        return False
-    return options.per == "file" or 2 * sum(map(_looks_whole, lines)) <= len(lines)
-
-
-def _looks_whole(line: str) -> bool:
-    return not line.startswith((".", "~")) or len(_items(line)) > 2 or line.count("_") > 15
-
-
-def read_iss_file(text: str, options: ReadOptions) -> Entry:
-    entry = attempt(partial(read_iss, text, options), 1, text.encode())
-    lines = [line for line in text.splitlines() if ISS_START.match(line)]
-    if options.per is None and sum(map(_looks_whole, lines)) > 1:
-        warning = "the lines of ISS text were read as one puzzle; --per line reads one from each"
-        return amended(entry, warnings=(warning,))
-    return entry
 
 
 def _items(text: str) -> list[Item]:

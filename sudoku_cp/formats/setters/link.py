@@ -12,6 +12,7 @@ from sudoku_cp.formats.setters.definition import refuse_custom_rules
 from sudoku_cp.formats.setters.fpuzzles import LINES, OUTSIDE, SLANTS, SWITCHES, read_fpuzzles
 from sudoku_cp.formats.setters.lzstring import compress
 from sudoku_cp.model.geometry import Geometry, cell_name
+from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import AllDifferent, Table
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
@@ -39,7 +40,7 @@ _INDEXER_COLOURS = {
 }
 
 
-def write_link(puzzle: Puzzle, name: str | None = None) -> str:
+def write_link(puzzle: Puzzle, name: str | None = None, solution: Grid | None = None) -> str:
     """The link. It is read back before it is given out, so that no rule is lost or changed."""
     refuse_custom_rules(puzzle, "an f-puzzles link")
     if not puzzle.geometry.is_usual or puzzle.geometry.variables:
@@ -49,6 +50,7 @@ def write_link(puzzle: Puzzle, name: str | None = None) -> str:
         )
     data: dict[str, Any] = defaultdict(list, size=puzzle.size, grid=_grid(puzzle))
     data |= {"title": name} if name else {}
+    data |= {"solution": solution.flat} if solution else {}
     for rule in puzzle.rules:
         for key, clue in _clues(rule, puzzle.geometry):
             if clue is True:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.entry import Entry, PlacedError, ReadOptions, attempt
+from sudoku_cp.formats.entry import Entry, PlacedError, ReadOptions
 from sudoku_cp.formats.limits import TOO_DEEP
 from sudoku_cp.formats.setters.definition import (
     KeyedError,
@@ -16,31 +16,23 @@ from sudoku_cp.formats.setters.definition import (
 from sudoku_cp.model.grid import Grid, has_symbols, symbol
 from sudoku_cp.model.puzzle import Puzzle
 
-_SIGN = re.compile(r"version\s*=\s*\S+\s*(#.*)?$|\[\[\s*rules?\s*\]\]")
 _RULE = re.compile(r"\s*\[\[\s*rule\s*\]\]")
-
-
-def is_toml(name: str, lines: Sequence[str]) -> bool:
-    return name.lower().removesuffix(".gz").endswith(".toml") or any(map(_SIGN.match, lines))
 
 
 def read_toml(text: str, options: ReadOptions) -> Entry:
     import tomllib
 
-    def read() -> Entry:
-        if re.search(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){500}""", text):
-            raise InputError(f"keys are {TOO_DEEP}")
-        try:
-            data = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
-        except ValueError as error:
-            line = re.search(r"at line ([0-9]+)", str(error))
-            raise PlacedError(f"bad TOML: {error}", line=int(line[1]) if line else None) from None
-        try:
-            return read_definition(data, options)
-        except KeyedError as error:
-            raise PlacedError(str(error), line=_line_of(text.splitlines(), error)) from None
-
-    return attempt(read, 1, text.encode())
+    if re.search(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){500}""", text):
+        raise InputError(f"keys are {TOO_DEEP}")
+    try:
+        data = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except ValueError as error:
+        line = re.search(r"at line ([0-9]+)", str(error))
+        raise PlacedError(f"bad TOML: {error}", line=int(line[1]) if line else None) from None
+    try:
+        return read_definition(data, options)
+    except KeyedError as error:
+        raise PlacedError(str(error), line=_line_of(text.splitlines(), error)) from None
 
 
 def _line_of(lines: Sequence[str], error: KeyedError) -> int:
@@ -50,7 +42,7 @@ def _line_of(lines: Sequence[str], error: KeyedError) -> int:
     return 1 + next((at for at in range(start, len(lines)) if key.match(lines[at])), start)
 
 
-def write_toml(puzzle: Puzzle, name: str | None = None) -> str:
+def write_toml(puzzle: Puzzle, name: str | None = None, solution: Grid | None = None) -> str:
     refuse_custom_rules(puzzle, "a puzzle file")
     data = definition_of(puzzle)
     is_implied = {"box": puzzle.geometry.has_default_boxes}
@@ -59,6 +51,7 @@ def write_toml(puzzle: Puzzle, name: str | None = None) -> str:
     lines += [f"name = {_value(name)}"] if name else []
     lines += _pairs({key: data[key] for key in frame if key in data and not is_implied.get(key)})
     lines += _grid("grid", Grid(puzzle.givens, puzzle.geometry))
+    lines += _grid("solution", solution) if solution else []
     tables = [(f"[{key}]", data[key]) for key in ("variables", "candidates") if key in data]
     for heading, table in tables + [("[[rule]]", rule) for rule in data.get("rule", ())]:
         lines += ["", heading, *_pairs(table)]

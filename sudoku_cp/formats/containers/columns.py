@@ -1,0 +1,148 @@
+"""Finding a table's header and columns, from its first rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple, TypeAlias
+
+from sudoku_cp.formats.containers import roles
+from sudoku_cp.formats.containers.roles import GRIDS, Holds, find_names, text_holds, unwrap
+from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.layouts.line import ALIKE
+from sudoku_cp.formats.layouts.symbols import cell_text, commonest
+from sudoku_cp.formats.layouts.unread import holds_rule, may_hold_rule
+from sudoku_cp.formats.records import Aside, Board, Fault, Record, Setter
+from sudoku_cp.model.geometry import MAX_SIZE, size_for
+
+Fields: TypeAlias = Sequence[str]
+
+LATEST_HEADER = 30  # rows; titles and notes above a header take fewer
+
+
+class Columns(NamedTuple):
+    """Where a table keeps things. A grid takes one column, or one for each cell."""
+
+    width: int
+    puzzle: range
+    solution: range = range(0)
+    name: int | None = None
+    definition: int | None = None  # in our own records
+    rules: tuple[tuple[int, str], ...] = ()  # the columns that may state one, and their names
+    header: int | None = None  # which row it is
+    warnings: tuple[str, ...] = ()
+
+    def record(self, fields: Fields, line: int, text: bytes | None = None) -> Record:
+        def at(column: int | None) -> str:
+            return fields[column].strip() if column is not None and column < len(fields) else ""
+
+        if len(fields) < self.puzzle.stop:
+            return Record(Fault(f"the row has {len(fields)} fields, expected {self.width}"), line)
+        if at(self.definition):
+            content: roles.Content = Setter("definition text", at(self.definition))
+        elif len(self.puzzle) > 1:
+            content = Board([cell_text(fields[k]) for k in self.puzzle])
+        else:
+            content = roles.content_of(at(self.puzzle.start), self.definition is not None)
+        cells = [cell_text(at(k)) for k in self.solution] if len(self.solution) > 1 else None
+        stated = cells or unwrap(at(self.solution.start) if self.solution else "")
+        rules = tuple(name for k, name in self.rules if holds_rule(name, at(k)))
+        return Record(content, line, text, at(self.name) or None, stated, unread_rules=rules)
+
+    def asides(self, line: int) -> Iterator[Aside]:
+        return (Aside(line, warning) for warning in self.warnings)
+
+
+def find_columns(rows: Sequence[Fields], options: ReadOptions) -> Columns | None:
+    """The columns of the table that these first rows begin, if they begin one."""
+    for at, row in enumerate(rows[:LATEST_HEADER]):
+        if any(text_holds(field, options) in GRIDS for field in row):
+            above = rows[at - 1] if at else []
+            is_wide = sum(map(bool, above)) > 1 and abs(len(above) - len(row)) <= 1
+            if is_wide and not any(field.strip().isdigit() for field in above):
+                return _under_header(rows, at - 1, options)
+            return _by_content(rows[at:], options)
+        if _spans(row) or _names_puzzles(row, rows[at + 1 :], options):
+            return _under_header(rows, at, options)
+    return None
+
+
+def _names_puzzles(row: Fields, below: Sequence[Fields], options: ReadOptions) -> bool:
+    """Whether the row has the name of a puzzle's column, and is no title with such a word."""
+    columns = find_names(tuple(row), (options.column,) if options.column else roles.PUZZLE_NAMES)
+    if columns and len(row) > 1 and (not below or find_names(tuple(row), roles.SOLUTION_NAMES)):
+        return True
+    if not columns or not below or commonest(map(len, below)) - len(row) not in (0, 1):
+        return False
+    fields = [other[k] for k in columns for other in below if k < len(other)]
+    if len(row) == 1 and not options.column:  # then every row must be one bare puzzle
+        fields = fields[:1] if all(re.fullmatch(r"\s*[^\s,;|:]{65,}\s*", f) for f in fields) else []
+    return any(text_holds(field, options) in GRIDS for field in fields)
+
+
+def _spans(header: Fields) -> list[range]:
+    """Runs of numbered headings, such as cell0 to cell80, that give each cell a column."""
+    spans, start = [], 0
+    for stem, run in groupby(header, key=lambda name: re.sub(r"[0-9]+", "#", name.strip())):
+        count = len(list(run))
+        if "#" in stem and stem.strip("#.-") and count > MAX_SIZE and size_for(count):
+            spans.append(range(start, start + count))
+        start += count
+    return spans
+
+
+def _holdings(rows: Sequence[Fields], width: int, options: ReadOptions) -> tuple[Holds, ...]:
+    """What each column holds. Digits that are far fewer than another column's are an id."""
+    columns = [[row[k] for row in rows if k < len(row)] for k in range(width)]
+    found = [[(text_holds(field, options), len(field)) for field in fields] for fields in columns]
+    lengths = [max((n for held, n in column if held in GRIDS), default=0) for column in found]
+    least = max(1, min(ALIKE * max(lengths), MAX_SIZE + 1))
+
+    def holding(column: list[Holds], length: int) -> Holds:
+        if length >= least:
+            return max((Holds.FULL, Holds.PUZZLE), key=column.count)
+        return Holds.NUMBER if 2 * column.count(Holds.NUMBER) > len(column) else Holds.OTHER
+
+    return tuple(holding([h for h, _ in c], n) for c, n in zip(found, lengths, strict=True))
+
+
+def _under_header(rows: Sequence[Fields], at: int, options: ReadOptions) -> Columns | None:
+    header, rows = rows[at], rows[at + 1 :]
+    width = max(commonest(map(len, rows)) if rows else 0, len(header))
+    names = (*map(str.strip, header), *[""] * (width - len(header)))
+    holds = _holdings(rows, width, options)
+    puzzle, solution, name, warnings = roles.choose(names, holds, options)
+    if spans := _spans(header):
+        return Columns(width, spans[0], spans[1] if spans[1:] else range(0), name, header=at)
+    if puzzle is None:  # there are only solutions, or a named column of numbers
+        grids = [k for k, held in enumerate(holds) if held in GRIDS]
+        puzzle, solution = next(iter([*grids, *find_names(names, roles.PUZZLE_NAMES)]), 0), None
+    if not find_names(names, (*roles.PUZZLE_NAMES, *roles.SOLUTION_NAMES, *roles.TITLE_NAMES)):
+        warnings += () if options.column else (f"{', '.join(header)!r:.60} was read as the header",)
+    is_ours = {"puzzle", "solution", "definition"} <= set(names)
+    rules = tuple(
+        (k, label or "rules")
+        for k, label in enumerate(names)
+        if k not in (puzzle, solution, name) and not is_ours
+        if may_hold_rule(label) or any(holds_rule(label, row[k]) for row in rows if k < len(row))
+    )
+    definition = names.index("definition") if is_ours else None
+    return Columns(width, _span(puzzle), _span(solution), name, definition, rules, at, warnings)
+
+
+def _by_content(rows: Sequence[Fields], options: ReadOptions) -> Columns | None:
+    """With no header, it is a table if most rows are alike."""
+    width = commonest(map(len, rows))
+    alike = [row for row in rows if len(row) == width]
+    holds = _holdings(alike, width, options)
+    puzzle, solution, _, _ = roles.choose(("",) * width, holds, options)
+    if puzzle is None or 2 * len(alike) <= len(rows):
+        return None
+    if solution is None:  # one with blanks left in it
+        solution = next((k for k, held in enumerate(holds) if held in GRIDS and k != puzzle), None)
+    others = [k for k in range(width) if k not in (puzzle, solution)]
+    rules = tuple((k, "rules") for k in others if any(holds_rule("", row[k]) for row in alike))
+    return Columns(width, _span(puzzle), _span(solution), 0 if 0 in others else None, rules=rules)
+
+
+def _span(column: int | None) -> range:
+    return range(0) if column is None else range(column, column + 1)

@@ -1,0 +1,116 @@
+"""Gathering the rows of free text into grids, across the gaps between their bands."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.layouts.grid import Row, is_low, is_small_puzzle, read_rows
+from sudoku_cp.formats.layouts.rows import DrawnRow, cut, drawn_box
+from sudoku_cp.formats.layouts.sheet import read_sheet
+from sudoku_cp.formats.layouts.symbols import commonest, joined
+from sudoku_cp.formats.records import Aside, Board, Line, Piece, Record
+
+
+class Notes(NamedTuple):
+    """A line that starts a grid, with the annotations that it has."""
+
+    annotations: str
+
+
+GAP = None
+Part: TypeAlias = "DrawnRow | Notes | Line | Piece | None"
+MOST_HELD = 1000  # rows with no gap, or lines of prose; it bounds the memory
+
+
+def join_rows(parts: Iterable[Part], options: ReadOptions) -> "Iterator[Line | Piece]":
+    """Rows become records. All else passes through, after the rows that stood above it."""
+    drawing = _Drawing(options)
+    for part in parts:
+        if part is GAP:
+            yield from drawing.end_band()
+        elif isinstance(part, DrawnRow):
+            yield from drawing.add(part)
+        elif isinstance(part, Aside) and not part.unread_rule:
+            yield part
+        else:
+            if isinstance(part, Record):
+                drawing.last_line = part
+            yield from drawing.finish()
+            if isinstance(part, Notes):
+                drawing.annotations = part.annotations
+            else:
+                yield part
+    yield from drawing.finish()
+
+
+class _Drawing:
+    """The rows of a grid that may be unfinished."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self.options, self.annotations = options, ""
+        self.bands: list[DrawnRow] = []  # the rows of whole bands, each `height` high
+        self.height = 0
+        self.band: list[DrawnRow] = []  # the rows since the last gap
+        self.last_line: Record | None = None  # the last record, if it stood on one line
+
+    def add(self, row: DrawnRow) -> Iterator[Piece]:
+        if not (self.band or self.bands or self.annotations) and self._is_puzzle(row):
+            self.last_line = Record(Board(joined(cut([row])[0][1])), row.line.number, row.line.raw)
+            yield self.last_line
+            return
+        self.band.append(row)
+        if len(self.band) >= MOST_HELD and (found := cut(self.band)):
+            spare = len(found) % commonest(len(cells) or 1 for _, cells in found)
+            rows = [row for row, _ in found]
+            self.band, rest = rows[: len(rows) - spare], rows[len(rows) - spare :]
+            yield from self.finish()
+            self.band = rest
+
+    def _is_puzzle(self, row: DrawnRow) -> bool:
+        """Whether the row is surely a whole small puzzle, and need not wait for more."""
+        if row.is_doubtful or self.options.kind == "grid":
+            return False
+        ((_, cells),) = cut([row])
+        if self.options.size:
+            return len(cells) == self.options.size**2
+        last = self.last_line and self.last_line.content
+        is_alike = isinstance(last, Board) and len(last.cells) == len(cells)
+        return is_small_puzzle(cells) or (is_alike and is_low(cells))
+
+    def end_band(self) -> Iterator[Piece]:
+        """An empty line ends a grid, unless the grid is unfinished and its bands are equal."""
+        band, self.band = self.band, []
+        if not (found := cut(band)):
+            return
+        if len(found) != self.height:
+            yield from self._read()
+        self.bands, self.height = self.bands + band, len(found)
+        width = commonest(len(cells) for _, cells in found)
+        if width % self.height or len(cut(self.bands)) >= width:
+            yield from self._read()
+
+    def finish(self) -> Iterator[Piece]:
+        if self.band or self.bands:
+            yield from self.end_band()
+            yield from self._read()
+
+    def _read(self) -> Iterator[Piece]:
+        found, self.bands = cut(self.bands), []
+        rows = [Row(row.line.number, cells, row.line.raw) for row, cells in found]
+        if not rows:
+            return
+        if found[0][0].fields is not None:
+            pieces = read_sheet(rows, self.options)
+        else:
+            box = drawn_box([row for row, _ in found], commonest(len(row.cells) for row in rows))
+            blank = Board("", self.annotations, box)
+            pieces = read_rows(rows, self.options, blank, among_lines=bool(self.last_line))
+        preface, self.annotations = self.annotations and f"{self.annotations}\n", ""
+        for piece in pieces:
+            if isinstance(piece, Record):
+                self.last_line = None if piece.waits else piece
+                if piece.waits and piece.text:
+                    piece = piece._replace(
+                        text=preface.encode() + piece.text.rstrip(b"\r\n") + b"\n\n"
+                    )
+            yield piece

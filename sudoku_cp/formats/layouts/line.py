@@ -1,0 +1,130 @@
+"""A whole puzzle on one line, among ids, ratings, solutions and remarks."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from math import isqrt
+from urllib.parse import unquote
+
+from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.layouts.symbols import (
+    ANNOTATION,
+    commonest,
+    has_blank,
+    joined,
+    usual_symbols,
+)
+from sudoku_cp.formats.layouts.unread import is_map, rule_in_line, rule_in_map
+from sudoku_cp.formats.records import Board, Cells, Fault, Record
+from sudoku_cp.model.geometry import MAX_SIZE, size_for
+
+MAX_LINE_CHARACTERS = 100_000
+LONGEST_ID = 30  # a shorter run of digits is a grid only if its length is a square
+ALIKE = 0.8  # a piece that is this long, beside the longest, is a grid too; a shorter one is an id
+
+_SEPARATOR = re.compile(r"""([\s,;:|/\\"'`=&#()\[\]{}<>]+)""")
+_CELL = re.compile(r"[0-9]{1,2}|-1|[.]{2}|\S")
+
+
+def read_line(text: str, options: ReadOptions) -> Record | None:
+    """The record for a line, or None if nothing on it looks like a puzzle."""
+    if len(text) > MAX_LINE_CHARACTERS:
+        return Record(Fault(f"a line of {len(text):,} characters is too long to be one puzzle"))
+    bare = ANNOTATION.sub("", text).strip()
+    is_link = "://" in bare or bool(re.search(r"[a-z]/\S*\?\w+=", bare[:200]))
+    if is_link:
+        bare = unquote(bare).replace("?", " ")
+    bare = re.split(r"\s(?:#|//)", bare)[0]
+    pieces = list(_join_rows(_pieces(bare)))
+    grids = [piece for piece in pieces if looks_like_cells(piece, options)]
+    if not grids:
+        return _near_miss(pieces)
+    longest = max(map(len, grids))
+    grids = [grid for grid in grids if len(grid) >= (81 if longest >= 700 else ALIKE * longest)]
+    words = [] if is_link else pieces[: pieces.index(grids[0])]
+    maps = [piece for piece in pieces if piece is not grids[0] and is_map(piece)]
+    cells, *others = grids[:1] + [grid for grid in grids[1:] if grid not in maps]
+    if others and not has_blank(cells) and has_blank(others[0]):
+        cells, others[0] = others[0], cells
+    rules = [*map(rule_in_map, maps), rule_in_line(bare) if pieces[1:] else None]
+    return Record(
+        Board(cells, text if "@" in text else ""),
+        name=" ".join(word if isinstance(word, str) else " ".join(word) for word in words) or None,
+        stated=others[0] if others else None,
+        warnings=("the line's third grid, and any after it, were left out",) if others[1:] else (),
+        unread_rules=tuple(filter(None, rules)),
+    )
+
+
+def looks_like_cells(cells: Cells, options: ReadOptions) -> bool:
+    """Whether this is meant as a grid, perhaps a faulty one, and is no id, date or word."""
+    if len(cells) < LONGEST_ID and not size_for(len(cells)):
+        return False
+    known, has_letters = usual_symbols(options.symbols), len(cells) >= 10**2
+    share = sum(cell in known or (has_letters and cell.isalnum()) for cell in cells) / len(cells)
+    return share > (0.85 if len(cells) > MAX_SIZE else 0.93)  # a hash has more letters than that
+
+
+def _pieces(text: str) -> list[Cells]:
+    """The words of a line. A run of one-cell words, evenly separated, is one piece."""
+    for delimiter in ",;\t":
+        if size_for(text.count(delimiter) + 1):  # an empty field is a blank
+            fields = [field.strip() or "." for field in text.split(delimiter)]
+            if all(map(_CELL.fullmatch, fields)):
+                return [fields]
+    parts = _SEPARATOR.split(text)
+    gaps = ["", *("".join(sorted(set(gap) & set(",;:\t"))) for gap in parts[1::2])]
+    usual_gap = Counter(gaps).most_common(1)[0][0]
+    pieces: list[Cells] = []
+    for word, gap in zip(parts[::2], gaps, strict=True):
+        if not _CELL.fullmatch(word):
+            pieces += [_without_row_marks(word)] if word else []
+        elif pieces and isinstance(pieces[-1], list) and gap == usual_gap:
+            pieces[-1].append(word)
+        else:
+            pieces.append([word])
+    return pieces
+
+
+def _without_row_marks(word: str) -> str:
+    """Undo rows joined by a character that could also be a blank, such as "-"."""
+    size = isqrt(len(word))
+    marks = word[size :: size + 1]
+    if len(word) != size * size + size - 1 or len(set(marks)) != 1 or marks.strip(".").isalnum():
+        return word
+    return (
+        word.replace(marks[0], "") if word.count(marks[0]) == size - 1 and marks[0] != "." else word
+    )
+
+
+def _join_rows(pieces: list[Cells]) -> Iterator[Cells]:
+    """Join pieces of equal length that are the rows, bands or triads of a grid or of two."""
+    for length, group in groupby(pieces, key=len):
+        run = list(group)
+        counts = (len(run) // grids for grids in (1, 2) if len(run) % grids == 0)
+        count = next(
+            (n for n in counts if n > 2 and size_for(length * n) in (length, length**2, n**2)), 0
+        )
+        for start in range(0, len(run), count or 1):
+            cells = [cell for piece in run[start : start + count] for cell in piece]
+            if count:
+                yield joined(cells)
+            elif isinstance(run[start], list) and length % 2 == 0 and size_for(length // 2):
+                yield from (run[start][: length // 2], run[start][length // 2 :])
+            else:
+                yield run[start]
+
+
+def _near_miss(pieces: list[Cells]) -> Record | None:
+    for piece in pieces:
+        if isinstance(piece, str) and re.fullmatch(r"[0-9]\.[0-9]+[eE]\+[0-9]{2}", piece):
+            return Record(Board(piece))  # which is refused as a number that a spreadsheet rounded
+    rows = [piece for piece in pieces if len(piece) > 3 and usual_symbols(None).issuperset(piece)]
+    if len(rows) <= 3:
+        return None
+    width = commonest(map(len, rows))
+    for number, row in enumerate(rows, 1):
+        if len(row) != width:
+            return Record(Fault(f"row {number} has {len(row)} cells, expected {width}"))
+    return Record(Fault(f"the line has {len(rows)} rows of {width} cells, expected {width} rows"))

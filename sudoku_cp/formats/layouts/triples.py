@@ -1,0 +1,70 @@
+"""A puzzle as a list of its givens: a row, a column and a digit for each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.layouts.unread import rule_in_line
+from sudoku_cp.formats.records import Aside, Board, Fault, Line, Record, left_out
+
+Triple: TypeAlias = Sequence[int]
+
+FEWEST_TRIPLES = 4  # no puzzle with fewer givens is unique
+USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 20, 25, 36, 49, 64)
+ROW_NAMES, COLUMN_NAMES = ("row", "r", "y", "i"), ("col", "column", "c", "x", "j")
+_NUMBER, _GAP = r"([12][0-9]|[0-9])(?![0-9])", r"[)\]]*+ *+(?:[,;:=\t]|->)?+ *+\[?"
+_FACT = re.compile(
+    rf"(?:([A-Za-z_]++) ?(?=[(\[]))?[(\[]*+[Rr]?{_NUMBER}{_GAP}[Cc]?{_NUMBER}{_GAP}{_NUMBER}[)\]]*+"
+)
+
+
+def is_facts(text: str) -> bool:
+    """Whether a line is nothing but triples, as in "clue(1, 2, 3)." or "1 2 3" or "r1c2=3"."""
+    count = len(_FACT.findall(text))
+    are_set_off = count == 1 or count <= len(re.findall(r"[(\[=]", text))
+    return are_set_off and bool(re.fullmatch(rf"\s*(?:{_FACT.pattern}[.,;]?\s*+)++", text))
+
+
+def read_facts(lines: Iterable[Line], options: ReadOptions) -> Iterator[Record | Aside]:
+    """One puzzle. Facts of another name than the commonest are rules that are not read."""
+    facts: list[Any] = []
+    order = [0, 1, 2]
+    for line in lines:
+        words = re.findall("[a-z]+", line.text.lower())
+        places = [
+            k for names in (ROW_NAMES, COLUMN_NAMES) for k, w in enumerate(words) if w in names
+        ]
+        if is_facts(line.text):
+            facts += [(line.number, *fact) for fact in _FACT.findall(line.text)]
+        elif not facts and len(words) == 3 and len(places) == 2:  # a header
+            order = [*places, 3 - sum(places)]
+        elif rule := rule_in_line(line.text):
+            yield Aside(line.number, unread_rule=rule)
+        elif re.search(r"\w", line.text):
+            yield left_out(line.number, line.text)
+    if facts:
+        name, *others = (name for name, _ in Counter(fact[1] for fact in facts).most_common())
+        triples = [[int(fact[2 + k]) for k in order] for fact in facts if fact[1] == name]
+        yield from_triples(triples, options)._replace(line=facts[0][0], unread_rules=tuple(others))
+
+
+def from_triples(triples: Sequence[Triple], options: ReadOptions) -> Record:
+    """Rows and columns count from 0 if a 0 occurs. The size is the smallest usual one that fits."""
+    places = [place for row, column, _ in triples for place in (row, column)]
+    first = 0 if 0 in places else 1
+    least = max(max(places) + 1 - first, *(digit for _, _, digit in triples))
+    size = options.size or next((size for size in USUAL_SIZES if size >= least), 0)
+    cells = [""] * size**2
+    for row, column, digit in triples:
+        at = (row - first) * size + column - first
+        if min(row, column) < 0 or max(row, column) - first >= size:
+            return Record(Fault(f"row {row}, column {column} is off the grid"))
+        if cells[at] not in ("", str(digit)):
+            return Record(Fault(f"row {row}, column {column} is given as {cells[at]} and {digit}"))
+        cells[at] = str(digit)
+    is_sure = first == 0 or size in places
+    return Record(
+        Board(cells), warnings=() if is_sure else ("rows and columns were counted from 1",)
+    )

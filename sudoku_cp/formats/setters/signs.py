@@ -1,0 +1,31 @@
+"""Recognising the setters' formats, without importing their readers."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+ISS_START = re.compile(
+    r"\s*\.{1,3}(?:~[Rr]\w[Cc]\w|[A-Z][A-Za-z]*~|(?:Or|And)(?:\.[A-Za-z]*[~.]|\s*$)"
+    r"|[A-Z][a-z][A-Za-z]{5,}(?:\.[A-Z~]|\.*\s*$))"
+)
+SOLO = re.compile(r"(?:[1-9]x[1-9]|[0-9]{1,2}j)[a-z0-9]*:(?=\S*[a-wyz])(?:[a-z_,]|[1-9][0-9]*+)+$")
+SUDOKUPAD = re.compile(r"(?:^|[/=])(?:scl|ctc|scf)(N[A-Za-z0-9+/=%]{24,})")
+_SITES = r"f-puzzles\.com|sudokupad\.app|crackingthecryptic\.com|tinyurl\.com"
+_LINK = re.compile(rf"(?:^|[\s/.])(?:{_SITES})/|[?&](?:load=N4|q=(?:\.|%2[eE])[A-Z~%])")
+_COMPRESSED = re.compile(r"(?:fpuzzles|fpuz|scl|ctc|scf)?N4[A-Za-z][A-Za-z0-9+/=% ]{12,}")
+_START = re.compile("|".join(sign.pattern for sign in (ISS_START, SOLO, _COMPRESSED)))
+
+
+def is_variant(text: str) -> bool:
+    """Whether a line or a field is a link, compressed data, a Solo id or ISS text."""
+    return bool(_START.match(text) or ("/" in text and _LINK.search(text)))
+
+
+def is_fpuzzles(data: Mapping[str, Any]) -> bool:
+    grid = data.get("grid")
+    row = grid[0] if isinstance(grid, list) and grid else None
+    return isinstance(row, list) and bool(row) and isinstance(row[0], Mapping)
+
+
+def is_definition(data: Mapping[str, Any]) -> bool:
+    return "version" in data and "puzzle" not in data and bool({"grid", "rule", "size"} & {*data})
