@@ -16,7 +16,8 @@ ENGINES = {
     "backtrack": "sudoku_cp.engines.backtrack.search:Backtrack",
     "native": "sudoku_cp.engines.native.engine:Native",
 }
-"""Where each engine lives. None is imported until it is used."""
+"""Where each built-in engine lives. None is imported until it is used. A line here puts an engine
+in `--engine`, in `engines`, in the cross-check and in `compare`."""
 
 AUTO = "auto"
 PREPARED_KEPT = 8
@@ -54,6 +55,12 @@ def is_installed(name: str) -> bool:
     except UnsupportedError:
         return False
     return True
+
+
+def panel(structure: Structure) -> list["Configuration"]:
+    """The built-in engines that can take a structure, each with its default options."""
+    installed = filter(is_installed, ENGINES)
+    return [Configuration(name) for name in installed if not load(name).refusal(structure)]
 
 
 @dataclass(frozen=True)

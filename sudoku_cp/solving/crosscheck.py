@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from sudoku_cp.engines.registry import Configuration, load
+from sudoku_cp.engines.registry import AUTO, Configuration, panel
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.solving.auto import BACKTRACK, CPSAT, NATIVE, SAT, is_for_native
 from sudoku_cp.solving.result import DECIDED, CountResult
 from sudoku_cp.solving.verdict import Question, ask
 
@@ -19,20 +18,19 @@ def cross_check(
     question: Question, chosen: Configuration, timeout: float | None, stop: Stop
 ) -> CountResult:
     """One verdict from all engines. If `chosen` is one of them, it keeps its options and leads."""
-    panel = [CPSAT, SAT, BACKTRACK, *([NATIVE] if is_for_native(question.puzzle) else [])]
-    if chosen.name != "auto":
-        panel = [chosen, *(other for other in panel if other.name != chosen.name)]
+    asked = panel(question.puzzle.structure)
+    if chosen.name != AUTO:
+        asked = [chosen, *(other for other in asked if other.name != chosen.name)]
     seconds = timeout or DEFAULT_SECONDS
     answers = []
-    for configuration in panel:
-        load(configuration.name)
+    for configuration in asked:
         answers.append(ask(configuration, question, Stop(seconds, stop)))
         question = question._replace(listener=None)
 
     lead = max(answers, key=lambda answer: (answer.status in DECIDED, answer.count or 0))
     summary = replace(
         lead,
-        engine="+".join(map(str, panel)),
+        engine="+".join(map(str, asked)),
         seconds=round(sum(answer.seconds or 0 for answer in answers), 6),
     )
     if reason := disagreement(question.puzzle, answers):

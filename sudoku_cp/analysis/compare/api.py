@@ -9,12 +9,11 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from sudoku_cp.analysis.compare.bench import Bench, Measurement
-from sudoku_cp.engines.registry import Configuration
+from sudoku_cp.engines.registry import AUTO, Configuration, panel
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.solving.api import PuzzleLike, entries_of, read
-from sudoku_cp.solving.auto import is_for_native
 from sudoku_cp.solving.crosscheck import disagreement
 from sudoku_cp.solving.request import check_positive, check_timeout
 from sudoku_cp.solving.result import DECIDED, with_entry
@@ -54,10 +53,7 @@ class Experiment:
         for engine in engines or ():
             Configuration.parse(engine)
         chosen = {name: _sample(entries, sample, seed) for name, entries in sets.items()}
-        native = any(
-            e.puzzle and is_for_native(e.puzzle) for entries in chosen.values() for e in entries
-        )
-        engines = engines or ["cpsat", "sat", "backtrack", *(["native"] if native else [])]
+        engines = engines or _applicable(chosen.values()) or [AUTO]
         return Experiment(chosen, list(dict.fromkeys(engines)), timeout, repeat)
 
     def run(self, jobs: int = 1, executor: "Executor | None" = None) -> Iterator[Row]:
@@ -75,6 +71,12 @@ class Experiment:
                 yield from rows
         finally:
             task.close()
+
+
+def _applicable(sets: Iterable[Sequence[Entry]]) -> list[str]:
+    """The engines that can take at least one of the puzzles."""
+    structures = dict.fromkeys(e.puzzle.structure for entries in sets for e in entries if e.puzzle)
+    return [str(engine) for structure in structures for engine in panel(structure)]
 
 
 def _sample(entries: Iterable[Entry], size: int | None, seed: int) -> list[Entry]:
