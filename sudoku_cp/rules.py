@@ -1,6 +1,15 @@
 """The built-in rules, their base class, and `predicate`. docs/rules.md is the reference."""
 
 from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.cages import EqualityCage, Lunchbox, RellikCage
+from sudoku_cp.model.rules.counts import CountDistinct, CountingCircles, LookAndSay, SameValues
+from sudoku_cp.model.rules.everywhere import (
+    AntiTaxicab,
+    Doppelganger,
+    DutchFlatmates,
+    GlobalEntropy,
+    GlobalMod,
+)
 from sudoku_cp.model.rules.general import AllOf, AnyOf, Expression, Repeat
 from sudoku_cp.model.rules.houses import (
     AntiKing,
@@ -14,15 +23,25 @@ from sudoku_cp.model.rules.houses import (
 from sudoku_cp.model.rules.lines import (
     Between,
     Entropic,
+    Lockout,
     Modular,
     Nabner,
     Palindrome,
     Renban,
     Thermometer,
+    ValueIndexing,
     Whisper,
 )
+from sudoku_cp.model.rules.machine import StateMachine
 from sudoku_cp.model.rules.marks import Allowed, Clone, Even, Indexer, Odd, Quadruple, predicate
-from sudoku_cp.model.rules.outside import LittleKiller, Sandwich, Skyscraper, XSum
+from sudoku_cp.model.rules.outside import (
+    HiddenSkyscraper,
+    LittleKiller,
+    NumberedRoom,
+    Sandwich,
+    Skyscraper,
+    XSum,
+)
 from sudoku_cp.model.rules.pairs import (
     XV,
     Difference,
@@ -34,8 +53,9 @@ from sudoku_cp.model.rules.pairs import (
     NonConsecutive,
     Ratio,
 )
+from sudoku_cp.model.rules.ranks import DistinctRanks, FullRank
 from sudoku_cp.model.rules.regions import ChaosArrow, ChaosConstruction, ChaosCount, Connected
-from sudoku_cp.model.rules.sums import Arrow, Cage, DoubleArrow, RegionSum, Sum, Zipper
+from sudoku_cp.model.rules.sums import Arrow, Cage, DoubleArrow, RegionSum, Sum, SumLine, Zipper
 
 __all__ = [
     "XV",
@@ -43,6 +63,7 @@ __all__ = [
     "Allowed",
     "AntiKing",
     "AntiKnight",
+    "AntiTaxicab",
     "AnyOf",
     "Arrow",
     "Between",
@@ -52,18 +73,31 @@ __all__ = [
     "ChaosCount",
     "Clone",
     "Connected",
+    "CountDistinct",
+    "CountingCircles",
     "Diagonal",
     "Difference",
     "DisjointGroups",
+    "DistinctRanks",
+    "Doppelganger",
     "DoubleArrow",
+    "DutchFlatmates",
     "Entropic",
+    "EqualityCage",
     "Even",
     "Expression",
     "ExtraRegion",
+    "FullRank",
+    "GlobalEntropy",
+    "GlobalMod",
     "GreaterThan",
+    "HiddenSkyscraper",
     "Indexer",
     "Jigsaw",
     "LittleKiller",
+    "Lockout",
+    "LookAndSay",
+    "Lunchbox",
     "Maximum",
     "Minimum",
     "Modular",
@@ -71,18 +105,24 @@ __all__ = [
     "NegativeRatio",
     "NegativeXV",
     "NonConsecutive",
+    "NumberedRoom",
     "Odd",
     "Palindrome",
     "Quadruple",
     "Ratio",
     "RegionSum",
+    "RellikCage",
     "Renban",
     "Repeat",
     "Rule",
+    "SameValues",
     "Sandwich",
     "Skyscraper",
+    "StateMachine",
     "Sum",
+    "SumLine",
     "Thermometer",
+    "ValueIndexing",
     "Whisper",
     "Windoku",
     "XSum",

@@ -78,7 +78,38 @@ EXAMPLES = [
     rules.Connected([1, 2, 3]),
     rules.Connected([1, 2], size=8),
     rules.Connected([4], layout=["r1c1 r2c3", "r3c2 r4c4"]),
+    rules.Lockout(LONG, 1),
+    rules.Lockout(BENT, 2),
+    rules.ValueIndexing(LONG),
+    rules.SumLine(LONG, 5),
+    rules.SumLine(LONG, 4, loop=True),
+    rules.Lunchbox(LONG, 3),
+    rules.Lunchbox(BENT, 0),
+    rules.RellikCage(BENT, 5),
+    rules.EqualityCage("r1c2 r2c3"),
+    rules.EqualityCage(LONG),
+    rules.CountingCircles(LONG),
+    rules.CountDistinct("r1c2", "r2c3 r3c3 r4c4"),
+    rules.LookAndSay(LONG, [(2, 3), (0, 1)]),
+    rules.LookAndSay(BENT, [(2, 3), (1, 1)]),
+    rules.SameValues(["r1c2 r2c3", "r3c3 r4c4"]),
+    rules.SameValues(["r1c2", "r2c3", "r4c4"]),
+    rules.Quadruple(f"{LONG} {LONG}", [1, 1, 2, 2, 2, 2, 3]),
+    rules.HiddenSkyscraper("r1c2", "down", 2),
+    rules.NumberedRoom("r2c4", "left", 3),
+    rules.FullRank("r2c1", "right", 6),
+    rules.FullRank("r4c1", "up", 11, ties=True),
+    rules.DistinctRanks(),
+    rules.AntiTaxicab(),
+    rules.GlobalEntropy(),
+    rules.GlobalMod(),
+    rules.DutchFlatmates(),
+    rules.StateMachine([BENT], "2,4>0 1,3>1; 2,4>1 1,3>0", accept=[1]),
+    rules.StateMachine(["r1c2 r2c3 | r3c3"], "1-9>0 2>1; |>2; 3-4>3", accept=[3], start=[0, 1]),
 ]
+
+DOPPELGANGER = rules.Doppelganger()
+"""It needs the value 0, and is tested in test_wide_rules.py."""
 
 CHAOS_EXAMPLES = [
     rules.ChaosConstruction(),

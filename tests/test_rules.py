@@ -9,7 +9,7 @@ from helpers import (
     puzzles_in,
     solutions,
 )
-from rule_examples import CHAOS_EXAMPLES, EXAMPLES
+from rule_examples import CHAOS_EXAMPLES, DOPPELGANGER, EXAMPLES
 
 import sudoku_cp
 from sudoku_cp import Grid, InputError, Puzzle, rules
@@ -29,7 +29,8 @@ GRIDS = {box: solutions(Puzzle(size=4, box=box), "backtrack") for box in ("2x2",
 
 
 def test_every_rule_is_public_and_has_an_example():
-    assert {type(rule) for rule in EXAMPLES + CHAOS_EXAMPLES} == set(built_in().values())
+    examples = [*EXAMPLES, *CHAOS_EXAMPLES, DOPPELGANGER]
+    assert {type(rule) for rule in examples} == set(built_in().values())
     assert {kind.__name__ for kind in built_in().values()} == set(rules.__all__) - {
         "Rule",
         "predicate",
@@ -44,7 +45,9 @@ def test_on_whole_grids(rule, general_engine):
 
 
 @pytest.mark.parametrize("name", ["cpsat", "sat", "backtrack"])
-@every_example
+@pytest.mark.parametrize(  # a rank is lowered by way of what rows and columns must hold
+    "rule", [rule for rule in EXAMPLES if not isinstance(rule, rules.FullRank)], ids=str
+)
 def test_on_its_own_cells(rule, name):
     """With no rows or columns to hide a fault, on the largest grid that is quick to exhaust."""
     for size in (9, 7, 6, 5, 4):

@@ -2,23 +2,30 @@
 
 import inspect
 from functools import cache
+from importlib import import_module
 
 from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.houses import STANDARD_RULES
+
+_MODULES = (
+    "houses", "sums", "lines", "pairs", "marks", "outside", "cages", "counts", "ranks",
+    "everywhere", "regions", "machine", "general",
+)  # fmt: skip
 
 
 @cache
 def built_in() -> dict[str, type[Rule]]:
     """Every concrete rule class of this package, but for rows, columns and boxes."""
-    from sudoku_cp.model.rules import general, houses, lines, marks, outside, pairs, regions, sums
+    modules = [import_module(f"{__package__}.{name}") for name in _MODULES]
 
     return {
         value.kind: value
-        for module in (houses, sums, lines, pairs, marks, outside, regions, general)
+        for module in modules
         for value in vars(module).values()
         if isinstance(value, type)
         and issubclass(value, Rule)
         and not inspect.isabstract(value)
-        and value not in map(type, houses.STANDARD_RULES)
+        and value not in map(type, STANDARD_RULES)
     }
 
 

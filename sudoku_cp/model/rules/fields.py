@@ -13,7 +13,7 @@ from sudoku_cp.model.names import cell_name, is_variable_name, locate
 T = TypeVar("T")
 
 
-def _listed(value: Any) -> Iterable[Any]:
+def as_list(value: Any) -> Iterable[Any]:
     if isinstance(value, str):
         return value.replace(",", " ").split()
     if isinstance(value, Iterable) and not isinstance(value, Mapping):
@@ -27,7 +27,7 @@ def as_cell(value: object) -> str:
 
 
 def as_cells(value: object) -> tuple[str, ...]:
-    return tuple(map(as_cell, _listed(value)))
+    return tuple(map(as_cell, as_list(value)))
 
 
 def as_integer(value: object) -> int:
@@ -38,9 +38,9 @@ def as_integer(value: object) -> int:
 
 def as_integers(value: object) -> tuple[int, ...]:
     if isinstance(value, str):
-        words = _listed(value)
+        words = as_list(value)
         value = [int(w) if w.removeprefix("-").isdecimal() and len(w) < 12 else w for w in words]
-    return tuple(map(as_integer, _listed(value)))
+    return tuple(map(as_integer, as_list(value)))
 
 
 def as_flag(value: object) -> bool:
@@ -70,7 +70,7 @@ def some_cells(least: int, most: int = 10_000) -> Callable[[object], tuple[str, 
 
 
 def each(read: Callable[[object], T]) -> Callable[[object], tuple[T, ...]]:
-    return lambda value: tuple(map(read, _listed(value)))
+    return lambda value: tuple(map(read, as_list(value)))
 
 
 def optional(read: Callable[[object], T]) -> Callable[[object], T | None]:

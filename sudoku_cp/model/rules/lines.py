@@ -1,7 +1,7 @@
 """Rules along a drawn line, other than sums."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, pairwise
@@ -9,9 +9,10 @@ from typing import Annotated
 
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
-from sudoku_cp.model.primitives import AllDifferent, Automaton, Primitive, Table
+from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Primitive, Table
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.rules.fields import Cells, Flag, Path, Positive, at_least
+from sudoku_cp.model.rules.fields import Cells, Flag, Path, Positive, at_least, some_cells
+from sudoku_cp.model.rules.flags import equal
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,43 @@ class Between(Rule):
         first, *inner, last = (geometry.names[geometry.index(cell)] for cell in self.cells)
         for cell in inner:
             yield Automaton.of((first, cell, last), geometry, (-1, 0), keep_going, bool)
+
+
+@dataclass(frozen=True)
+class Lockout(Rule):
+    """The diamonds differ by at least `difference`, and the line is outside their range."""
+
+    cells: Path
+    difference: Positive = 4
+
+    def holds(self, grid: Grid) -> bool:
+        first, *inner, last = grid.digits(self.cells)
+        low, high = sorted([first, last])
+        return high - low >= self.difference and not any(low <= digit <= high for digit in inner)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        def is_outside(one: int, other: int, digit: int) -> bool:
+            return abs(one - other) >= self.difference and (digit - one) * (digit - other) > 0
+
+        first, *inner, last = self.cells
+        yield from Whisper((first, last), self.difference).lower(geometry)
+        yield from Table.each([(first, last, cell) for cell in inner], geometry, is_outside)
+
+
+@dataclass(frozen=True)
+class ValueIndexing(Rule):
+    """The digit on the dot recurs X cells beyond the arrow's second cell, which holds X."""
+
+    cells: Annotated[Sequence[str], some_cells(3)]
+
+    def holds(self, grid: Grid) -> bool:
+        digit, steps, *beyond = grid.digits(self.cells)
+        return 1 <= steps <= len(beyond) and beyond[steps - 1] == digit
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        source, pointer, *targets = self.cells
+        matches = equal([(source, target) for target in targets], geometry)
+        yield AnyOf([[Table.among(pointer, [k]), match] for k, match in enumerate(matches, 1)])
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Annotated
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry, locate
 from sudoku_cp.model.grid import Grid
-from sudoku_cp.model.primitives import Automaton, Primitive, Table
+from sudoku_cp.model.primitives import Automaton, Linear, Primitive, Table
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import (
     AnyCells,
@@ -23,6 +24,10 @@ from sudoku_cp.model.rules.fields import (
     one_of,
     optional,
 )
+from sudoku_cp.model.rules.flags import flag_each
+
+MOST_TICKED_OFF = 6
+"""An automaton tracks every subset of a quadruple's digits, so more than these are counted."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,12 @@ class Quadruple(Rule):
             return missing[:at] + missing[at + 1 :]
 
         wanted = tuple(self.digits)
-        yield Automaton.of(self.cells, geometry, wanted, tick_off, lambda left: not left)
+        if len(wanted) <= MOST_TICKED_OFF:
+            yield Automaton.of(self.cells, geometry, wanted, tick_off, lambda left: not left)
+            return
+        for digit, count in Counter(wanted).items():
+            flags = yield from flag_each(self.cells, geometry, [digit])
+            yield Linear.between(flags, [1] * len(flags), low=count)
 
 
 @dataclass(frozen=True)
@@ -143,12 +153,19 @@ class Indexer(Rule):
             yield Table.of((self.cell, other), geometry, relation)
 
 
+def _as_rows(value: object) -> tuple[tuple[int, ...], ...]:
+    """Rows that are already frozen are kept as they are, so that rules can share them."""
+    if type(value) is not tuple or {*map(type, value)} - {tuple}:
+        return each(as_integers)(value)
+    return each(as_integers)(value) if {*map(type, chain(*value))} - {int} else value
+
+
 @dataclass(frozen=True)
 class Allowed(Rule):
     """The digits in the cells, in order, are one of `rows`."""
 
     cells: Cells
-    rows: Annotated[Sequence[tuple[int, ...]], each(as_integers)]
+    rows: Annotated[Sequence[tuple[int, ...]], _as_rows]
     size: Annotated[int | None, optional(as_integer)] = None
     """The largest grid that the rows were worked out for, if they depend on it."""
 

@@ -8,7 +8,7 @@ from typing import Annotated, TypeAlias
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry, Line, locate
 from sudoku_cp.model.grid import Grid
-from sudoku_cp.model.primitives import Automaton, Linear, Primitive
+from sudoku_cp.model.primitives import AnyOf, Automaton, Linear, Primitive, Table
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import Cell, Integer, one_of
 
@@ -113,3 +113,39 @@ class Skyscraper(Outside):
 
         line = self.line(geometry)
         yield Automaton.of(line, geometry, (0, 0), step, lambda s: s[1] == self.value)
+
+
+class HiddenSkyscraper(Outside):
+    """A clue between bars is the first digit that is no greater than one before it."""
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.line(grid.geometry))
+        hidden = [digit for at, digit in enumerate(digits) if at and digit <= max(digits[:at])]
+        return hidden[:1] == [self.value]
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        found = geometry.digits.stop
+
+        def step(tallest: int, digit: int) -> int | None:
+            if tallest == found or digit > tallest:
+                return max(tallest, digit)
+            return found if digit == self.value else None
+
+        yield Automaton.of(self.line(geometry), geometry, -1, step, lambda s: s == found)
+
+
+class NumberedRoom(Outside):
+    """A clue in a diamond is the Xth digit of its line, where X is the first."""
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.line(grid.geometry))
+        return 1 <= digits[0] <= len(digits) and digits[digits[0] - 1] == self.value
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        line = self.line(geometry)
+        yield AnyOf(
+            [
+                [Table.among(line[0], [number]), Table.among(cell, [self.value])]
+                for number, cell in enumerate(line, 1)
+            ]
+        )

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Annotated
 
-from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.geometry import Geometry, Hidden
 from sudoku_cp.model.grid import Grid
-from sudoku_cp.model.primitives import AllDifferent, Linear, Primitive, write_sum
+from sudoku_cp.model.primitives import AllDifferent, Linear, Primitive, Table, write_sum
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import (
     Cells,
+    Flag,
     Groups,
     Integer,
     Integers,
     Path,
+    Positive,
     as_integer,
     optional,
 )
@@ -126,3 +128,39 @@ class Zipper(Rule):
             parts.append([rest.pop(0), rest.pop()] if len(rest) > 1 else [rest.pop()])
         for part in parts:
             yield Linear.balance(part, parts[-1])
+
+
+@dataclass(frozen=True)
+class SumLine(Rule):
+    """The line can be cut into segments that each sum to `total`."""
+
+    cells: Cells
+    total: Positive = 10
+    loop: Flag = False
+    """Whether the last cell joins the first. A loop must have a digit other than 0."""
+
+    def holds(self, grid: Grid) -> bool:
+        def can_be_cut(digits: list[int]) -> bool:
+            cuts = {total for total in accumulate(digits) if total and total % self.total == 0}
+            return len(cuts) * self.total == sum(digits)
+
+        digits = grid.digits(self.cells)
+        if self.loop:
+            turned = (digits[at:] + digits[:at] for at in range(len(digits)))
+            return any(digits) and any(map(can_be_cut, turned))
+        return can_be_cut(digits)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        """A hidden variable before each cell is what its segment has so far."""
+        most = sum(geometry.values(cell)[-1] for cell in self.cells)
+        carried = [Hidden(range(min(self.total, most + 1))) for _ in self.cells]
+        if self.loop:
+            yield Linear.between(self.cells, [1] * len(self.cells), low=self.total)
+        else:
+            yield Table.among(carried[0], [0])
+
+        def adds_up(before: int, digit: int, after: int) -> bool:
+            return before + digit == after or (before + digit, after) == (self.total, 0)
+
+        scopes = zip(carried, self.cells, carried[1:] + carried[:1], strict=True)
+        yield from Table.each(scopes, geometry, adds_up)

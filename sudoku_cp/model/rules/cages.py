@@ -1,0 +1,104 @@
+"""Cages in which no digit repeats, and whose clue is something other than their sum."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from sudoku_cp.model.geometry import Geometry, Hidden
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Linear, Primitive, Table
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import Cells, Integer, Path, Positive
+from sudoku_cp.model.rules.flags import flag_each, flag_present, new_flag, values_in
+
+
+@dataclass(frozen=True)
+class Lunchbox(Rule):
+    """In a lunchbox no digit repeats, and those between its lowest and highest sum to its total."""
+
+    cells: Path
+    total: Integer
+
+    def holds(self, grid: Grid) -> bool:
+        digits = grid.digits(self.cells)
+        first, last = sorted([digits.index(min(digits)), digits.index(max(digits))])
+        return len(set(digits)) == len(digits) and sum(digits[first + 1 : last]) == self.total
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        def fits(low: int, high: int, digit: int, is_crust: int) -> bool:
+            has_room = high - low + 1 >= len(self.cells)
+            return has_room and low <= digit <= high and is_crust == (digit in (low, high))
+
+        values = tuple(values_in(self.cells, geometry))
+        ends, crusts = (Hidden(values), Hidden(values)), [new_flag() for _ in self.cells]
+        yield AllDifferent(self.cells)
+        if len(self.cells) > len(values):
+            return
+        scopes = [(*ends, cell, crust) for cell, crust in zip(self.cells, crusts, strict=True)]
+        yield from Table.each(scopes, geometry, fits)
+        yield Linear.balance(crusts, total=2)
+        yield AnyOf(
+            [
+                [
+                    Table.among(crusts[first], [1]),
+                    Table.among(crusts[last], [1]),
+                    Linear.balance(self.cells[first + 1 : last], total=self.total),
+                ]
+                for first, last in combinations(range(len(crusts)), 2)
+            ]
+        )
+
+
+@dataclass(frozen=True)
+class RellikCage(Rule):
+    """In a cage marked ≠ no digit repeats, and no choice of its digits sums to the number."""
+
+    cells: Cells
+    total: Positive
+
+    def holds(self, grid: Grid) -> bool:
+        digits, sums = grid.digits(set(self.cells)), {0}
+        for digit in digits:
+            sums |= {before + digit for before in sums}
+        return len(set(digits)) == len(digits) and self.total not in sums
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        cells = tuple(dict.fromkeys(self.cells))
+        yield AllDifferent(cells)
+        present = yield from flag_present(cells, geometry)
+        yield Linear.balance(list(present.values()), total=len(cells))
+        values = [value for value in reversed(present) if value <= self.total]
+
+        def take(state: tuple[int, frozenset[int]], flag: int) -> tuple[int, frozenset[int]] | None:
+            at, banned = state  # the sums that the smaller values must not make
+            banned |= {rest - values[at] for rest in banned if flag and rest >= values[at]}
+            return None if 0 in banned else (at + 1, banned)
+
+        start = (0, frozenset([self.total]))
+        yield Automaton.of([present[value] for value in values], geometry, start, take, bool)
+
+
+@dataclass(frozen=True)
+class EqualityCage(Rule):
+    """In a cage marked = no digit repeats; half of its digits are odd, half low and half high."""
+
+    cells: Cells
+
+    def holds(self, grid: Grid) -> bool:
+        digits, values = grid.digits(self.cells), grid.geometry.digits
+        middle = (values[0] + values[-1]) / 2
+        odd = sum(digit % 2 for digit in digits)
+        low, high = sum(d < middle for d in digits), sum(d > middle for d in digits)
+        return len(set(digits)) == len(set(self.cells)) and odd == low == high == len(digits) / 2
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        yield AllDifferent(tuple(dict.fromkeys(self.cells)))
+        values, digits = values_in(self.cells, geometry), geometry.digits
+        half = len(digits) // 2
+        even = [value for value in values if value % 2 == 0]
+        low = [value for value in values if value < digits.start + half]
+        high = [value for value in values if value >= digits.stop - half]
+        yield from (Table.among(cell, low + high) for cell in self.cells)
+        for kind in (even, low):
+            flags = yield from flag_each(self.cells, geometry, kind)
+            yield Linear(flags, [2] * len(flags), len(flags))

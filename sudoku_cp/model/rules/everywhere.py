@@ -1,0 +1,157 @@
+"""Global rules other than bans on repeats and the negative forms of marks."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.geometry import Geometry, Line, cell_name, locate
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Primitive, Table
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.flags import flag_each
+
+_NOT_BOTH = ((0, 0), (0, 1), (1, 0))
+
+
+class AntiTaxicab(Rule):
+    """No two cells that hold the digit X are X orthogonal steps apart."""
+
+    is_clue = False
+
+    def holds(self, grid: Grid) -> bool:
+        placed = zip(map(locate, grid.geometry.cells), grid.flat, strict=True)
+        return not any(
+            digit == other == abs(here[0] - there[0]) + abs(here[1] - there[1])
+            for (here, digit), (there, other) in combinations(placed, 2)
+        )
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        for digit in geometry.digits:
+            flags = yield from flag_each(geometry.cells, geometry, [digit])
+            flag_of = dict(zip(geometry.cells, flags, strict=True))
+            moves = {(k, side * (digit - k)) for k in range(digit + 1) for side in (1, -1)}
+            for one, other in geometry.pairs(sorted(moves)):
+                yield Table((flag_of[one], flag_of[other]), _NOT_BOTH)
+
+
+class _ThreeKinds(Rule):
+    """Every 2x2 square holds a digit of each of three kinds."""
+
+    is_clue = False
+
+    @abstractmethod
+    def kinds(self, digits: range) -> Sequence[Sequence[int]]: ...
+
+    def _squares(self, geometry: Geometry) -> list[Line]:
+        tops, lefts = range(1, geometry.height), range(1, geometry.width)
+        return [geometry.block(top, left, 2, 2) for top in tops for left in lefts]
+
+    def holds(self, grid: Grid) -> bool:
+        squares = [set(grid.digits(square)) for square in self._squares(grid.geometry)]
+        kinds = self.kinds(grid.geometry.digits)
+        return all(square.intersection(kind) for square in squares for kind in kinds)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        bits = {d: 1 << k for k, kind in enumerate(self.kinds(geometry.digits)) for d in kind}
+        any_four = geometry.cells[:1] * 4
+        has_all = Automaton.of(
+            any_four, geometry, 0, lambda seen, d: seen | bits[d], lambda seen: seen == 0b111
+        )
+        return (replace(has_all, cells=square) for square in self._squares(geometry))
+
+
+class GlobalEntropy(_ThreeKinds):
+    """Every 2x2 square holds a low, a middle and a high digit."""
+
+    def kinds(self, digits: range) -> Sequence[Sequence[int]]:
+        outer = round(len(digits) / 3)
+        return digits[:outer], digits[outer : len(digits) - outer], digits[len(digits) - outer :]
+
+
+class GlobalMod(_ThreeKinds):
+    """Every 2x2 square holds a digit of each remainder modulo 3."""
+
+    def kinds(self, digits: range) -> Sequence[Sequence[int]]:
+        return digits[0::3], digits[1::3], digits[2::3]
+
+
+class DutchFlatmates(Rule):
+    """The middle digit (5) has the lowest (1) just above it, or the highest (9) just below it."""
+
+    is_clue = False
+
+    def holds(self, grid: Grid) -> bool:
+        lowest, highest = grid.geometry.digits[0], grid.geometry.digits[-1]
+        columns = ([None, *grid.digits(column), None] for column in grid.geometry.columns)
+        return all(
+            digit != (lowest + highest) // 2 or above == lowest or below == highest
+            for column in columns
+            for above, digit, below in zip(column, column[1:], column[2:], strict=False)
+        )
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        digits = geometry.digits
+        middles = yield from flag_each(geometry.cells, geometry, [digits[(len(digits) - 1) // 2]])
+        for cell, is_middle in zip(geometry.cells, middles, strict=True):
+            row, column = locate(cell)
+            mates = [
+                [Table.among(cell_name(other, column), [digit])]
+                for other, digit in ((row - 1, digits[0]), (row + 1, digits[-1]))
+                if geometry.contains(other, column)
+            ]
+            yield AnyOf([[Table.among(is_middle, [0])], *mates])
+
+
+class Doppelganger(Rule):
+    """Each house has a 0, and lacks a digit that no other of its kind, or at its 0, lacks too.
+
+    The variables DGC1, DGR1 and DGB1 are what row 1, column 1 and box 1 lack, and so on: the
+    Column of them stands beside the rows, and the Row of them under the columns.
+    """
+
+    is_clue = False
+
+    def describe(self) -> str:
+        return (
+            "Each row, column and box holds 0 in place of one digit. No two rows, no two columns "
+            "and no two boxes lack the same digit, and nor do the houses that meet at a 0."
+        )
+
+    def _kinds(self, geometry: Geometry) -> list[dict[str, Line]]:
+        """The rows, the columns and the boxes, each house under the name of its variable."""
+        kinds = {"DGC": geometry.rows, "DGR": geometry.columns, "DGB": geometry.boxes}
+        return [
+            {f"{prefix}{number}": house for number, house in enumerate(houses, 1)}
+            for prefix, houses in kinds.items()
+        ]
+
+    def declares(self, geometry: Geometry) -> Mapping[str, range]:
+        size = geometry.width
+        houses = {name: house for kind in self._kinds(geometry) for name, house in kind.items()}
+        if geometry.digits != range(size + 1) or {*map(len, houses.values())} != {size}:
+            raise InputError(f"{self.kind} needs houses of N cells, and the values 0 to N")
+        return dict.fromkeys(houses, range(1, size + 1))
+
+    def holds(self, grid: Grid) -> bool:
+        kinds = self._kinds(grid.geometry)
+        houses = {name: house for kind in kinds for name, house in kind.items()}
+        zeros = [cell for cell in grid.geometry.cells if grid[cell] == 0]
+        meeting = [[name for name in houses if zero in houses[name]] for zero in zeros]
+        return all(
+            sorted(grid.digits([*house, name])) == list(grid.geometry.digits)
+            for name, house in houses.items()
+        ) and all(len(set(grid.digits(names))) == len(names) for names in (*kinds, *meeting))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        lacking: dict[str, list[str]] = {cell: [] for cell in geometry.cells}
+        for kind in self._kinds(geometry):
+            yield AllDifferent(list(kind))
+            for name, house in kind.items():
+                yield AllDifferent([*house, name])
+                for cell in house:
+                    lacking[cell].append(name)
+        zeros = yield from flag_each(geometry.cells, geometry, [0])
+        for is_zero, names in zip(zeros, lacking.values(), strict=True):
+            yield AnyOf([[Table.among(is_zero, [0])], [AllDifferent(names)]])

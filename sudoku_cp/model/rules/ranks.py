@@ -1,0 +1,105 @@
+"""Rules that read each row and column, from either end, as a number."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, permutations
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.geometry import Geometry, Hidden, Line, Variable
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.primitives import AnyOf, Automaton, Linear, Primitive, Table
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.fields import Flag
+from sudoku_cp.model.rules.flags import equal, new_flag
+from sudoku_cp.model.rules.outside import STRAIGHT, Outside
+
+_LESS, _SAME, _MORE = range(3)
+
+
+def _readings(geometry: Geometry) -> dict[str, list[Line]]:
+    """The lines that are read in each direction."""
+    if geometry.height != geometry.width:
+        raise InputError(f"ranks need a square grid, not one of {geometry.shape}")
+    rows, columns = list(geometry.rows), list(geometry.columns)
+    lines = [rows, [row[::-1] for row in rows], columns, [column[::-1] for column in columns]]
+    return dict(zip(STRAIGHT, lines, strict=True))
+
+
+def _numbers(grid: Grid) -> list[list[int]]:
+    return [grid.digits(line) for lines in _readings(grid.geometry).values() for line in lines]
+
+
+@dataclass(frozen=True)
+class FullRank(Outside):
+    """A clue with # ranks its line, as a number, among all rows and columns read from any end."""
+
+    ties: Flag = False
+    """Whether another line may read the same. Lines that tie share the lowest of their ranks."""
+
+    def holds(self, grid: Grid) -> bool:
+        own, numbers = grid.digits(self.line(grid.geometry)), _numbers(grid)
+        return sorted(numbers).index(own) + 1 == self.value and (
+            self.ties or numbers.count(own) == 1
+        )
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        """Each digit begins one line on each side. So the rank gives the first digit, and how
+        many of the three rivals that begin with it are smaller."""
+        line, readings = self.line(geometry), _readings(geometry)
+        if not geometry.has_houses or len(geometry.digits) != len(line):
+            raise InputError("ranks need a grid in which each row and column holds every digit")
+        fours, smaller = divmod(self.value - 1, 4)
+        first = geometry.digits[0] + fours
+        yield Table.among(line[0], [first])
+        del readings[self.direction]
+        flags = [new_flag() for _ in readings]
+        yield Linear.balance(flags, total=smaller)
+        for lines, is_smaller in zip(readings.values(), flags, strict=True):
+            rival = [Hidden(geometry.digits) for _ in line[1:]]
+            yield AnyOf(
+                [
+                    [
+                        Table.among(start, [first]),
+                        *equal(zip(rest, rival, strict=True), geometry),
+                    ]
+                    for start, *rest in lines
+                ]
+            )
+            yield from self._compared(rival, line[1:], is_smaller, geometry)
+
+    def _compared(
+        self, rival: Sequence[Variable], own: Line, is_smaller: Hidden, geometry: Geometry
+    ) -> Iterator[Primitive]:
+        """The first place at which the lines differ says whether the rival is smaller."""
+
+        def step(wanted: int | str, read: int) -> int | str | None:
+            if wanted == "unread":
+                return _LESS if read else _MORE
+            if wanted == "settled" or read == wanted:
+                return "settled"
+            return wanted if read == _SAME else None
+
+        signs = [Hidden(range(3)) for _ in own]
+        scopes = zip(rival, own, signs, strict=True)
+        yield from Table.each(scopes, geometry, lambda a, b, sign: sign == (a >= b) + (a > b))
+        ends = ["settled", _MORE] if self.ties else ["settled"]
+        yield Automaton.of([is_smaller, *signs], geometry, "unread", step, ends.__contains__)
+
+
+class DistinctRanks(Rule):
+    """No two rows or columns, read from either end, make the same number."""
+
+    is_clue = False
+
+    def holds(self, grid: Grid) -> bool:
+        numbers = _numbers(grid)
+        return all(numbers.count(number) == 1 for number in numbers)
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        lines = [line for lines in _readings(geometry).values() for line in lines]
+        unequal = list(permutations(geometry.digits, 2))
+        # Two lines are as unlike backwards as forwards, so one of the two comparisons is enough.
+        comparisons = (zip(one, other, strict=True) for one, other in combinations(lines, 2))
+        for pairs in dict.fromkeys(frozenset(map(frozenset, pairs)) for pairs in comparisons):
+            places = sorted(sorted(pair) for pair in pairs if len(pair) == 2)
+            yield AnyOf([[Table(place, unequal)] for place in places])
