@@ -1,0 +1,86 @@
+"""ISS text as a tree of items, each `.Type~argument~...`. A block runs to its `.End`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from itertools import groupby
+from typing import NamedTuple
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.limits import MAX_NESTING, TOO_DEEP
+from sudoku_cp.formats.setters.common import reading
+
+BLOCKS = ("Or", "And", "Replicate")
+MAX_WORDS = 200_000
+"""The types and arguments in a text, counted once for each copy that `Replicate` makes."""
+TOO_MANY_WORDS = f"the text expands to more items and arguments than the limit of {MAX_WORDS:,}"
+
+
+class Item(NamedTuple):
+    name: str
+    arguments: Sequence[str]
+    number: int
+    """Its place in the text, from 1."""
+    content: list["Item"]
+    """What a block holds."""
+
+    def blamed(self) -> AbstractContextManager[None]:
+        """Name this item in any fault that is found meanwhile."""
+        return reading(f"{self.name:.25} (item {self.number})")
+
+
+def parse_items(text: str, options: ReadOptions) -> tuple[list[Item], tuple[str, ...]]:
+    """The items outside any block, and the names of those that the user chose to skip."""
+    bare = "".join("".join(line.split()) for line in text.splitlines() if line.lstrip()[:1] != "#")
+    if bare.count(".") + bare.count("~") > MAX_WORDS:
+        raise InputError(TOO_MANY_WORDS)
+    blocks, skipped = [Item("", (), 0, [])], []
+    for number, words in enumerate(filter(None, bare.split(".")), 1):
+        name, *arguments = words.split("~")
+        item = Item(name or "Given", arguments, number, [])
+        if name and options.skips(name):
+            skipped.append(name)
+            blocks[-1].content.append(Item("And", (), number, []))  # it always holds
+        elif name != "End":
+            blocks[-1].content.append(item)
+        if name in BLOCKS:
+            blocks.append(item)
+        elif name == "End":
+            blocks.pop()
+        if not blocks:
+            raise InputError(f"End (item {number}) closes no block")
+        if len(blocks) > MAX_NESTING:
+            raise InputError(f"blocks are {TOO_DEEP}")
+    if unclosed := blocks[1:]:
+        raise InputError(f"{unclosed[-1].name} (item {unclosed[-1].number}) has no End")
+    return blocks[0].content, tuple(dict.fromkeys(skipped))
+
+
+def number_of(text: str, least: int | None = None) -> int:
+    if not re.fullmatch(r"[+-]?[0-9]{1,12}", text):
+        raise InputError(f"expected a whole number, not {text!r:.20}")
+    if least is not None and int(text) < least:
+        raise InputError(f"expected at least {least}, not {text}")
+    return int(text)
+
+
+def numbers_of(text: str) -> list[int]:
+    return [number_of(word) for word in text.split("_")]
+
+
+def segments_of(words: Iterable[str]) -> list[list[str]]:
+    """The runs between dashes, even the empty ones."""
+    segments: list[list[str]] = [[]]
+    for word in words:
+        if word == "-":
+            segments.append([])
+        else:
+            segments[-1].append(word)
+    return segments
+
+
+def lines_of(words: Iterable[str]) -> list[list[str]]:
+    """The runs of cells between empty arguments and labels, which begin with `_`."""
+    runs = groupby(words, lambda word: word[:1] not in ("", "_"))
+    return [list(run) for are_cells, run in runs if are_cells]
