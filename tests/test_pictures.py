@@ -22,6 +22,9 @@ NASTY = '</title><script>alert("x")</script> & $x$'
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 IN_WORDS = ("sum", "allowed", "expression", "any-of", "all-of", "repeat")
+IN_WORDS += ("lockout", "value-indexing", "sum-line", "lunchbox", "rellik-cage", "equality-cage")
+IN_WORDS += ("counting-circles", "count-distinct", "look-and-say", "same-values", "state-machine")
+IN_WORDS += ("quadruple",)
 
 
 def texts(svg):

@@ -79,8 +79,7 @@ def test_variants_stand_among_the_lines_of_a_set():
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        (ISS + ".Lockout~R1C1~R1C2", "Lockout"),
-        (ISS + ".Or.X~R1C1~R1C2.End", "Or"),
+        (ISS + ".Spiral~R1C1~R1C2", "Spiral"),
         (JSON[:-1] + ', "lockout": [1]}', "lockout"),
     ],
 )
@@ -100,7 +99,7 @@ def test_an_unknown_rule_is_refused_unless_skipped_by_name(text, name):
         (DATA[:-30], "cut short"),
         (fpuzzle(killercage=[{"cells": ["R1C1"], "value": "<10"}]), "killercage"),
         (fpuzzle(thermometer=[{}]), "thermometer: malformed"),
-        (".Shape~4x6", "square"),
+        (".Shape~4x6.Windoku", "square"),
         (".Cage~3~R1C1~RaC2", "off the 9x9 grid"),
         (compress(json.dumps({"title": "a" * 3_000_000})), "limit"),
     ],

@@ -13,7 +13,7 @@ from sudoku_cp.model.rules.fields import Flag
 from sudoku_cp.model.rules.flags import equal, new_flag
 from sudoku_cp.model.rules.outside import STRAIGHT, Outside
 
-_LESS, _SAME, _MORE = range(3)
+_LESS, _SAME, _MORE, _UNREAD, _SETTLED = range(5)
 
 
 def _readings(geometry: Geometry) -> dict[str, list[Line]]:
@@ -72,18 +72,18 @@ class FullRank(Outside):
     ) -> Iterator[Primitive]:
         """The first place at which the lines differ says whether the rival is smaller."""
 
-        def step(wanted: int | str, read: int) -> int | str | None:
-            if wanted == "unread":
+        def step(wanted: int, read: int) -> int | None:
+            if wanted == _UNREAD:
                 return _LESS if read else _MORE
-            if wanted == "settled" or read == wanted:
-                return "settled"
+            if wanted == _SETTLED or read == wanted:
+                return _SETTLED
             return wanted if read == _SAME else None
 
         signs = [Hidden(range(3)) for _ in own]
         scopes = zip(rival, own, signs, strict=True)
         yield from Table.each(scopes, geometry, lambda a, b, sign: sign == (a >= b) + (a > b))
-        ends = ["settled", _MORE] if self.ties else ["settled"]
-        yield Automaton.of([is_smaller, *signs], geometry, "unread", step, ends.__contains__)
+        ends = [_SETTLED, _MORE] if self.ties else [_SETTLED]
+        yield Automaton.of([is_smaller, *signs], geometry, _UNREAD, step, ends.__contains__)
 
 
 class DistinctRanks(Rule):

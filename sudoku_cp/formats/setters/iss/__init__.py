@@ -1,15 +1,15 @@
 """The text form of Interactive Sudoku Solver (ISS).
 
-    items      the text as a tree of items
-    frame      the grid, its regions and its extra cells
-    clues      the rules of an item that marks cells
-    outside    the rules of an item that stands outside the grid
-    layout     the rules of an item that concerns the whole grid
-    codes      bit strings: pair tables, targets and state machines
-    regex      a regular expression as a state machine
-    reading    blocks, and the whole puzzle
-    spelling   the item of a rule that ISS has
-    writing    the whole text, read back before it is given out
+items      the text as a tree of items
+frame      the grid, its regions and its extra cells
+clues      the rules of an item that marks cells
+outside    the rules of an item that stands outside the grid
+layout     the rules of an item that concerns the whole grid
+codes      bit strings: pair tables, targets and state machines
+regex      a regular expression as a state machine
+reading    blocks, and the whole puzzle
+spelling   the item of a rule that ISS has
+writing    the whole text, read back before it is given out
 """
 
 from sudoku_cp.formats.setters.iss.reading import read_iss

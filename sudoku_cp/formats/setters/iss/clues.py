@@ -90,8 +90,8 @@ def _entropic(clue: Clue) -> list[Rule]:
 
 def _lockout(clue: Clue) -> list[Rule]:
     """ISS makes the ends differ, whatever the difference."""
-    cells = clue.cells(1, least=2)
-    return [lines.Lockout(cells, max(clue.number(), 1))]
+    difference, cells = max(clue.number(), 1), clue.cells(1)
+    return [lines.Lockout(cells, difference) if cells[1:] else NEVER]
 
 
 def _region_sum(clue: Clue) -> list[Rule]:
@@ -112,7 +112,8 @@ def _sum_line(clue: Clue) -> list[Rule]:
 
 
 def _value_indexing(clue: Clue) -> list[Rule]:
-    return [lines.ValueIndexing(clue.cells(least=3))]
+    cells = clue.cells()
+    return [lines.ValueIndexing(cells) if cells[2:] else NEVER]
 
 
 # Sums

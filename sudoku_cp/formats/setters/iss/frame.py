@@ -195,7 +195,7 @@ class Frame:
 
     def whole_geometry(self) -> Geometry:
         """With the variables that have been met so far, and those that rules bring."""
-        brought = [self.chaos()] if self.has("ChaosConstruction") else list[Rule]()
+        brought: list[Rule] = [self.chaos()] if self.has("ChaosConstruction") else []
         brought += [Doppelganger()] if self.has("Doppelganger") else []
         geometry = self.geometry.with_variables(self._variables)
         for rule in brought:

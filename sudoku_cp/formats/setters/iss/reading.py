@@ -26,7 +26,8 @@ _READERS = CLUES | OUTSIDE | LAYOUT
 _IN_BLOCKS = {*BLOCKS, *CLUES, *OUTSIDE} - {"Binary", "BinaryX"}
 _NEED_HOUSES = {
     *OUTSIDE, "Jigsaw", "NoBoxes", "RegionSize", "RegionSameValues", "ChaosConstruction", "Windoku",
-    "DisjointSets", "AntiKnight", "AntiKing", "Doppelganger", "FullRankTies", "Diagonal", "Indexing",
+    "DisjointSets", "AntiKnight", "AntiKing", "Doppelganger", "FullRankTies", "Diagonal",
+    "Indexing",
 }  # fmt: skip
 STRICT = {"WhiteDot": "StrictKropki", "BlackDot": "StrictKropki", "X": "StrictXV", "V": "StrictXV"}
 """For each mark, the item that bans its relation wherever it is absent."""
