@@ -1,8 +1,8 @@
 """Rules that read each row and column, from either end, as a number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import combinations
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry, Hidden, Line, Variable
@@ -18,11 +18,25 @@ _LESS, _SAME, _MORE, _UNREAD, _SETTLED = range(5)
 
 def _readings(geometry: Geometry) -> dict[str, list[Line]]:
     """The lines that are read in each direction."""
-    if geometry.height != geometry.width:
-        raise InputError(f"ranks need a square grid, not one of {geometry.shape}")
+    if not geometry.has_houses or not geometry.height == geometry.width == len(geometry.digits):
+        raise InputError("ranks need a grid in which each row and column holds every digit")
     rows, columns = list(geometry.rows), list(geometry.columns)
     lines = [rows, [row[::-1] for row in rows], columns, [column[::-1] for column in columns]]
     return dict(zip(STRAIGHT, lines, strict=True))
+
+
+def _line_from(
+    first: int, lines: Sequence[Line], geometry: Geometry
+) -> Generator[Primitive, None, list[Hidden]]:
+    """Hidden variables for the rest of the one line, among those of a side, that begins so."""
+    copy = [Hidden(geometry.digits) for _ in lines[0][1:]]
+    yield AnyOf(
+        [
+            [Table.among(start, [first]), *equal(zip(rest, copy, strict=True), geometry)]
+            for start, *rest in lines
+        ]
+    )
+    return copy
 
 
 def _numbers(grid: Grid) -> list[list[int]]:
@@ -46,8 +60,6 @@ class FullRank(Outside):
         """Each digit begins one line on each side. So the rank gives the first digit, and how
         many of the three rivals that begin with it are smaller."""
         line, readings = self.line(geometry), _readings(geometry)
-        if not geometry.has_houses or len(geometry.digits) != len(line):
-            raise InputError("ranks need a grid in which each row and column holds every digit")
         fours, smaller = divmod(self.value - 1, 4)
         first = geometry.digits[0] + fours
         yield Table.among(line[0], [first])
@@ -55,16 +67,7 @@ class FullRank(Outside):
         flags = [new_flag() for _ in readings]
         yield Linear.balance(flags, total=smaller)
         for lines, is_smaller in zip(readings.values(), flags, strict=True):
-            rival = [Hidden(geometry.digits) for _ in line[1:]]
-            yield AnyOf(
-                [
-                    [
-                        Table.among(start, [first]),
-                        *equal(zip(rest, rival, strict=True), geometry),
-                    ]
-                    for start, *rest in lines
-                ]
-            )
+            rival = yield from _line_from(first, lines, geometry)
             yield from self._compared(rival, line[1:], is_smaller, geometry)
 
     def _compared(
@@ -96,10 +99,12 @@ class DistinctRanks(Rule):
         return all(numbers.count(number) == 1 for number in numbers)
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        lines = [line for lines in _readings(geometry).values() for line in lines]
-        unequal = list(permutations(geometry.digits, 2))
-        # Two lines are as unlike backwards as forwards, so one of the two comparisons is enough.
-        comparisons = (zip(one, other, strict=True) for one, other in combinations(lines, 2))
-        for pairs in dict.fromkeys(frozenset(map(frozenset, pairs)) for pairs in comparisons):
-            places = sorted(sorted(pair) for pair in pairs if len(pair) == 2)
-            yield AnyOf([[Table(place, unequal)] for place in places])
+        for first in geometry.digits:
+            rivals = []
+            for lines in _readings(geometry).values():
+                rivals.append((yield from _line_from(first, lines, geometry)))
+            for one, other in combinations(rivals, 2):
+                same = [new_flag() for _ in one]
+                scopes = zip(one, other, same, strict=True)
+                yield from Table.each(scopes, geometry, lambda a, b, flag: flag == (a == b))
+                yield Linear.between(same, [1] * len(same), high=len(same) - 1)
