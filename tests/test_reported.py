@@ -114,6 +114,7 @@ CLEAN = {
         {"grid": ROWS, "cages": [], "diagonal": False, "rules": "Normal rules.", "region": "EU"}
     ),
     "a field with the usual boxes": json.dumps({"grid": ROWS, "regions": nine(BOXES)}),
+    "a hash that is spelt like cells": f"puzzle,hash\n{UNIQUE},a1b2c3d4e5f6a1b2c3\n",
     "a field of moves": json.dumps({"grid": ROWS, "moves": [[0, 0, 7], [0, 1, 2]]}),
 }
 

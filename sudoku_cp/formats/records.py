@@ -72,3 +72,10 @@ Piece: TypeAlias = "Record | Aside | Block"
 
 def left_out(line: int, text: str, header: bytes = b"") -> Aside:
     return Aside(line, f"{text.strip()!r:.60} on line {line} is not a puzzle", header=header)
+
+
+def refusal(rule: str) -> str:
+    return (
+        f"the variant rules in {rule!r:.40} are not read, and the givens alone are another puzzle; "
+        "state them in a puzzle file (TOML)"
+    )

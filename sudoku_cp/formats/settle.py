@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended
-from sudoku_cp.formats.layouts.unread import refusal
-from sudoku_cp.formats.records import Aside
+from sudoku_cp.formats.records import Aside, refusal
 from sudoku_cp.model.grid import Grid
 
 if TYPE_CHECKING:

@@ -39,14 +39,21 @@ def encoding_of(data: bytes, among: list[str]) -> str | None:
     from charset_normalizer import from_bytes
 
     # Puzzles are no natural language, so how the text looks may decide only the byte order.
-    looked_at = len(data) if among is WIDE else 0
-    match = from_bytes(data, 1, looked_at, 100, among, preemptive_behaviour=False).best()
+    weighed = len(data) if among is WIDE else 0
+    match = from_bytes(
+        data,
+        steps=1,
+        chunk_size=weighed,
+        threshold=100,
+        cp_isolation=among,
+        preemptive_behaviour=False,
+    ).best()
     return match.encoding if match else None
 
 
-def decode(raw: bytes) -> str:
-    text = raw.decode("ascii" if raw.isascii() else encoding_of(raw, NARROW) or "utf-8")
-    return text.removeprefix("\ufeff")
+def decode(raw: bytes, encoding: str | None = None) -> str:
+    encoding = "ascii" if raw.isascii() else encoding or encoding_of(raw, NARROW)
+    return raw.decode(encoding or "utf-8").removeprefix("\ufeff")
 
 
 def is_text(data: bytes) -> bool:
@@ -184,7 +191,11 @@ class Stream:
 
 
 def numbered(raws: list[bytes], first: int = 1) -> Iterator[Line]:
-    return (Line(at, decode(raw).rstrip("\r\n\x1a"), raw) for at, raw in enumerate(raws, first))
+    """Files get joined from any sources, so lines that are not all UTF-8 are judged one by one."""
+    data = b"".join(raws)
+    shared = None if data.isascii() else encoding_of(data, NARROW[:1])
+    for number, raw in enumerate(raws, first):
+        yield Line(number, decode(raw, shared).rstrip("\r\n\x1a"), raw)
 
 
 class _File:

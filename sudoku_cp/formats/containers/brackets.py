@@ -104,25 +104,26 @@ def read_bracket(opening: Token, tokens: Iterator[Token], holds_records: Test) -
     stack, count, size, due = [_Open(opening)], 0, 0, PART_CHARACTERS
     try:
         for token in tokens:
-            top, count, size = stack[-1], count + 1, size + len(token.text)
-            _check_limits(len(stack) + (token.kind == "open"), count, size, token.line)
-            starts_record = token.kind in ("open", "value") and top.key == top.leader
-            if starts_record and size > due and len(top.members) >= PART_ITEMS:
+            kind, top, count, size = token.kind, stack[-1], count + 1, size + len(token.text)
+            if kind == "open" or size > PART_CHARACTERS or count > PART_CHARACTERS:
+                _check_limits(len(stack) + (kind == "open"), count, size, token.line)
+            starts_record = size > due and kind in ("open", "value") and top.key == top.leader
+            if starts_record and len(top.members) >= PART_ITEMS:
                 due = size + PART_CHARACTERS
                 if any(holds_records(value) for _, value, _ in top.members[-PART_ITEMS:]):
                     yield _take(stack, holds_records)
                     count, size, due = 0, 0, PART_CHARACTERS
-            if token.kind == "open":
+            if kind == "open":
                 stack.append(_Open(token))
-            elif token.kind == "value":
+            elif kind == "value":
                 top.add(token.value, token.line)
-            elif token.kind == "key" and (token.value or (top.members and not top.key)):
+            elif kind == "key" and (token.value or (top.members and not top.key)):
                 top.key = token.value or str(top.members.pop()[1])
-            elif token.kind == "row":
+            elif kind == "row":
                 top.row_ends.append(sum(not key for key, _, _ in top.members))
-            elif token.kind == "close" and len(stack) > 1:
+            elif kind == "close" and len(stack) > 1:
                 stack[-2].add(stack.pop().value(), top.token.line)
-            elif token.kind == "close":
+            elif kind == "close":
                 yield top.value()
                 return
         last = stack[-1].token

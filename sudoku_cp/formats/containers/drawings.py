@@ -8,7 +8,7 @@ from sudoku_cp.formats.layouts.grid import Row, is_low, is_small_puzzle, read_ro
 from sudoku_cp.formats.layouts.rows import DrawnRow, cut, drawn_box
 from sudoku_cp.formats.layouts.sheet import read_sheet
 from sudoku_cp.formats.layouts.symbols import commonest, joined
-from sudoku_cp.formats.records import Aside, Board, Line, Piece, Record
+from sudoku_cp.formats.records import Aside, Board, Cells, Line, Piece, Record
 
 
 class Notes(NamedTuple):
@@ -54,8 +54,8 @@ class _Drawing:
         self.last_line: Record | None = None  # the last record, if it stood on one line
 
     def add(self, row: DrawnRow) -> Iterator[Piece]:
-        if not (self.band or self.bands or self.annotations) and self._is_puzzle(row):
-            self.last_line = Record(Board(joined(cut([row])[0][1])), row.line.number, row.line.raw)
+        if cells := not (self.band or self.bands or self.annotations) and self._as_puzzle(row):
+            self.last_line = Record(Board(cells), row.line.number, row.line.raw)
             yield self.last_line
             return
         self.band.append(row)
@@ -66,16 +66,16 @@ class _Drawing:
             yield from self.finish()
             self.band = rest
 
-    def _is_puzzle(self, row: DrawnRow) -> bool:
-        """Whether the row is surely a whole small puzzle, and need not wait for more."""
+    def _as_puzzle(self, row: DrawnRow) -> Cells | None:
+        """The row's cells, if it is surely a whole small puzzle and need not wait for more."""
         if row.is_doubtful or self.options.kind == "grid":
-            return False
-        ((_, cells),) = cut([row])
+            return None
+        cells = joined(cut([row])[0][1])
         if self.options.size:
-            return len(cells) == self.options.size**2
+            return cells if len(cells) == self.options.size**2 else None
         last = self.last_line and self.last_line.content
         is_alike = isinstance(last, Board) and len(last.cells) == len(cells)
-        return is_small_puzzle(cells) or (is_alike and is_low(cells))
+        return cells if (is_low(cells) if is_alike else is_small_puzzle(cells)) else None
 
     def end_band(self) -> Iterator[Piece]:
         """An empty line ends a grid, unless the grid is unfinished and its bands are equal."""
@@ -86,7 +86,7 @@ class _Drawing:
             yield from self._read()
         self.bands, self.height = self.bands + band, len(found)
         width = commonest(len(cells) for _, cells in found)
-        if width % self.height or len(cut(self.bands)) >= width:
+        if width % self.height or self.height == width or len(cut(self.bands)) >= width:
             yield from self._read()
 
     def finish(self) -> Iterator[Piece]:

@@ -79,6 +79,8 @@ def _tokens(texts: Iterable[str]) -> Iterator[Token]:
 def _value(kind: str, token: str) -> Any:
     if kind != "value":
         return ("call" if len(token) > 1 else token) if kind == "open" else None
+    if len(token) == 1 and token in "0123456789":
+        return int(token)
     if token.startswith('"""'):
         return token.strip('"')
     if token[0] in "\"'":

@@ -11,7 +11,7 @@ from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.layouts.games import saved_game
 from sudoku_cp.formats.layouts.grid import is_low
 from sudoku_cp.formats.layouts.line import looks_like_cells
-from sudoku_cp.formats.layouts.symbols import has_blank, plain
+from sudoku_cp.formats.layouts.symbols import BARE_CLASSIC, has_blank, plain
 from sudoku_cp.formats.layouts.unread import is_map
 from sudoku_cp.formats.records import Board, Fault, Field, Setter
 from sudoku_cp.formats.setters.signs import is_variant
@@ -105,13 +105,14 @@ def unwrap(field: str) -> str:
 def text_holds(field: str, options: ReadOptions, *, surely: bool = False) -> Holds:
     """What a text is meant as, perhaps faultily. `surely` keeps out what may be a long number."""
     text = unwrap(field)
+    if BARE_CLASSIC.fullmatch(text) and not is_map(text):
+        return Holds.PUZZLE if "." in text or "0" in text else Holds.FULL
     if is_variant(text) and (len(text) > MAX_SIZE or not surely or "/" not in text):
         return Holds.PUZZLE
     if len(text) < MIN_SIZE**2:
         return Holds.NUMBER if re.fullmatch(r"[0-9]{1,3}", text) else Holds.OTHER
-    packed = re.sub(
-        r"""[\s,;|/+\[\](){}"']""", "", re.sub("(?i)null|none|nan|-1", ".", text[:20_000])
-    )
+    nulled = re.sub("(?i)null|none|nan|-1", ".", text[:20_000])
+    packed = re.sub(r"""[\s,;|/+\[\](){}"']""", "", nulled)
     is_grid = looks_like_cells(packed, options) or looks_like_cells(text.split(), options)
     is_sure = not surely or len(packed) > MAX_SIZE or is_low(packed)
     if is_grid and is_sure and not is_map(packed):
@@ -122,6 +123,8 @@ def text_holds(field: str, options: ReadOptions, *, surely: bool = False) -> Hol
 def content_of(field: str, is_ours: bool = False) -> Content:
     """The one puzzle in a field, in any form that a whole input may take."""
     text = unwrap(field)
+    if BARE_CLASSIC.fullmatch(text):
+        return Board(text, is_ours=is_ours)
     if not text:
         return Fault("the puzzle field is empty")
     if is_variant(text):

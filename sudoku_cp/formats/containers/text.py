@@ -11,7 +11,7 @@ from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.layouts.games import saved_game
 from sudoku_cp.formats.layouts.grid import map_aside
 from sudoku_cp.formats.layouts.line import read_line
-from sudoku_cp.formats.layouts.rows import DrawnRow, as_row, beside_text, is_border
+from sudoku_cp.formats.layouts.rows import DrawnRow, as_row, is_border, readings
 from sudoku_cp.formats.layouts.symbols import ANNOTATION, plain
 from sudoku_cp.formats.layouts.unread import is_map, rule_in_line
 from sudoku_cp.formats.records import Aside, Board, Fault, Line, Piece, Record, Setter, left_out
@@ -23,6 +23,7 @@ _COMMENT = re.compile(r"\s*(?:#|//|%|```|; [^;]*$|(?:Number of [\w /]+|Difficult
 """The usual marks, and the statistics that qqwing prints."""
 _SECTION = re.compile(r"\[([A-Za-z][A-Za-z ]*)\]")
 _PLAYERS_SECTION = re.compile("(?i)state|pencil ?marks|candidates|colou?rs|moves|undo")
+_LETTERS = re.compile(r"[A-Za-z\s,;|]+")
 _REMARK = re.compile(r"[A-Za-z][A-Za-z /]{2,40}: +\S.{0,40}")
 
 
@@ -69,7 +70,7 @@ def _parts_of(line: Line, options: ReadOptions) -> Sequence[Part]:
         return [Record(Setter("text", bare), line.number, line.raw)]
     if not re.search("[0-9.]{16}", bare) and (rule := rule_in_line(bare)):
         return [Aside(line.number, unread_rule=rule)]
-    for drawn, side in [] if options.kind == "line" else [(text, ""), *beside_text(text)]:
+    for drawn, side in () if options.kind == "line" else readings(text):
         if (row := as_row(line, drawn, options)) or is_border(drawn):
             return [*([left_out(line.number, side)] if side else []), *([row] if row else [])]
     record = saved_game(bare) or read_line(bare, options)
@@ -80,8 +81,8 @@ def _without_maps(parts: Iterable[Part]) -> Iterator[Part]:
     """Lines of letters may pass for prose one by one, and together be a map of regions."""
 
     def letters(part: Part) -> str:
-        found = re.sub(r"[\s,;|]", "", part.text) if isinstance(part, Line | DrawnRow) else ""
-        return found if found.isalpha() else ""
+        is_lettered = isinstance(part, Line | DrawnRow) and _LETTERS.fullmatch(part.text)
+        return re.sub(r"\W", "", is_lettered[0]) if is_lettered else ""
 
     for width, run in groupby(parts, lambda part: len(letters(part))):
         square: list[Any] = list(islice(run, width))

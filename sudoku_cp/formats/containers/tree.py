@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 from sudoku_cp.errors import InputError
+from sudoku_cp.formats import records
 from sudoku_cp.formats.containers import roles
 from sudoku_cp.formats.containers.literal import Statement
 from sudoku_cp.formats.containers.roles import GRIDS, Holds, content_of, find_names, text_holds
@@ -64,8 +65,7 @@ def read_json_lines(lines: "Iterable[Line | Piece]", options: ReadOptions) -> It
                 pieces = list(_walk(_load(line.text, options), line.number, options))
             except InputError as error:
                 pieces = [Record(Fault(str(error)), line.number)]
-            records = [piece for piece in pieces if isinstance(piece, Record)]
-            text = line.raw if len(records) == 1 else None
+            text = line.raw if sum(isinstance(p, Record) for p in pieces) == 1 else None
             for piece in pieces or [Record(NO_PUZZLE, line.number)]:
                 yield piece._replace(text=text, waits=False) if isinstance(piece, Record) else piece
 
@@ -190,7 +190,7 @@ def _record(
     warnings = warnings or tuple(f"the field {key!r:.40} was left out" for key in lost)
     name = data.get(title or "")
     return record._replace(
-        content=Fault(unread.refusal(rules[0])) if rules and puzzle is None else record.content,
+        content=Fault(records.refusal(rules[0])) if rules and puzzle is None else record.content,
         line=record.line if isinstance(record.content, Fault) else line,
         name=str(name) if type(name) in (str, int) else None,
         stated=nested.any_cells(data.get(solution or "")),

@@ -62,7 +62,8 @@ def looks_like_cells(cells: Cells, options: ReadOptions) -> bool:
     if len(cells) < LONGEST_ID and not size_for(len(cells)):
         return False
     known, has_letters = usual_symbols(options.symbols), len(cells) >= 10**2
-    share = sum(cell in known or (has_letters and cell.isalnum()) for cell in cells) / len(cells)
+    odd = [cell for cell in set(cells) - known if not (has_letters and cell.isalnum())]
+    share = 1 - sum(map(cells.count, odd)) / len(cells)
     return share > (0.85 if len(cells) > MAX_SIZE else 0.93)  # a hash has more letters than that
 
 

@@ -98,6 +98,8 @@ def _is_given(cell: object) -> bool | None:
 
 def _cell(item: object) -> str | None:
     """The item as a cell: a short value, a run of candidates, or an object with such a value."""
+    if type(item) is int and item < 10**3:
+        return str(item)
     if isinstance(item, dict):
         is_named = any(key.lower() in VALUE_NAMES for key in item)
         if not is_named and len(str(_longest(item))) > len("False"):
@@ -107,7 +109,7 @@ def _cell(item: object) -> str | None:
             if len(item) == 1 and _is_given(item) is None
             else _field(item, VALUE_NAMES)
         )
-    text = str(item) if type(item) is int else cell_text(item)
+    text = cell_text(item)
     is_cell = len(text) <= 3 or is_run(text) or is_blank(text)
     return text if is_cell and not isinstance(item, list | dict) else None
 

@@ -9,15 +9,14 @@ from sudoku_cp.model.grid import SYMBOLS
 
 def is_run(cell: str, size: int = 9) -> bool:
     """Whether a cell lists candidates. Above 9x9, "12" is a number."""
-    distinct = set(cell).intersection(SYMBOLS[1 : size + 1])
-    return len(distinct) == len(cell) > (2 if size > 9 and cell.isdigit() else 1)
+    is_long = len(cell) > (2 if size > 9 and cell.isdigit() else 1)
+    return is_long and len(set(cell).intersection(SYMBOLS[1 : size + 1])) == len(cell)
 
 
 def is_marked_row(cells: Cells) -> bool:
     """Whether the words of a line are cells with candidates, and not runs of cells."""
-    runs = [cell for cell in cells if is_run(cell, len(cells))]
-    others = [cell for cell in cells if cell not in runs]
-    if len(cells) < MIN_SIZE or not runs or any(len(cell) > 2 for cell in others):
+    runs = [cell for cell in cells if len(cell) > 1 and is_run(cell, len(cells))]
+    if len(cells) < MIN_SIZE or not runs or any(len(c) > 2 and c not in runs for c in cells):
         return False
     return len(set(map(len, cells))) > 1 or all(list(run) == sorted(run) for run in cells)
 
@@ -28,10 +27,10 @@ def candidates_of(cells: Cells, options: ReadOptions) -> list[str] | None:
         return None
     if len(cells) == 9**3 and options.size != 27:
         return _in_places(cells, options)
-    size = size_for(len(cells))
-    if isinstance(cells, str) or not size:
-        return None
+    size = size_for(len(cells)) or 0
     every = SYMBOLS[1 : max(size, 9) + 1]
+    if isinstance(cells, str) or not any(is_run(cell, len(every)) for cell in set(cells)):
+        return None
     runs = [cell for cell in cells if is_run(cell, len(every))]
     # Among blanks, a few runs of two digits are likelier to be slips of the finger.
     is_meant = (
@@ -39,7 +38,7 @@ def candidates_of(cells: Cells, options: ReadOptions) -> list[str] | None:
     )
     marks = [every[:size] if is_blank(cell) else cell for cell in cells]
     are_known = all(len(set(mark).intersection(every)) == len(mark) for mark in marks)
-    return marks if len(runs) > 1 and is_meant and are_known else None
+    return marks if size and len(runs) > 1 and is_meant and are_known else None
 
 
 def _in_places(cells: Cells, options: ReadOptions) -> list[str] | None:

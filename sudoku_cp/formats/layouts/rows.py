@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sudoku_cp.formats.entry import ReadOptions
@@ -45,18 +45,19 @@ def is_border(text: str) -> bool:
     return bool(_BORDER.fullmatch(text))
 
 
-def beside_text(text: str) -> list[tuple[str, str]]:
+def readings(text: str) -> Iterator[tuple[str, str]]:
     """The ways to part a line into what may be a row or a border, and text that stands beside."""
-    may_have = len(text) < LONGEST_SIDED and not re.search("[0-9.]{16}", text)
-    found = (re.fullmatch(pattern, text) for pattern in _BESIDE if may_have)
-    return [(match["row"], match["side"]) for match in found if match]
+    yield text, ""
+    if len(text) < LONGEST_SIDED and not re.search("[0-9.]{16}", text):
+        found = (re.fullmatch(pattern, text) for pattern in _BESIDE)
+        yield from ((match["row"], match["side"]) for match in found if match)
 
 
 def as_row(line: Line, text: str, options: ReadOptions) -> DrawnRow | None:
     """The line as one row of a grid, if it could be one."""
     if len(text) > LONGEST_ROW or "@" in text or _NO_ROW.fullmatch(text.strip()):
         return None
-    if any(_has_rows(text.split(mark)) for mark in "/;" if mark in text):
+    if _has_rows(text.split("/")) or _has_rows(text.split(";")):
         return None
     text = _MARGIN.sub("", text)
     if re.fullmatch(r"\s*(?:\[[^\[\],]{1,2}\]\s*){4,}", text):  # each cell in brackets
@@ -73,7 +74,7 @@ def as_row(line: Line, text: str, options: ReadOptions) -> DrawnRow | None:
             DrawnRow(line, text.replace("!", "|"), None, bool(marks - {"."})) if is_blanks else None
         )
     row = DrawnRow(line, re.sub("[:!]", "|", text) if re.search("[|!]| : ", text) else text)
-    return row if is_marked(row) or _is_plausible(row, options) else None
+    return row if _is_plausible(row, options) or is_marked(row) else None
 
 
 def is_marked(row: DrawnRow) -> bool:
@@ -83,7 +84,7 @@ def is_marked(row: DrawnRow) -> bool:
 
 
 def _has_rows(parts: Sequence[str]) -> bool:
-    return all(len(re.sub(r"[\s,]", "", part)) == len(parts) >= MIN_SIZE for part in parts)
+    return len(parts) >= MIN_SIZE and all(len(re.sub(r"[\s,]", "", p)) == len(parts) for p in parts)
 
 
 def _fields(text: str) -> list[str] | None:
@@ -108,7 +109,7 @@ def _is_plausible(row: DrawnRow, options: ReadOptions) -> bool:
     has_remark = (longest >= 16 and len(tokens) > 1) or (len(tokens) >= 16 and longest > 2)
     if has_remark or not MIN_SIZE <= width <= MAX_SIZE + 1:
         return False
-    known = sum(character in usual_symbols(options.symbols) for character in characters)
+    known = sum(map(usual_symbols(options.symbols).__contains__, characters))
     if known == len(characters) or (known >= 0.6 * len(characters) and not _WORD.search(row.text)):
         return True
     # What is left is a title, or a row of letters: in one case, with blanks or without a repeat.

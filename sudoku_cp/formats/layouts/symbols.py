@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from string import ascii_uppercase, digits
@@ -42,12 +41,13 @@ def cell_text(value: object) -> str:
 
 
 def commonest(values: Iterable[int]) -> int:
-    return Counter(values).most_common(1)[0][0]
+    listed = list(values)
+    return max(dict.fromkeys(listed), key=listed.count)
 
 
 def joined(cells: Cells) -> Cells:
     """The cells as a string, if each is one character."""
-    return "".join(cells) if all(len(cell) == 1 for cell in cells) else cells
+    return "".join(cells) if set(map(len, cells)) == {1} else cells
 
 
 def is_blank(cell: str) -> bool:
@@ -57,7 +57,7 @@ def is_blank(cell: str) -> bool:
 def has_blank(cells: Cells) -> bool:
     if len(cells) > 81:  # in large alphabets 0 and X may be values; then they are no more frequent
         return any(c in "._-*?" for c in cells) or cells.count("0") ** 2 > len(cells)
-    return any(map(is_blank, cells))
+    return any(map(is_blank, set(cells)))
 
 
 @cache

@@ -15,16 +15,16 @@ FEWEST_TRIPLES = 4  # no puzzle with fewer givens is unique
 USUAL_SIZES = (4, 6, 8, 9, 10, 12, 16, 20, 25, 36, 49, 64)
 ROW_NAMES, COLUMN_NAMES = ("row", "r", "y", "i"), ("col", "column", "c", "x", "j")
 _NUMBER, _GAP = r"([12][0-9]|[0-9])(?![0-9])", r"[)\]]*+ *+(?:[,;:=\t]|->)?+ *+\[?"
-_FACT = re.compile(
+_FACT = (
     rf"(?:([A-Za-z_]++) ?(?=[(\[]))?[(\[]*+[Rr]?{_NUMBER}{_GAP}[Cc]?{_NUMBER}{_GAP}{_NUMBER}[)\]]*+"
 )
 
 
 def is_facts(text: str) -> bool:
     """Whether a line is nothing but triples, as in "clue(1, 2, 3)." or "1 2 3" or "r1c2=3"."""
-    count = len(_FACT.findall(text))
+    count = len(re.findall(_FACT, text))
     are_set_off = count == 1 or count <= len(re.findall(r"[(\[=]", text))
-    return are_set_off and bool(re.fullmatch(rf"\s*(?:{_FACT.pattern}[.,;]?\s*+)++", text))
+    return are_set_off and bool(re.fullmatch(rf"\s*(?:{_FACT}[.,;]?\s*+)++", text))
 
 
 def read_facts(lines: Iterable[Line], options: ReadOptions) -> Iterator[Record | Aside]:
@@ -37,7 +37,7 @@ def read_facts(lines: Iterable[Line], options: ReadOptions) -> Iterator[Record |
             k for names in (ROW_NAMES, COLUMN_NAMES) for k, w in enumerate(words) if w in names
         ]
         if is_facts(line.text):
-            facts += [(line.number, *fact) for fact in _FACT.findall(line.text)]
+            facts += [(line.number, *fact) for fact in re.findall(_FACT, line.text)]
         elif not facts and len(words) == 3 and len(places) == 2:  # a header
             order = [*places, 3 - sum(places)]
         elif rule := rule_in_line(line.text):

@@ -1,9 +1,9 @@
 """Signs of variant rules in a form that is not read. The givens alone would be another puzzle."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from operator import eq
 
 from sudoku_cp.formats.records import Cells
 from sudoku_cp.model.geometry import Geometry, size_for
@@ -13,31 +13,32 @@ _RULE = (
     "|sandwich(?:es)?|diagonal|anti-?knight|anti-?king|knight|renban|whisper|palindrome|windoku"
     "|hyper|non-?consecutive|consecutive|inequalit(?:y|ies)|greaterthan|skyscraper|quadruple|clone"
 )
-_RULE_WORD = re.compile(rf"(?i)(?<![a-z])(?:{_RULE})s?(?![a-z])")
-_RULE_NAME = re.compile(rf"(?:is|has)?(?:{_RULE})s?(?:(?:{_RULE}|line|clue|sum|rule|sudoku)s?)?")
-_DESCRIBES = re.compile(r"(?:puzzle|sudoku|game)?(?:rule|ruleset|constraint|variant|type)s?")
-_HARMLESS = re.compile(
+_RULE_WORD = rf"(?i)(?<![a-z])(?:{_RULE})s?(?![a-z])"
+_RULE_NAME = rf"(?:is|has)?(?:{_RULE})s?(?:(?:{_RULE}|line|clue|sum|rule|sudoku)s?)?"
+_DESCRIBES = r"(?:puzzle|sudoku|game)?(?:rule|ruleset|constraint|variant|type)s?"
+_HARMLESS = (
     "empty|blank|hole|miss|remov|mask|given|hint|fixed|initial|move|step|histor|trace|order|note"
     "|candidate|pencil|error|wrong|mistake|select|backdoor|sol|answer|size|shape|count|^clues?$"
 )
 """The names of fields that list cells for some other purpose."""
-_CELL = r"(?:[Rr][0-9]{1,2}[Cc][0-9]{1,2}|[A-Ia-i][1-9]|[(\[][0-9]{1,2}, ?[0-9]{1,2}[)\]])"
-_CELLS = re.compile(rf"[\[(\s]*{_CELL}(?:[-\s,;+<>|\[\]]*+{_CELL})+[\])\s]*")
-_NESTED_NUMBERS = re.compile(r"\[\s*[\[(]++[0-9][0-9,\s\[\]()]*")
-_CAGE = re.compile(
-    rf"[0-9]{{1,3}}(?:[\s:;=,]++{_CELLS.pattern}|(?:[\s:;=]++[0-9]{{1,2}},[0-9]{{1,2}})+;?)"
-    rf"|{_CELLS.pattern}[\s:;=,]++[0-9]{{1,3}}"
+_CELL = r"(?:[Rr][0-9]{1,2}[Cc][0-9]{1,2}|\b[A-Ia-i][1-9]\b|[(\[][0-9]{1,2}, ?[0-9]{1,2}[)\]])"
+_CELLS = rf"[\[(\s]*{_CELL}(?:[-\s,;+<>|\[\]]*+{_CELL})+[\])\s]*"
+_NESTED_NUMBERS = r"\[\s*[\[(]++[0-9][0-9,\s\[\]()]*"
+_CAGE = (
+    rf"[0-9]{{1,3}}(?:[\s:;=,]++{_CELLS}|(?:[\s:;=]++[0-9]{{1,2}},[0-9]{{1,2}})+;?)"
+    rf"|{_CELLS}[\s:;=,]++[0-9]{{1,3}}"
 )
+"""These patterns are compiled when first used, which most inputs never come to."""
 
 
 def is_map(cells: Cells) -> bool:
     """Whether a grid paints regions: no symbol is commoner than a digit, yet many touch."""
     size = size_for(len(cells))
-    if not size or max(Counter(cells).values()) > size or any(len(cell) > 2 for cell in cells):
+    if not size or any(len(cell) > 2 or cells.count(cell) > size for cell in sorted(set(cells))):
         return False
-    beside = sum(cells[at] == cells[at - 1] for at in range(len(cells)) if at % size)
-    above = sum(cells[at] == cells[at - size] for at in range(size, len(cells)))
-    return 2 * (beside + above) >= len(cells)  # cages of two cells give just this many
+    rows = [cells[at : at + size] for at in range(0, len(cells), size)]
+    touching = sum(sum(map(eq, row, row[1:])) for row in rows) + sum(map(eq, cells, cells[size:]))
+    return 2 * touching >= len(cells)  # cages of two cells give just this many
 
 
 def rule_in_map(cells: Cells) -> str | None:
@@ -49,9 +50,11 @@ def rule_in_map(cells: Cells) -> str | None:
 
 def rule_in_line(text: str) -> str | None:
     """The name of the rule in a line such as "15: r1c1 r1c2" or "thermo r1c1 r1c2"."""
-    if _CAGE.fullmatch(text[:2000]):
+    if not re.search("[A-Za-z]|[ :;=(][0-9]+, ?[0-9]", text := text[:1000]):
+        return None
+    if re.fullmatch(_CAGE, text):
         return "cages"
-    word = _RULE_WORD.search(text[:200])
+    word = re.search(_RULE_WORD, text[:200])
     places = rf"(?:{_CELL}[^a-z]*?){{2}}|^\W*[0-9]+(?:[ ,;:\[(]+[0-9]+){{2}}|^\W*(?:true|yes)\b"
     return word[0].lower() if word and re.search(places, text[word.end() :][:200]) else None
 
@@ -71,41 +74,37 @@ def are_cages(items: Sequence[object]) -> bool:
     return bool(items) and all(isinstance(item, dict) and _points_at_cells(item) for item in items)
 
 
-def refusal(rule: str) -> str:
-    return (
-        f"the variant rules in {rule!r:.40} are not read, and the givens alone are another puzzle; "
-        "state them in a puzzle file (TOML)"
-    )
-
-
 @lru_cache(maxsize=256)
-def _key(name: str) -> str:
-    return re.sub("[^a-z]", "", name.lower())
+def _is_named(name: str, pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, re.sub("[^a-z]", "", name.lower())))
 
 
 def may_hold_rule(name: str) -> bool:
-    return bool(_RULE_NAME.fullmatch(_key(name)) or _DESCRIBES.fullmatch(_key(name)))
+    return _is_named(name, _RULE_NAME) or _is_named(name, _DESCRIBES)
 
 
 def holds_rule(name: str, value: object) -> bool:
     """Whether a field beside a puzzle states a rule, by its name or by pointing at cells."""
     if not value or str(value).strip().lower() in ("", "0", "false", "no", "none", "null", "[]"):
         return False
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         value = {key: inner for key, inner in value.items() if inner}
-    is_described = _DESCRIBES.fullmatch(_key(name)) and _RULE_WORD.search(str(value))
-    is_pointed = not _HARMLESS.search(_key(name)) and _points_at_cells(value)
-    return bool(_RULE_NAME.fullmatch(_key(name)) or is_described or is_pointed)
+    if _is_named(name, _RULE_NAME):
+        return True
+    if _is_named(name, _DESCRIBES) and re.search(_RULE_WORD, str(value)):
+        return True
+    is_word = re.fullmatch(r"[-\w.]{1,15}", str(value))  # too short for a map or a list of cells
+    return not (is_word or _is_named(name, f".*(?:{_HARMLESS}).*")) and _points_at_cells(value)
 
 
 def _points_at_cells(value: object) -> bool:
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         is_cell = {"row", "col"} <= value.keys() or any(re.fullmatch(_CELL, key) for key in value)
         return is_cell or any(holds_rule(name, inner) for name, inner in value.items())
-    words = re.findall(r"\w+", str(value)[:20_000])
+    text = re.sub("['\"]", "", str(value)[:20_000])
+    words = re.findall(r"\w+", text)
     if is_map(cells := words if size_for(len(words)) else "".join(words)):
         return bool(rule_in_map(cells))
-    if isinstance(value, list) and any(isinstance(item, Mapping) for item in value):
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
         return any(map(_points_at_cells, value))
-    text = re.sub("['\"]", "", str(value))
-    return bool(_NESTED_NUMBERS.fullmatch(text) or _CELLS.fullmatch(text) or _CAGE.fullmatch(text))
+    return any(re.fullmatch(pattern, text) for pattern in (_NESTED_NUMBERS, _CELLS, _CAGE))

@@ -18,9 +18,9 @@ def read_text(text: str, options: ReadOptions) -> Entry:
         return iss.read_iss(unquote(query[1].replace("+", " ")), options)
     if data := re.search(r"(?:^|[?&]load=|(?:^|[/=])(?:fpuzzles|fpuz))(N[^?&#\s,;]*)", text):
         return fpuzzles.read_compressed(unquote(data[1]), options)
-    if native := signs.SUDOKUPAD.search(text):
+    if native := re.search(signs.SUDOKUPAD, text):
         return sudokupad.read_native(unquote(native[1]), options)
-    if signs.SOLO.match(text):
+    if re.match(signs.SOLO, text):
         raise InputError("a Solo game id is not read; state its givens and rules in a puzzle file")
     raise InputError(
         "this link does not carry an f-puzzles puzzle, and nothing is fetched. Paste a long link "

@@ -8,17 +8,21 @@ ISS_START = re.compile(
     r"\s*\.{1,3}(?:~[Rr]\w[Cc]\w|[A-Z][A-Za-z]*~|(?:Or|And)(?:\.[A-Za-z]*[~.]|\s*$)"
     r"|[A-Z][a-z][A-Za-z]{5,}(?:\.[A-Z~]|\.*\s*$))"
 )
-SOLO = re.compile(r"(?:[1-9]x[1-9]|[0-9]{1,2}j)[a-z0-9]*:(?=\S*[a-wyz])(?:[a-z_,]|[1-9][0-9]*+)+$")
-SUDOKUPAD = re.compile(r"(?:^|[/=])(?:scl|ctc|scf)(N[A-Za-z0-9+/=%]{24,})")
+SOLO = r"(?:[1-9]x[1-9]|[0-9]{1,2}j)[a-z0-9]*:(?=\S*[a-wyz])(?:[a-z_,]|[1-9][0-9]*+)+$"
+SUDOKUPAD = r"(?:^|[/=])(?:scl|ctc|scf)(N[A-Za-z0-9+/=%]{24,})"
 _SITES = r"f-puzzles\.com|sudokupad\.app|crackingthecryptic\.com|tinyurl\.com"
-_LINK = re.compile(rf"(?:^|[\s/.])(?:{_SITES})/|[?&](?:load=N4|q=(?:\.|%2[eE])[A-Z~%])")
-_COMPRESSED = re.compile(r"(?:fpuzzles|fpuz|scl|ctc|scf)?N4[A-Za-z][A-Za-z0-9+/=% ]{12,}")
-_START = re.compile("|".join(sign.pattern for sign in (ISS_START, SOLO, _COMPRESSED)))
+_LINK = rf"(?:^|[\s/.])(?:{_SITES})/|[?&](?:load=N4|q=(?:\.|%2[eE])[A-Z~%])"
+_COMPRESSED = r"(?:fpuzzles|fpuz|scl|ctc|scf)?N4[A-Za-z][A-Za-z0-9+/=% ]{12,}"
 
 
 def is_variant(text: str) -> bool:
     """Whether a line or a field is a link, compressed data, a Solo id or ISS text."""
-    return bool(_START.match(text) or ("/" in text and _LINK.search(text)))
+    return bool(
+        ISS_START.match(text)
+        or ("N4" in text and re.match(_COMPRESSED, text))
+        or (":" in text and re.match(SOLO, text))
+        or ("/" in text and re.search(_LINK, text))
+    )
 
 
 def is_fpuzzles(data: Mapping[str, Any]) -> bool:
