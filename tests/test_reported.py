@@ -333,6 +333,23 @@ def test_a_letter_far_below_the_head_is_read_and_copied(tmp_path, encoding):
     assert (tmp_path / "good.csv").read_bytes() == text.encode(encoding)
 
 
+@pytest.mark.parametrize("comment", ["数独" * 700, "🙂" * 700])
+def test_a_mark_decides_whatever_the_text_looks_like(comment):
+    assert entries(f"# {comment}\n{UNIQUE}".encode("utf-16"))[0].puzzle == Puzzle(UNIQUE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", [".Shape~4x4", FOUR, UNIQUE.replace(".", "·")])
+def test_short_utf16_with_no_mark(text, encoding):
+    assert puzzles_in(io.BytesIO(text.encode(encoding))) == puzzles_in(text + "\n")
+
+
+def test_each_line_of_joined_files_keeps_its_encoding():
+    row = f"Très,{UNIQUE}\n"
+    found = entries(b"name,puzzle\n" + row.encode() + row.encode("cp1252"))
+    assert [entry.name for entry in found] == ["Très"] * 2
+
+
 @pytest.mark.parametrize("size", [10, 12, 16, 25])
 @pytest.mark.parametrize("digits", [[1], [1, 9], [10], [2, 10]])
 def test_a_sparse_puzzle_reads_back_from_its_text(size, digits):

@@ -36,19 +36,12 @@ WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 
 def encoding_of(data: bytes, among: list[str]) -> str | None:
+    """Puzzles are no natural language, so the best reading is the one with most plain symbols."""
     from charset_normalizer import from_bytes
 
-    # Puzzles are no natural language, so how the text looks may decide only the byte order.
-    weighed = len(data) if among is WIDE else 0
-    match = from_bytes(
-        data,
-        steps=1,
-        chunk_size=weighed,
-        threshold=100,
-        cp_isolation=among,
-        preemptive_behaviour=False,
-    ).best()
-    return match.encoding if match else None
+    found = from_bytes(data, steps=1, chunk_size=0, cp_isolation=among, preemptive_behaviour=False)
+    best = max(found, key=lambda text: sum(map(str(text).count, "123456789aeiou\n")), default=None)
+    return best.encoding if best else None
 
 
 def decode(raw: bytes, encoding: str | None = None) -> str:
@@ -74,9 +67,9 @@ class Stream:
         self._start(self._read())
         if self.head.startswith(GZIP):
             self._start(self._gunzip(self.chunks()))
-        sample = self.head[: min(len(self.head), 2048) // 4 * 4]
-        if not is_text(self.head) and not self.head.startswith((ZIP, *BINARY)):
-            self.encoding = encoding_of(sample, WIDE) or "utf-8"
+        is_marked = self.head.startswith((codecs.BOM_LE, codecs.BOM_BE))
+        if (is_marked or not is_text(self.head)) and not self.head.startswith((ZIP, *BINARY)):
+            self.encoding = encoding_of(self.head[: len(self.head) // 4 * 4], WIDE) or "utf-8"
         if self.encoding in ("utf_16", "utf_32"):  # name the byte order, so that the mark is kept
             self.encoding += "_le" if self.head.startswith(codecs.BOM_LE) else "_be"
         if self.encoding != "utf-8":

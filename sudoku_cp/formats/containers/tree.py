@@ -206,7 +206,8 @@ def _puzzle_in(data: Mapping[str, Any], key: str | None, line: int, options: Rea
     value = list(data.values()) if key is None else data[key]  # there may be a field for each row
     if isinstance(value, str):
         return Record(content_of(value, is_ours="definition" in data), line)
-    if value is None or (key is None and holding(value, options) not in GRIDS):
+    are_rows = key is None and len(value) <= MAX_SIZE and not nested.as_row(value)
+    if value is None or (key is None and not (are_rows and holding(value, options) in GRIDS)):
         return Record(NO_PUZZLE, line)
     found = list(_walk(value, line, options))
     return found[0] if len(found) == 1 and isinstance(found[0], Record) else Record(NO_PUZZLE, line)

@@ -22,9 +22,9 @@ _FACT = (
 
 def is_facts(text: str) -> bool:
     """Whether a line is nothing but triples, as in "clue(1, 2, 3)." or "1 2 3" or "r1c2=3"."""
-    count = len(re.findall(_FACT, text))
-    are_set_off = count == 1 or count <= len(re.findall(r"[(\[=]", text))
-    return are_set_off and bool(re.fullmatch(rf"\s*(?:{_FACT}[.,;]?\s*+)++", text))
+    if not re.fullmatch(rf"\s*(?:{_FACT}[.,;]?\s*+)++", text):
+        return False
+    return len(re.findall(_FACT, text)) <= max(1, len(re.findall(r"[(\[=]", text)))
 
 
 def read_facts(lines: Iterable[Line], options: ReadOptions) -> Iterator[Record | Aside]:
