@@ -20,7 +20,7 @@ from sudoku_cp.solving.result import Result
 from sudoku_cp.views.records import PUZZLE_FIELDS, csv_line, json_line, puzzle_record
 
 Target: TypeAlias = Literal[
-    "line", "grid", "json", "csv", "toml", "fpuzzles", "dimacs", "cpsat", "minizinc"
+    "line", "grid", "json", "csv", "toml", "fpuzzles", "iss", "dimacs", "cpsat", "minizinc"
 ]
 Writer: TypeAlias = Callable[[Entry], str | bytes]
 
@@ -74,6 +74,7 @@ def _writer(to: Target, engine: str, path: Path | None) -> Writer:
     from sudoku_cp.analysis.export import minizinc, models
     from sudoku_cp.formats import writing
     from sudoku_cp.formats.setters import toml
+    from sudoku_cp.formats.setters.iss.writing import write_iss
     from sudoku_cp.formats.setters.link import write_link
 
     if to in ("dimacs", "cpsat"):
@@ -92,6 +93,7 @@ def _writer(to: Target, engine: str, path: Path | None) -> Writer:
         "csv": lambda entry: csv_line(puzzle_record(entry).values()),
         "toml": lambda entry: toml.write_toml(entry.require(), entry.name, entry.solution),
         "fpuzzles": lambda entry: write_link(entry.require(), entry.name, entry.solution) + "\n",
+        "iss": lambda entry: write_iss(entry.require()) + "\n",
         "dimacs": lambda entry: models.write_dimacs(entry.require(), engine),
         "cpsat": lambda entry: models.write_proto(entry.require(), engine, binary),
         "minizinc": lambda entry: minizinc.write_minizinc(entry.require()),
@@ -105,7 +107,8 @@ def export(
         Target,
         Option(
             metavar="FORMAT",
-            help="Puzzles: line, grid, json, csv, toml, fpuzzles. Models: dimacs, cpsat, minizinc.",
+            help="Puzzles: line, grid, json, csv, toml, fpuzzles, iss. "
+            "Models: dimacs, cpsat, minizinc.",
         ),
     ],
     engine: Annotated[str, engine_option(help="Options for a dimacs or cpsat model.")] = AUTO,

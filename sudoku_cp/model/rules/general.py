@@ -113,11 +113,15 @@ class Repeat(Combination):
         where = f"with {first} moved to {', '.join(self.at)}" if self.at else "wherever it fits"
         return f"This pattern holds {where}: {self.listed()}"
 
+    def copies(self, geometry: Geometry) -> list[Rule]:
+        """The rules, at each place that they are moved to."""
+        return _copies(self, geometry)
+
     def holds(self, grid: Grid) -> bool:
-        return all(rule.holds(grid) for rule in _copies(self, grid.geometry))
+        return all(rule.holds(grid) for rule in self.copies(grid.geometry))
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        for rule in _copies(self, geometry):
+        for rule in self.copies(geometry):
             yield from rule.lower(geometry)
 
 

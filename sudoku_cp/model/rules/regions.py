@@ -63,19 +63,19 @@ class Connected(Rule):
             f"connected area{extent}."
         )
 
-    def _places(self, geometry: Geometry) -> dict[tuple[int, int], str]:
+    def places(self, geometry: Geometry) -> dict[tuple[int, int], str]:
         if self.layout:
             return {(r, c): name for r, row in enumerate(self.layout) for c, name in enumerate(row)}
         names = geometry.layer(self.layer) if self.layer else geometry.cells
         return dict(zip(map(locate, geometry.cells), names, strict=True))
 
     def holds(self, grid: Grid) -> bool:
-        places = self._places(grid.geometry)
+        places = self.places(grid.geometry)
         area = [place for place, name in places.items() if grid[name] in self.values]
         return _is_one_piece(area) and self.size in (None, len(area))
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        places = self._places(geometry)
+        places = self.places(geometry)
         if len(set(places.values())) < len(places):
             raise InputError("the layout names a variable twice")
         links = [

@@ -130,7 +130,8 @@ def write_machine(
     symbol_of = {symbol: at for at, symbol in enumerate([*values, BREAK])}
     listed = [(state, symbol_of[read], to) for state, read, to in moves if read in symbol_of]
     starts, accepting = list(dict.fromkeys(start)), dict.fromkeys(accept)
-    order = dict.fromkeys([*starts, *accepting, *(s for a, _, b in listed for s in (a, b))])
+    others = sorted({state for source, _, to in listed for state in (source, to)})
+    order = dict.fromkeys([*starts, *accepting, *others])
     number = {state: at for at, state in enumerate(order)}
     exits = defaultdict(list)
     for state, symbol, to in sorted(set(listed)):

@@ -185,9 +185,14 @@ class Frame:
         elif place.group == CHAOS and 0 in geometry.digits:  # ISS then numbers the regions from 0
             label, name = name, f"{CHAOS}{place.row * geometry.width + place.column + 1}"
             if name not in self._variables:
-                self._variables[name] = geometry.digits
+                self._variables[name] = range(len(geometry.cells) // self.region_size or 1)
                 self.rules.append(Sum([label, name], 1, [1, -1]))
         return name
+
+    def labels(self) -> set[str]:
+        """The variables that number the regions of a chaos construction."""
+        places = self.groups.get(CHAOS, [])
+        return {*map(self._names.__getitem__, places), *members(CHAOS, len(places))}
 
     def chaos(self) -> ChaosConstruction:
         is_usual = self.region_size == max(self.geometry.height, self.geometry.width)

@@ -1,7 +1,7 @@
 """Reading ISS text: its blocks, the items that replace or need each other, and the puzzle."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from sudoku_cp.formats.setters.iss.codes import Machine, read_set
 from sudoku_cp.formats.setters.iss.frame import Frame, Place
 from sudoku_cp.formats.setters.iss.items import BLOCKS, MAX_WORDS, TOO_MANY_WORDS, Item, parse_items
 from sudoku_cp.formats.setters.iss.layout import LAYOUT
+from sudoku_cp.formats.setters.iss.meaning import needs_numbering
 from sudoku_cp.formats.setters.iss.outside import FROM_BOTH_ENDS, OUTSIDE
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import pairs
@@ -35,12 +36,19 @@ STRICT = {"WhiteDot": "StrictKropki", "BlackDot": "StrictKropki", "X": "StrictXV
 
 def read_iss(text: str, options: ReadOptions) -> Entry:
     items, skipped = parse_items(text, options)
-    return Entry(puzzle_of(items, {}), skipped_rules=skipped)
-
-
-def puzzle_of(items: Sequence[Item], renamed: Mapping[str, str]) -> Puzzle:
-    frame = Frame(items, renamed)
+    frame = Frame(items, {})
     stated = rules_of(items, frame)
+    puzzle, labels = _puzzle_of(stated, frame), frame.labels()
+    warnings = [
+        f"{rule!s:.60} depends on how the regions are numbered. Here they are numbered in reading "
+        "order, and by ISS in an order of its own, so its solutions may differ"
+        for rule in stated
+        if labels and needs_numbering(rule, labels, puzzle.geometry)
+    ]
+    return Entry(puzzle, skipped_rules=skipped, warnings=tuple(warnings[:1]))
+
+
+def _puzzle_of(stated: Iterable[Rule], frame: Frame) -> Puzzle:
     geometry, rules = frame.whole_geometry(), list(frame.rules)
     limits: dict[str, set[int]] = {}
     for rule in stated:
