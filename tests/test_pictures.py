@@ -22,9 +22,7 @@ NASTY = '</title><script>alert("x")</script> & $x$'
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 IN_WORDS = ("sum", "allowed", "expression", "any-of", "all-of", "repeat")
-IN_WORDS += ("lockout", "value-indexing", "sum-line", "lunchbox", "rellik-cage", "equality-cage")
-IN_WORDS += ("counting-circles", "count-distinct", "look-and-say", "same-values", "state-machine")
-IN_WORDS += ("quadruple",)
+IN_WORDS += ("quadruple", "state-machine")  # unless they have a shape that can be drawn
 
 
 def texts(svg):

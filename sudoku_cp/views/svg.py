@@ -11,7 +11,7 @@ from sudoku_cp.model.masks import Mask, digits_of
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.base import in_words
 from sudoku_cp.views.canvas import INK, PAPER, Canvas, Layer, centre, outlines
-from sudoku_cp.views.drawings import Illustrator
+from sudoku_cp.views.drawings import Sheet, draw_rule
 from sudoku_cp.views.variables import draw_variables
 
 SOLVED, PENCIL, GAINED, LOST = "#1f5fbf", "#555555", "#14803c", "#d1242f"
@@ -38,15 +38,15 @@ def draw(
 ) -> str:
     """`solution` may have blanks. With `notes`, the rules are put in words beneath."""
     canvas, geometry = Canvas(), puzzle.geometry
-    illustrator = Illustrator(canvas, puzzle)
+    sheet = Sheet(canvas, puzzle)
     words = [*_frame_in_words(geometry)]
-    words += [illustrator.draw(rule) or in_words(rule) for rule in puzzle.rules]
+    words += [draw_rule(sheet, rule) or in_words(rule) for rule in puzzle.rules]
     _grid(canvas, geometry)
     _digits(canvas, puzzle, solution, step)
     if solution and solution.extras:
         words += draw_variables(canvas, solution)
 
-    top, right, bottom, left = (margin + PADDING for margin in illustrator.margins)
+    top, right, bottom, left = (margin + PADDING for margin in sheet.margins)
     paragraphs = [(caption, True)] if caption else []
     paragraphs += [(text, False) for text in dict.fromkeys(words) if notes]
     columns = max(geometry.width, NARROWEST_NOTES) if paragraphs else geometry.width

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 ISS_START = re.compile(
-    r"\s*\.{1,3}(?:~[Rr]\w[Cc]\w|[A-Z][A-Za-z]*~|(?:Or|And)(?:\.[A-Za-z]*[~.]|\s*$)"
+    r"\s*\.{1,3}(?:~[Rr]\w[Cc]\w|~(?:V|CC|DG)[A-Z]*[0-9]*_|[A-Z][A-Za-z]*~|(?:Or|And)(?:\.[A-Za-z]*[~.]|\s*$)"
     r"|[A-Z][a-z][A-Za-z]{5,}(?:\.[A-Z~]|\.*\s*$))"
 )
 SOLO = r"(?:[1-9]x[1-9]|[0-9]{1,2}j)[a-z0-9]*:(?=\S*[a-wyz])(?:[a-z_,]|[1-9][0-9]*+)+$"

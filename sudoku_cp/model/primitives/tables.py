@@ -12,6 +12,7 @@ from sudoku_cp.model.geometry import Geometry, Hidden, Variable
 
 MAX_COMBINATIONS = 1_000_000
 """How many combinations of digits a predicate may be tried on, or an automaton explored with."""
+TOO_MANY_EDGES = f"its automaton has over {MAX_COMBINATIONS:,} edges, the limit"
 
 State = TypeVar("State", bound=Hashable)
 Edge: TypeAlias = tuple[int, int, int]
@@ -80,7 +81,7 @@ class Table:
             dict.fromkeys((row[:at], row[at], row[: at + 1]) for row in self.rows)
             for at in range(len(self.cells))
         ]
-        return _minimal(self.cells, layers, set(self.rows))
+        return minimal(self.cells, layers, set(self.rows))
 
 
 @dataclass(frozen=True)
@@ -122,11 +123,11 @@ class Automaton:
         for digits in _choices(cells, size):
             tried += len(states) * len(digits)
             if tried > MAX_COMBINATIONS:
-                raise InputError(f"its automaton has over {MAX_COMBINATIONS:,} edges, the limit")
+                raise InputError(TOO_MANY_EDGES)
             moves = ((state, digit, step(state, digit)) for state in states for digit in digits)
             layers.append([(state, digit, to) for state, digit, to in moves if to is not None])
             states = list(dict.fromkeys(to for _, _, to in layers[-1]))
-        automaton = _minimal(cells, layers, {state for state in states if accept(state)})
+        automaton = minimal(cells, layers, {state for state in states if accept(state)})
         return automaton if isinstance(size, Geometry) else replace(automaton, size=size)
 
     def accepts(self, digits: Sequence[int]) -> bool:
@@ -145,7 +146,7 @@ class Automaton:
             yield Table((*ends, cell), rows)
 
 
-def _minimal(
+def minimal(
     cells: Sequence[Variable],
     layers: Sequence[Iterable[tuple[State, int, State]]],
     accepting: set[State],

@@ -14,7 +14,7 @@ from sudoku_cp.model.rules.flags import flag_each, flag_present, new_flag, value
 
 @dataclass(frozen=True)
 class Lunchbox(Rule):
-    """In a lunchbox no digit repeats, and those between its lowest and highest sum to its total."""
+    """In a lunchbox [n] no digit repeats, and those between its lowest and highest sum to n."""
 
     cells: Path
     total: Integer

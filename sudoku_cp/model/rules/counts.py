@@ -38,7 +38,7 @@ class CountingCircles(Rule):
 
 @dataclass(frozen=True)
 class CountDistinct(Rule):
-    """The digit in a ring is the number of different digits in the area of the same colour."""
+    """The digit in a tinted circle counts the different digits in the area of its colour."""
 
     cell: Cell
     cells: Cells
@@ -83,7 +83,7 @@ class LookAndSay(Rule):
 
 @dataclass(frozen=True)
 class SameValues(Rule):
-    """Areas with the same letter in a corner hold the same digits, each as often, in any order."""
+    """Areas marked ~ with the same letter hold the same digits, each as often, in any order."""
 
     groups: Groups
 

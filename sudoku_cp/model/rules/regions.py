@@ -200,6 +200,10 @@ class ChaosArrow(_RegionClue):
     """Whether the cell at which the arms start counts itself."""
 
     def describe(self) -> str:
+        if self.arms:
+            arms = " and ".join(map(" ".join, self.arms))
+            seen = f"the cells of one region that are seen along {arms}"
+            return f"{self.cell} counts {seen}, the first {self.own}."
         return f"{super().describe().removesuffix('.')}, itself {self.own}."
 
     def paths(self, geometry: Geometry) -> Sequence[Sequence[str]]:

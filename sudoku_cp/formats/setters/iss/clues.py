@@ -13,10 +13,11 @@ from sudoku_cp.formats.setters.iss.frame import Frame, Place
 from sudoku_cp.formats.setters.iss.items import lines_of, number_of, numbers_of, segments_of
 from sudoku_cp.formats.setters.iss.regex import read_regex
 from sudoku_cp.model.geometry import ORTHOGONAL
+from sudoku_cp.model.machines.moves import BREAK
 from sudoku_cp.model.rules import cages, counts, lines, marks, pairs, sums
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.rules.general import AnyOf
-from sudoku_cp.model.rules.machine import BREAK, StateMachine
+from sudoku_cp.model.rules.general import AnyOf, Expression
+from sudoku_cp.model.rules.machine import StateMachine
 
 NEVER = AnyOf(())
 MAX_COEFFICIENT = 100
@@ -89,9 +90,11 @@ def _entropic(clue: Clue) -> list[Rule]:
 
 
 def _lockout(clue: Clue) -> list[Rule]:
-    """ISS makes the ends differ, whatever the difference."""
-    difference, cells = max(clue.number(), 1), clue.cells(1)
-    return [lines.Lockout(cells, difference) if cells[1:] else NEVER]
+    """ISS makes two ends differ, whatever the difference."""
+    difference, cells = clue.number(), clue.cells(1)
+    if not cells[1:]:
+        return [NEVER] if difference > 0 else []
+    return [lines.Lockout(cells, max(difference, 1))]
 
 
 def _region_sum(clue: Clue) -> list[Rule]:
@@ -163,7 +166,30 @@ def _equal_sum(clue: Clue) -> Iterator[Rule]:
 
 def _lunchbox(clue: Clue) -> list[Rule]:
     total, cells = clue.number(least=0), clue.cells(1)
-    return [cages.Lunchbox(cells, total) if cells[1:] else NEVER]
+    if not cells[1:]:
+        return [NEVER]
+    return [cages.Lunchbox(cells, total), *short_filling(cells, total, clue.frame)]
+
+
+def short_filling(cells: Sequence[str], total: int, frame: Frame) -> list[Rule]:
+    """With values from 0, ISS tries only the numbers of cells between the crusts that could make
+    the total if the values ran from 1. Where that loses fillings, this rule loses them too."""
+    values = frame.geometry.digits
+
+    def lengths(inner: range) -> set[int]:
+        sizes = range(min(len(inner), len(cells) - 2) + 1)
+        return {k for k in sizes if sum(inner[:k]) <= total <= sum(inner[::-1][:k])}
+
+    tried = lengths(range(2, len(values)))
+    if lengths(values[1:-1]) <= tried or len(cells) > len(values):
+        return []
+    frame.warnings.append(
+        "with values from 0, ISS overlooks some fillings of a sandwich or lunchbox of "
+        f"{total}, and an added rule leaves them out here too; in a puzzle file it can be deleted"
+    )
+    crusts = [pair for k in sorted(tried) for pair in zip(cells, cells[k + 1 :], strict=False)]
+    gaps, listed = ", ".join(f"abs({a} - {b})" for a, b in crusts), ", ".join(cells)
+    return [Expression(f"max({gaps}) == max({listed}) - min({listed})") if crusts else NEVER]
 
 
 def _rellik(clue: Clue) -> list[Rule]:

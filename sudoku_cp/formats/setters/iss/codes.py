@@ -9,7 +9,7 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.model.rules.machine import BREAK, MAX_MOVES, TOO_MANY_MOVES, Symbol, write_moves
+from sudoku_cp.model.machines.moves import BREAK, MAX_MOVES, TOO_MANY_MOVES, Symbol, write_moves
 
 MAX_CODE = 400_000
 """The characters in one bit string."""

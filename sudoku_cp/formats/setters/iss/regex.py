@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.limits import MAX_NESTING, TOO_DEEP
 from sudoku_cp.formats.setters.iss.codes import Machine
-from sudoku_cp.model.rules.machine import MAX_MOVES, TOO_MANY_MOVES, write_moves
+from sudoku_cp.model.machines.moves import MAX_MOVES, TOO_MANY_MOVES, write_moves
 
 MAX_PATTERN = 10_000
 MAX_STATES = 8192

@@ -9,10 +9,11 @@ from sudoku_cp.formats.setters.iss.meaning import lowered
 from sudoku_cp.model import primitives
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.machines.moves import write_moves
 from sudoku_cp.model.primitives import AllDifferent, Automaton, Linear, Primitive, Table
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.general import AllOf, AnyOf
-from sudoku_cp.model.rules.machine import StateMachine, write_moves
+from sudoku_cp.model.rules.machine import StateMachine
 from sudoku_cp.model.rules.marks import Allowed
 from sudoku_cp.model.rules.sums import Cage, Sum
 

@@ -9,9 +9,10 @@ from sudoku_cp.formats.setters.iss.codes import write_machine, write_pairs
 from sudoku_cp.formats.setters.iss.layout import SWITCHES
 from sudoku_cp.formats.setters.iss.outside import FROM_BOTH_ENDS
 from sudoku_cp.model.geometry import Geometry, locate
+from sudoku_cp.model.machines.moves import BREAK, parse_moves
 from sudoku_cp.model.rules import cages, counts, houses, lines, marks, outside, pairs, regions, sums
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.rules.machine import BREAK, StateMachine, parse_moves
+from sudoku_cp.model.rules.machine import StateMachine
 from sudoku_cp.model.rules.ranks import DistinctRanks
 
 Words: TypeAlias = Sequence[object]
@@ -41,6 +42,17 @@ _BY_NAME: dict[type[Rule], Words] = {
     regions.ChaosConstruction: ["ChaosConstruction"],
     DistinctRanks: ["FullRankTies", "none"],
 }
+
+
+def trips_iss(rule: Rule, is_option: bool) -> bool:
+    """Whether ISS's own item for a rule, though well formed, makes its solver fail or hang."""
+    cells = getattr(rule, "cells", ())
+    counting = marks.Quadruple | counts.LookAndSay | counts.CountingCircles | counts.CountDistinct
+    if isinstance(rule, counting | lines.Between) and len(set(cells)) < len(cells):
+        return True
+    if isinstance(rule, lines.Between):
+        return len(cells) < 3
+    return is_option and isinstance(rule, cages.RellikCage)
 
 
 def _joined(numbers: Iterable[object]) -> str:

@@ -13,7 +13,7 @@ from sudoku_cp.formats.setters.iss.items import Item, parse_items
 from sudoku_cp.formats.setters.iss.meaning import meaning, needs_numbering
 from sudoku_cp.formats.setters.iss.reading import key_of, read_iss, rules_of
 from sudoku_cp.formats.setters.iss.restating import restated
-from sudoku_cp.formats.setters.iss.spelling import Speller, Words
+from sudoku_cp.formats.setters.iss.spelling import Speller, Words, trips_iss
 from sudoku_cp.model.masks import digits_of
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import outside, pairs
@@ -155,7 +155,7 @@ class _Writer:
         if isinstance(rule, outside.Sandwich) and rule.direction in ("left", "up"):
             forwards = "right" if rule.direction == "left" else "down"
             rule = replace(rule, start=rule.line(self._geometry)[-1], direction=forwards)
-        for words in self._spell(rule):
+        for words in [] if trips_iss(rule, is_option) else self._spell(rule):
             with suppress(InputError):
                 read = self._read([_OPEN, words, _END] if is_option else [words])
                 if meaning(read, self._their_geometry) == meaning([rule], self._geometry):

@@ -1,0 +1,1 @@
+"""Finite state machines: the text of their moves, and their unrolling along a line."""
