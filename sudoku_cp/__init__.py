@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sudoku_cp import primitives, rules
+    from sudoku_cp import plugins, primitives, rules
     from sudoku_cp.analysis.compare.api import compare
     from sudoku_cp.analysis.diagnose.api import Diagnosis, diagnose
     from sudoku_cp.analysis.explain.api import Explanation, explain
@@ -42,6 +42,7 @@ __all__ = [
     "diagnose",
     "explain",
     "generate",
+    "plugins",
     "primitives",
     "prove",
     "read",

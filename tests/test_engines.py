@@ -23,8 +23,8 @@ from hypothesis import given, strategies
 import sudoku_cp
 from sudoku_cp import Puzzle
 from sudoku_cp.engines import registry
+from sudoku_cp.engines.sat.encodings import ENCODINGS
 from sudoku_cp.engines.sat.engine import REUSES
-from sudoku_cp.engines.sat.formula import ENCODINGS
 from sudoku_cp.engines.sat.solver import SOLVERS
 
 CONFIGURATIONS = [

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sudoku_cp import __version__
-from sudoku_cp.cli import comparing, examining, exporting, generating, solving
+from sudoku_cp.cli import comparing, examining, exporting, generating, listing, solving
 from sudoku_cp.cli.options import with_groups
 from sudoku_cp.cli.output import say
 from sudoku_cp.cli.report import ERROR, INTERRUPTED, UNKNOWN, USAGE
@@ -18,7 +18,7 @@ COMMANDS: tuple[Callable[..., int], ...] = (
     solving.solve,
     solving.check,
     solving.count,
-    solving.engines,
+    listing.engines,
     comparing.compare,
     exporting.export,
     examining.diagnose,

@@ -11,10 +11,11 @@ from sudoku_cp.cli.feed import Feed
 from sudoku_cp.cli.options import Inputs, Timeout, engine_option
 from sudoku_cp.cli.output import HTML, Output, folder_for, refuse_other_suffixes, say, write_file
 from sudoku_cp.cli.report import EXIT_CODES, NO, USAGE, complain
-from sudoku_cp.engines.registry import AUTO, Configuration
+from sudoku_cp.engines.registry import AUTO
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.formats.entry import Entry
+from sudoku_cp.solving.isolation import configured
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.records import PUZZLE_FIELDS, csv_line, json_line, puzzle_record
@@ -79,7 +80,7 @@ def _writer(to: Target, engine: str, path: Path | None) -> Writer:
 
     if to in ("dimacs", "cpsat"):
         models.settings_for("sat" if to == "dimacs" else "cpsat", engine)
-    Configuration.parse(engine)
+    configured(engine)
     binary = bool(path and path.suffix in (".pb", ".bin") and not path.is_dir())
     neighbours = writing.Neighbours()
 

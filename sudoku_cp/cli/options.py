@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, get_args
 from typer import Argument, Option
 
 from sudoku_cp.cli.output import say
-from sudoku_cp.engines.registry import AUTO, ENGINES, Configuration
+from sudoku_cp.engines.registry import AUTO, ENGINES, declared
 from sudoku_cp.formats.entry import Kind, ReadOptions
+from sudoku_cp.solving.isolation import configured
 from sudoku_cp.solving.request import Request
 
 if TYPE_CHECKING:
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
 
 Form: TypeAlias = Literal["grid", "line", "jsonl", "csv"]
 
-ENGINE_HELP = f"{', '.join([AUTO, *ENGINES])}; `sudoku-cp engines` lists the options."
+ENGINE_HELP = (
+    f"{', '.join([AUTO, *ENGINES])}, or your own as FILE.py:NAME; "
+    "`sudoku-cp engines` lists the options."
+)
 
 
 def engine_option(*, help: str = ENGINE_HELP) -> Any:
@@ -29,7 +33,7 @@ def engine_option(*, help: str = ENGINE_HELP) -> Any:
         "-e",
         metavar="NAME[:key=value,...]",
         help=help,
-        autocompletion=lambda: [AUTO, *ENGINES],
+        autocompletion=lambda: [AUTO, *ENGINES, *declared()],
     )
 
 
@@ -109,7 +113,7 @@ class Solving:
     scheduler: Scheduler = None
 
     def request(self, limit: int | None = None) -> Request:
-        return Request(Configuration.parse(self.engine), self.timeout, self.cross_check, limit)
+        return Request(configured(self.engine), self.timeout, self.cross_check, limit)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
-"""The commands solve, check, count and engines."""
+"""The commands solve, check and count."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
@@ -11,16 +11,13 @@ from sudoku_cp.cli.options import Inputs, Solving, Writing, workforce
 from sudoku_cp.cli.output import Output, say
 from sudoku_cp.cli.passed import Copier, verbatim
 from sudoku_cp.cli.report import NO, Report, Views
-from sudoku_cp.engines.registry import AUTO, ENGINES, load
 from sudoku_cp.engines.stop import Stop
-from sudoku_cp.errors import UnsupportedError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, CountResult
 from sudoku_cp.solving.streams import Outcome, solve_stream, takes_blocks
 from sudoku_cp.views import terminal
-from sudoku_cp.views.records import json_line
 
 
 def _outcomes(report: Report, request: Request, solving: Solving) -> Iterator[Outcome]:
@@ -158,41 +155,3 @@ def _list_solutions(entry: Entry, request: Request, report: Report) -> None:
     result = request(entry, Stop(), found.append if report.is_records else show)
     variables = [grid.variables for grid in found if grid.extras] or None
     report.add(result, {"solutions": list(map(str, found)), "all_variables": variables})
-
-
-def engines(
-    form: Annotated[
-        Literal["line", "jsonl"], Option("--format", "-f", help="Text, or a record an engine.")
-    ] = "line",
-) -> int:
-    """List the engines, with their versions and options.
-
-    \b
-    Example:
-      sudoku-cp engines
-    """
-    output = Output(None)
-    if form == "line":
-        output.write(f"{AUTO}: picks an engine for each puzzle (the default)\n")
-    for name in ENGINES:
-        record: dict[str, object] = {"name": name, "version": None, "reason": None, "options": {}}
-        try:
-            engine = load(name)
-        except UnsupportedError as error:
-            output.write(
-                json_line(record | {"reason": str(error)})
-                if form == "jsonl"
-                else f"\n{name}: missing; {error}\n"
-            )
-            continue
-        if form == "jsonl":
-            options = {o.name: {"default": o.default, "values": o.values} for o in engine.options}
-            output.write(json_line(record | {"version": engine.version(), "options": options}))
-            continue
-        output.write(f"\n{name}: {engine.summary} [{engine.version()}]\n")
-        for option in engine.options:
-            output.write(
-                f"  {option.name}={option.default}".ljust(23)
-                + f"{option.help}\n{'':23}values: {option.values}\n"
-            )
-    return 0

@@ -11,6 +11,7 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.masks import Domains
 from sudoku_cp.model.primitives import Primitive
+from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.structure import Structure
 
 Settings: TypeAlias = Mapping[str, str]
@@ -20,25 +21,45 @@ _SYNONYMS = {"true": "yes", "on": "yes", "1": "yes", "false": "no", "off": "no",
 
 @dataclass(frozen=True)
 class Option:
+    """One `key=value` of an engine, as in `Option("order", "first", ("first", "fewest"), "")`."""
+
     name: str
-    default: str
-    choices: tuple[str, ...] | range
-    help: str
+    default: str | None
+    """None if a value must be given."""
+    choices: tuple[str, ...] | range | str
+    """Words in lower case, or integers; or, for any text, what to call it, such as "PATH"."""
+    help: str = ""
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is None
+
+    @property
+    def example(self) -> str:
+        return self.default or self.values
 
     @property
     def values(self) -> str:
+        if isinstance(self.choices, str):
+            return self.choices
         if isinstance(self.choices, range):
             return f"{self.choices[0]} to {self.choices[-1]}"
         return ", ".join(self.choices)
 
     def read(self, text: str) -> str:
+        if isinstance(self.choices, str):
+            return text
         value = text.strip().lower()
         if isinstance(self.choices, range):
             if value.isdecimal() and len(value) < 12 and int(value) in self.choices:
                 return value
-        elif (value := _SYNONYMS.get(value, value)) in self.choices:
+        elif value in self.choices or (value := _SYNONYMS.get(value, value)) in self.choices:
             return value
         raise InputError(f"option {self.name} cannot be {text!r}; its values are {self.values}")
+
+    def is_foreign(self, value: str) -> bool:
+        """Whether this value brings in code or behaviour that we have not tested."""
+        return False
 
 
 @dataclass
@@ -57,6 +78,8 @@ class Search:
     built_at: float | None = None
     first_at: float | None = None
     ended_at: float | None = None
+    puzzle: Puzzle | None = None
+    """For plug-ins. A built-in engine works from the structure and the domains alone."""
 
     def built(self) -> None:
         """Note that the model is ready and the search begins."""
@@ -76,7 +99,7 @@ class Search:
 class Engine(ABC):
     """A solver prepared for one structure. It answers one puzzle at a time, in one thread."""
 
-    summary: ClassVar[str]
+    summary: ClassVar[str] = ""
     options: ClassVar[tuple[Option, ...]] = ()
     takes: ClassVar[tuple[type, ...]] = get_args(Primitive)
     """The primitives that it takes as they are. It is given the others decomposed."""
@@ -86,9 +109,14 @@ class Engine(ABC):
         self.settings = settings
 
     @staticmethod
-    @abstractmethod
     def version() -> str:
         """What does the solving, and its version."""
+        return "a plug-in"
+
+    @staticmethod
+    def further_option(name: str) -> Option | None:
+        """An option beyond those listed, for an engine that passes them on to a library."""
+        return None
 
     @staticmethod
     def refusal(structure: Structure) -> str | None:

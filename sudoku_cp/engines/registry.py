@@ -1,26 +1,34 @@
 """The engines by name, and the `NAME[:key=value,...]` text that configures one."""
 
+import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pkgutil import resolve_name
 
-from sudoku_cp.engines.base import Engine, Settings
+from sudoku_cp.engines.base import Engine, Option, Settings
 from sudoku_cp.errors import InputError, UnsupportedError, is_interruption
 from sudoku_cp.model.structure import Structure
 
 ENGINES = {
     "cpsat": "sudoku_cp.engines.cpsat.engine:CpSat",
     "sat": "sudoku_cp.engines.sat.engine:Sat",
+    "dimacs": "sudoku_cp.engines.dimacs.engine:Dimacs",
     "backtrack": "sudoku_cp.engines.backtrack.search:Backtrack",
     "native": "sudoku_cp.engines.native.engine:Native",
 }
 """Where each built-in engine lives. None is imported until it is used. A line here puts an engine
-in `--engine`, in `engines`, in the cross-check and in `compare`."""
+in `--engine` and `engines` and, if it needs no option, in the cross-check and in `compare`."""
 
 AUTO = "auto"
+ENTRY_POINTS = "sudoku_cp.engines"
+"""The group in which an installed package declares its engines."""
 PREPARED_KEPT = 8
+
+_FILE = r"(?s)(.+?\.py:[^\W\d][\w.]*)(?::(.*))?"
+_MODULE = r"(?s)([^\W\d][\w.]*:[^\W\d][\w.]*)(?::(.*))?"
 
 _loaded: dict[str, type[Engine] | str] = {}
 _local = threading.local()
@@ -29,7 +37,7 @@ _local = threading.local()
 def load(name: str) -> type[Engine]:
     """Import an engine, or say why it is missing."""
     if name not in ENGINES:
-        raise InputError(f"unknown engine {name!r}; choose from {', '.join([AUTO, *ENGINES])}")
+        return _load_guest(name)
     path = ENGINES[name]
     if path not in _loaded:
         try:
@@ -42,6 +50,28 @@ def load(name: str) -> type[Engine]:
     if isinstance(engine, str):
         raise UnsupportedError(engine)
     return engine
+
+
+def _load_guest(name: str) -> type[Engine]:
+    from sudoku_cp.engines.guest import guest_engine
+
+    if ":" in name:
+        return guest_engine(name)
+    if name in declared():
+        return guest_engine(declared()[name])
+    raise InputError(
+        f"unknown engine {name!r}; choose from {', '.join([AUTO, *ENGINES, *declared()])}, "
+        "or name your own as FILE.py:NAME"
+    )
+
+
+@cache
+def declared() -> dict[str, str]:
+    """The `MODULE:NAME` of each engine that an installed package declares. None is imported."""
+    from importlib.metadata import entry_points
+
+    points = entry_points(group=ENTRY_POINTS)
+    return {p.name: f"{p.module}:{p.attr}" for p in points if p.name not in (AUTO, *ENGINES)}
 
 
 def forget_prepared() -> None:
@@ -58,9 +88,32 @@ def is_installed(name: str) -> bool:
 
 
 def panel(structure: Structure) -> list["Configuration"]:
-    """The built-in engines that can take a structure, each with its default options."""
-    installed = filter(is_installed, ENGINES)
-    return [Configuration(name) for name in installed if not load(name).refusal(structure)]
+    """The built-in engines that can take a structure with their default options."""
+    installed = {name: load(name) for name in ENGINES if is_installed(name)}
+    return [
+        Configuration(name)
+        for name, engine in installed.items()
+        if not any(option.is_required for option in engine.options)
+        and not engine.refusal(structure)
+    ]
+
+
+def split(text: str) -> tuple[str, list[tuple[str, str]]]:
+    """An engine's name and its options, unread. A path may hold colons and commas.
+
+    >>> split(r"C:\\course\\mine.py:Solver:order=fewest")[1]
+    [('order', 'fewest')]
+    """
+    text = text.strip()
+    name, _, rest = text.partition(":")
+    is_named = name in (AUTO, *ENGINES) or name in declared()
+    if not is_named and (code := re.fullmatch(_FILE, text) or re.fullmatch(_MODULE, text)):
+        name, rest = code[1], code[2] or ""
+    elif not is_named and text.endswith(".py"):
+        raise InputError(f"name a function or class in that file, as {text}:NAME")
+    items = filter(None, re.split(r",+(?=\s*\w+\s*=)", rest.strip(",")))
+    parts = (item.partition("=") for item in items)
+    return name, [(key.strip(), value.strip()) for key, _, value in parts]
 
 
 @dataclass(frozen=True)
@@ -69,35 +122,40 @@ class Configuration:
 
     name: str
     chosen: tuple[tuple[str, str], ...] = ()
+    is_foreign: bool = False
+    """Whether it runs code or settings that we cannot vouch for, and so must be kept apart."""
 
     @staticmethod
     def parse(text: str) -> "Configuration":
-        if not isinstance(text, str):
-            raise InputError(f"an engine is named by text, such as 'sat', not {text!r:.40}")
-        name, _, rest = text.strip().partition(":")
-        options = {} if name == AUTO else {option.name: option for option in load(name).options}
+        return Configuration.of(*split(text))
+
+    @staticmethod
+    def of(name: str, stated: Iterable[tuple[str, str]]) -> "Configuration":
+        """Read the options. This loads, in this process, any code that is named."""
         chosen: dict[str, str] = {}
-        for item in filter(None, rest.split(",")):
-            key, equals, value = (part.strip() for part in item.partition("="))
-            if key not in options:
-                known = f"its options are {', '.join(options)}" if options else "it has none"
-                raise InputError(f"unknown option {key!r} for engine {name}; {known}")
-            if not equals or key in chosen:
-                raise InputError(f"option {key} takes one value, as {key}={options[key].default}")
-            chosen[key] = options[key].read(value)
-        configuration = Configuration(name, tuple(chosen.items()))
+        is_foreign = name not in (AUTO, *ENGINES)
+        for key, value in stated:
+            option = _option(name, key)
+            if not value or key in chosen:
+                raise InputError(f"option {key} takes one value, as {key}={option.example}")
+            chosen[key] = option.read(value)
+            is_foreign |= option.is_foreign(chosen[key])
+        configuration = Configuration(name, tuple(chosen.items()), is_foreign)
         if name != AUTO:
+            for option in load(name).options:
+                if option.is_required and option.name not in chosen:
+                    raise InputError(f"engine {name} needs {name}:{option.name}={option.example}")
             load(name).check_settings(configuration.settings)
         return configuration
 
     @property
     def settings(self) -> Settings:
-        defaults = {option.name: option.default for option in load(self.name).options}
+        defaults = {option.name: option.default or "" for option in load(self.name).options}
         return defaults | dict(self.chosen)
 
     def __str__(self) -> str:
         options = ",".join(f"{key}={value}" for key, value in self.chosen)
-        return f"{self.name}:{options}" if options else self.name
+        return f"{self.name}:{options}" if options else str(self.name)
 
     @contextmanager
     def prepared(self, structure: Structure) -> Iterator[Engine]:
@@ -112,3 +170,11 @@ class Configuration:
         idle[key] = engine
         if len(idle) > PREPARED_KEPT:
             del idle[next(iter(idle))]
+
+
+def _option(name: str, key: str) -> Option:
+    options = {} if name == AUTO else {option.name: option for option in load(name).options}
+    if option := options.get(key) or (name != AUTO and load(name).further_option(key)):
+        return option
+    known = f"its options are {', '.join(options)}" if options else "it has none"
+    raise InputError(f"unknown option {key!r} for engine {name}; {known}")

@@ -29,6 +29,10 @@ class Stop:
         """A stop that expires so long before this one's deadline."""
         return Stop(self._deadline - monotonic() - seconds, self)
 
+    @property
+    def seconds_left(self) -> float:
+        return min(self._deadline - monotonic(), self._parent.seconds_left if self._parent else inf)
+
     def cancel(self) -> None:
         self._deadline = -inf
         for action in list(self._on_cancel):

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeAlias, cast
 
-from sudoku_cp.engines.registry import Configuration
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended, attempt
@@ -13,6 +12,7 @@ from sudoku_cp.formats.sources import Source
 from sudoku_cp.model.geometry import Box
 from sudoku_cp.model.grid import Grid, GridLike, read_digits
 from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.isolation import EngineLike, configured
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import CountResult, Result
 from sudoku_cp.solving.streams import in_order
@@ -50,19 +50,19 @@ def read(
 def solve(
     puzzle: PuzzleLike,
     *,
-    engine: str = "auto",
+    engine: EngineLike = "auto",
     timeout: float | None = None,
     cross_check: bool = False,
 ) -> Result:
     """Find a solution, and say whether it is the only one. Bad input raises InputError."""
-    return Request(Configuration.parse(engine), timeout, cross_check)(readable(puzzle), Stop())
+    return Request(configured(engine), timeout, cross_check)(readable(puzzle), Stop())
 
 
 def count(
     puzzle: PuzzleLike,
     *,
     limit: int = 1000,
-    engine: str = "auto",
+    engine: EngineLike = "auto",
     timeout: float | None = None,
     cross_check: bool = False,
     on_solution: Callable[[Grid], object] | None = None,
@@ -70,14 +70,14 @@ def count(
     """Count solutions up to `limit`. `on_solution` is given each one, perhaps in another thread."""
     if limit is None:
         raise InputError("limit must be a whole number of at least 1, not None")
-    request = Request(Configuration.parse(engine), timeout, cross_check, limit)
+    request = Request(configured(engine), timeout, cross_check, limit)
     return cast("CountResult", request(readable(puzzle), Stop(), on_solution))
 
 
 def solve_many(
     puzzles: Iterable[PuzzleLike],
     *,
-    engine: str = "auto",
+    engine: EngineLike = "auto",
     timeout: float | None = None,
     cross_check: bool = False,
     jobs: int = 1,
@@ -87,7 +87,7 @@ def solve_many(
 
     The work goes to `jobs` processes, or to `executor`, which is left open.
     """
-    request = Request(Configuration.parse(engine), timeout, cross_check)
+    request = Request(configured(engine), timeout, cross_check)
     pairs = in_order(
         request,
         request.failed,

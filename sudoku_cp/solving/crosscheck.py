@@ -7,8 +7,9 @@ from itertools import permutations
 from sudoku_cp.engines.registry import AUTO, Configuration, panel
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.isolation import make_ready
 from sudoku_cp.solving.result import DECIDED, CountResult
-from sudoku_cp.solving.verdict import Question, ask
+from sudoku_cp.solving.verdict import GAVE_UP, Question, ask
 
 DEFAULT_SECONDS = 10.0
 """Each engine's time limit, unless the caller gives one."""
@@ -24,6 +25,7 @@ def cross_check(
     seconds = timeout or DEFAULT_SECONDS
     answers = []
     for configuration in asked:
+        make_ready(configuration)
         answers.append(ask(configuration, question, Stop(seconds, stop)))
         question = question._replace(listener=None)
 
@@ -41,9 +43,15 @@ def cross_check(
         return refused[0]
     if late := [str(answer.engine) for answer in answers if answer.status == "unknown"]:
         others = f"; the others say {lead.status}" if lead.status in DECIDED else ""
-        reason = f"{' and '.join(late)} reached the time limit of {seconds:g} s{others}"
+        reason = f"{' and '.join(late)} {_lateness(answers, seconds)}{others}"
         return replace(summary, status="unknown", reason=reason)
     return summary
+
+
+def _lateness(answers: Sequence[CountResult], seconds: float) -> str:
+    if any(GAVE_UP in (answer.reason or "") for answer in answers):
+        return f"gave no answer within the time limit of {seconds:g} s"
+    return f"reached the time limit of {seconds:g} s"
 
 
 def disagreement(puzzle: Puzzle, answers: Sequence[CountResult]) -> str | None:

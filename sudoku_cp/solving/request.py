@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 
-from sudoku_cp.engines.registry import AUTO, Configuration, load
+from sudoku_cp.engines.registry import AUTO, Configuration
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.auto import ask_auto, first_choice, is_for_native
 from sudoku_cp.solving.crosscheck import cross_check
+from sudoku_cp.solving.isolation import make_ready
 from sudoku_cp.solving.result import CountResult, Result, recast, with_entry
 from sudoku_cp.solving.verdict import Listener, Question, ask
 
@@ -75,7 +76,7 @@ class Request:
         )
         if self.cross_check:
             return cross_check(question, self.engine, self.timeout, stop)
-        load(first_choice(puzzle).name if self.engine.name == AUTO else self.engine.name)
+        make_ready(first_choice(puzzle) if self.engine.name == AUTO else self.engine)
         stop = Stop(self.timeout, stop)  # after the import, which is no part of any one puzzle
         return (
             ask_auto(question, stop)

@@ -1,5 +1,6 @@
 """Asking one engine, and the one function that turns its answer into a verdict."""
 
+from array import array
 from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple, TypeAlias
@@ -10,9 +11,12 @@ from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import EngineError, TimeLimitError, UnsupportedError
 from sudoku_cp.model.grid import Digits, Grid
 from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.isolation import run_apart, run_here
 from sudoku_cp.solving.result import CountResult, Status
 
 Listener: TypeAlias = Callable[[Grid], object]
+
+GAVE_UP = "the engine gave up"
 
 
 class Question(NamedTuple):
@@ -43,17 +47,39 @@ def search_for(question: Question, stop: Stop) -> Search:
         except Exception as error:
             raise _ListenerError from error
 
-    return Search(limit, stop, tell if listener else None)
+    return Search(limit, stop, tell if listener else None, puzzle=puzzle)
 
 
-def answer(configuration: Configuration, puzzle: Puzzle, search: Search) -> CountResult:
-    """The verdict of one engine, which leaves its tally in `search`. Its faults are verdicts."""
+def _doubting(puzzle: Puzzle, tell: Callable[[Digits], None] | None) -> Callable[[Digits], None]:
+    """Checks every solution, not just the two that are shown, before it is counted or told."""
+    seen: set[bytes] = set()
+
+    def doubt(digits: Digits) -> None:
+        grid, packed = _checked(puzzle, digits), array("H", digits).tobytes()
+        if packed in seen:
+            raise EngineError(f"it returned the same grid twice, {grid}")
+        seen.add(packed)
+        if tell:
+            tell(digits)
+
+    return doubt
+
+
+def answer(
+    configuration: Configuration, puzzle: Puzzle, search: Search, *, is_apart: bool = False
+) -> CountResult:
+    """The verdict of one engine, which leaves its tally in `search`. Its faults are verdicts.
+
+    A plug-in is sent to a process of its own, unless this `is_apart` already.
+    """
+    run = run_here
+    if configuration.is_foreign and not is_apart:
+        run, search.on_solution = run_apart, _doubting(puzzle, search.on_solution)
     started = perf_counter()
     status: Status
     try:
         try:
-            with configuration.prepared(puzzle.structure) as engine:
-                exhausted = engine.run(puzzle.domains, search)
+            exhausted = run(configuration, puzzle, search)
         except TimeLimitError:
             exhausted = False
         search.ended_at = perf_counter()
@@ -84,7 +110,10 @@ def answer(configuration: Configuration, puzzle: Puzzle, search: Search) -> Coun
 def _checked(puzzle: Puzzle, digits: Digits) -> Grid:
     geometry = puzzle.geometry
     grid = Grid.of(digits, geometry)
-    if len(digits) != len(geometry.names) or not set(grid.flat) <= set(geometry.digits):
+    if len(digits) != len(geometry.names):
+        expected = len(geometry.names)
+        raise EngineError(f"it returned a wrong grid: {len(digits)} values, not {expected}")
+    if not set(grid.flat) <= set(geometry.digits):
         raise EngineError(f"it returned a wrong grid: {digits!r:.200}")
     if faults := puzzle.faults(grid):
         raise EngineError(f"it returned a wrong grid, {grid}, which {faults[0]}")
@@ -98,7 +127,8 @@ def _judge(puzzle: Puzzle, search: Search, exhausted: bool) -> tuple[Status, str
         return "unsolvable", "; ".join(clashes[:3]) + ("; and more" if clashes[3:] else "")
     if not exhausted and search.count < search.limit:
         found = {0: "no solution", 1: "one solution"}.get(search.count, f"{search.count} solutions")
-        return "unknown", f"the time limit was reached with {found} found"
+        cause = "the time limit was reached" if search.stop.expired() else GAVE_UP
+        return "unknown", f"{cause} with {found} found"
     if search.count > 1:
         return "multiple", None
     return ("unique" if search.count else "unsolvable"), None

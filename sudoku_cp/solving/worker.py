@@ -9,69 +9,98 @@ import pickle
 import subprocess
 import sys
 import threading
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import IO, Any, TypeVar
+from typing import IO, Any, Literal, TypeAlias, TypeVar
 
 import cloudpickle
 
+from sudoku_cp.engines.processes import ProcessGroup, ending
+from sudoku_cp.engines.stop import POLL_SECONDS, Stop
 from sudoku_cp.errors import EngineError, TimeLimitError
 
 T = TypeVar("T")
+Reply: TypeAlias = tuple[Literal["news", "result", "error"], Any]
+
+WIND_DOWN_SECONDS = 0.25
+"""How long a function has to return by itself, once its stop has expired."""
 
 
 class Worker:
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
+        self._group = ProcessGroup()
+        self._process = self._group.start(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._close_pipes = weakref.finalize(self, _close, self._requests, self._replies)
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, function: Callable[[], T], seconds: float | None = None) -> T:
-        """Run a function there. If the worker dies or overruns `seconds`, it is gone for good."""
+    def call(
+        self,
+        function: Callable[[], T],
+        seconds: float | None = None,
+        *,
+        stop: Stop | None = None,
+        hear: Callable[[Any], object] = lambda _: None,
+    ) -> T:
+        """Run a function there. `hear` is given whatever it passes to `tell_parent`.
+
+        If the worker dies, overruns `seconds` or `stop`, or is interrupted, it is gone for good.
+        """
         request = cloudpickle.dumps(function)
-        overran = threading.Event()
-
-        def end() -> None:
-            overran.set()
-            self._process.kill()
-
-        watchdog = threading.Timer(min(seconds or 0, threading.TIMEOUT_MAX), end)
-        watchdog.daemon = True
+        done, overran = threading.Event(), threading.Event()
+        if seconds is not None or stop:
+            watched = Stop(seconds, stop), done, overran
+            threading.Thread(target=self._watch, args=watched, daemon=True).start()
         try:
-            if seconds is not None:
-                watchdog.start()
             _send(self._requests, request)
-            result, error = pickle.loads(pickle.load(self._replies))
+            while (reply := pickle.loads(pickle.load(self._replies)))[0] == "news":
+                hear(reply[1])
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             self.close()
             if overran.is_set():
                 raise TimeLimitError("it overran the time limit and was ended") from None
-            code = self._process.returncode
-            how = f"signal {-code}" if code < 0 else f"exit code {code}"
+            how = ending(self._process.wait())
             raise EngineError(f"the worker process died ({how})") from None
+        except BaseException:
+            self.close()
+            raise
         finally:
-            watchdog.cancel()
-        if error:
-            raise error
-        return result  # type: ignore[no-any-return]
+            done.set()
+        if overran.is_set():
+            self.close()
+        kind, value = reply
+        if kind == "error":
+            raise value
+        return value  # type: ignore[no-any-return]
+
+    def _watch(self, stop: Stop, done: threading.Event, overran: threading.Event) -> None:
+        while not stop.expired():
+            if done.wait(POLL_SECONDS):
+                return
+        if not done.wait(WIND_DOWN_SECONDS):
+            overran.set()
+            self._group.end()
 
     def close(self) -> None:
-        self._process.kill()
+        self._group.end()
         self._process.wait()
-        for pipe in (self._requests, self._replies):
-            with suppress(OSError):
-                pipe.close()
+        self._close_pipes()
+
+
+def _close(*pipes: IO[bytes]) -> None:
+    for pipe in pipes:
+        with suppress(OSError):
+            pipe.close()
 
 
 def _send(pipe: IO[bytes], message: bytes) -> None:
@@ -79,26 +108,41 @@ def _send(pipe: IO[bytes], message: bytes) -> None:
     pipe.flush()
 
 
+# In the child
+
+_to_parent: IO[bytes]
+
+
+def tell_parent(news: object) -> None:
+    _reply(("news", news))
+
+
+def _reply(reply: Reply) -> None:
+    try:
+        _send(_to_parent, cloudpickle.dumps(reply))
+    except OSError:
+        os._exit(0)
+
+
 def serve() -> None:
     """The child's main loop. It ends, even in mid-call, when the parent goes away."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a solver prints must stay out of the replies
+    global _to_parent
+    from_parent, _to_parent = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a solver must not read the requests,
+    os.dup2(2, 1)  # and whatever it prints must stay out of the replies
     requests: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(from_parent))
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        reply: tuple[Any, Exception | None]
         try:
-            reply = pickle.loads(requests.get())(), None
+            _reply(("result", pickle.loads(requests.get())()))
         except Exception as error:
-            reply = None, error
-        try:
-            _send(replies, cloudpickle.dumps(reply))
-        except OSError:
-            os._exit(0)
+            _reply(("error", error))
+        except BaseException as error:
+            _reply(("error", EngineError(f"it raised {error!r}")))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 
 from sudoku_cp.analysis.compare.api import Row
-from sudoku_cp.analysis.compare.summary import summarise
+from sudoku_cp.analysis.compare.summary import WORK, summarise
 from sudoku_cp.formats.entry import place
 from sudoku_cp.solving.result import DECIDED
 from sudoku_cp.views.terminal import duration, safe, table
@@ -22,6 +22,11 @@ HEADINGS = (
     "vs best",
 )
 MOST_DISAGREEMENTS = 10
+LEGEND = (
+    "PAR-2 is the mean time, with twice the time limit for each puzzle not decided. "
+    "The virtual best takes the fastest engine on each puzzle. Nodes, conflicts, variables and "
+    "constraints are medians over the puzzles decided."
+)
 
 
 def table_rows(rows: Sequence[Row], timeout: float) -> list[Sequence[str]]:
@@ -32,12 +37,13 @@ def table_rows(rows: Sequence[Row], timeout: float) -> list[Sequence[str]]:
 
     summaries = summarise(rows, timeout)
     extra = [name for name in ("failed", "unsupported") if any(getattr(s, name) for s in summaries)]
-    lines: list[Sequence[str]] = [(*HEADINGS[:4], *extra, *HEADINGS[4:])]
+    lines: list[Sequence[str]] = [(*HEADINGS[:4], *extra, *HEADINGS[4:], *WORK)]
     for s in summaries:
         counts = (s.decided, s.timed_out, *(getattr(s, name) for name in extra))
         times = map(time, (s.median, s.p95, s.maximum, s.par2))
-        relative = "-" if s.relative is None else f"{s.relative:,.1f}x"
-        lines.append((safe(s.set), safe(s.engine), *map(str, counts), *times, relative))
+        relative = "-" if s.relative is None else f"{s.relative:,.{1 if s.relative >= 1 else 2}f}x"
+        work = ("-" if amount is None else f"{amount:,.0f}" for amount in s.work)
+        lines.append((safe(s.set), safe(s.engine), *map(str, counts), *times, relative, *work))
     return lines
 
 
@@ -62,7 +68,7 @@ def remarks(rows: Sequence[Row], batch_rates: Mapping[str, float]) -> Iterator[s
 
 def _agreement(rows: Sequence[Row]) -> str:
     """Engines can be said to agree only on a puzzle that two of them decided."""
-    read = [row for row in rows if row[0].puzzle]
+    read = [row for row in rows if row[0].status != "invalid"]
     if disputed := sum(row[0].agreed is False for row in read):
         return f"The engines DISAGREE on {disputed} of {len(read)} puzzles."
     deciders = Counter(min(sum(m.status in DECIDED for m in row), 2) for row in read)

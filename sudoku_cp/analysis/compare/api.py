@@ -5,7 +5,7 @@ import random
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice
 from typing import TYPE_CHECKING, Any
 
 from sudoku_cp.analysis.compare.bench import Bench, Measurement
@@ -15,8 +15,9 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.solving.api import PuzzleLike, entries_of, read
 from sudoku_cp.solving.crosscheck import disagreement
+from sudoku_cp.solving.isolation import EngineLike, configured
 from sudoku_cp.solving.request import check_positive, check_timeout
-from sudoku_cp.solving.result import DECIDED, with_entry
+from sudoku_cp.solving.result import DECIDED, Status, with_entry
 from sudoku_cp.solving.streams import in_order
 
 if TYPE_CHECKING:
@@ -34,14 +35,15 @@ Row = list[Measurement]
 @dataclass(frozen=True)
 class Experiment:
     sets: Mapping[str, Sequence[Entry]]
-    engines: Sequence[str]
+    engines: Mapping[str, Configuration]
+    """By their labels."""
     timeout: float
     repeat: int
 
     @staticmethod
     def plan(
         sets: Mapping[str, Iterable[Entry]],
-        engines: Sequence[str] | None,
+        engines: Sequence[EngineLike] | None,
         timeout: float,
         repeat: int,
         sample: int | None,
@@ -50,11 +52,10 @@ class Experiment:
         check_timeout(timeout or 0)
         check_positive("repeat", repeat)
         check_positive("sample", 1 if sample is None else sample)
-        for engine in engines or ():
-            Configuration.parse(engine)
+        named = _labelled(engines or ())
         chosen = {name: _sample(entries, sample, seed) for name, entries in sets.items()}
-        engines = engines or _applicable(chosen.values()) or [AUTO]
-        return Experiment(chosen, list(dict.fromkeys(engines)), timeout, repeat)
+        named = named or _labelled(_applicable(chosen.values()) or [AUTO])
+        return Experiment(chosen, named, timeout, repeat)
 
     def run(self, jobs: int = 1, executor: "Executor | None" = None) -> Iterator[Row]:
         size = CHUNK if self.repeat > 1 or executor else 1
@@ -73,10 +74,22 @@ class Experiment:
             task.close()
 
 
+def _labelled(engines: Iterable[EngineLike]) -> dict[str, Configuration]:
+    """Text is its own label. Different objects of one name are numbered."""
+    labelled: dict[str, Configuration] = {}
+    for engine in engines:
+        configuration = configured(engine)
+        label = name = engine if isinstance(engine, str) else str(configuration)
+        numbers = count(2)
+        while labelled.setdefault(label, configuration) != configuration:
+            label = f"{name} ({next(numbers)})"
+    return labelled
+
+
 def _applicable(sets: Iterable[Sequence[Entry]]) -> list[str]:
     """The engines that can take at least one of the puzzles."""
     structures = dict.fromkeys(e.puzzle.structure for entries in sets for e in entries if e.puzzle)
-    return [str(engine) for structure in structures for engine in panel(structure)]
+    return list(dict.fromkeys(str(e) for structure in structures for e in panel(structure)))
 
 
 def _sample(entries: Iterable[Entry], size: int | None, seed: int) -> list[Entry]:
@@ -93,7 +106,7 @@ class _Task:
     """Measures chunks. Here each thread keeps a bench; on a cluster each chunk has its own."""
 
     def __init__(
-        self, engines: Sequence[str], timeout: float, repeat: int, keep_benches: bool
+        self, engines: Mapping[str, Configuration], timeout: float, repeat: int, keep_benches: bool
     ) -> None:
         self._settings = engines, timeout, repeat
         self._benches: dict[int, Bench] | None = {} if keep_benches else None
@@ -119,10 +132,10 @@ class _Task:
         return [self._unmeasured(entry, chunk[0], cause) for entry in chunk[1]]
 
     def _unmeasured(self, entry: Entry, name: str, cause: str | None) -> Row:
-        blank = Measurement(
-            status="invalid" if entry.error else "error", reason=entry.error or cause, set=name
-        )
-        return [with_entry(replace(blank, engine=engine), entry) for engine in self._settings[0]]
+        engines, timeout, _ = self._settings
+        status: Status = "invalid" if entry.error else "error"
+        blank = Measurement(status=status, reason=entry.error or cause, set=name, timeout=timeout)
+        return [with_entry(replace(blank, engine=engine), entry) for engine in engines]
 
     def close(self) -> None:
         for bench in (self._benches or {}).values():
@@ -140,7 +153,7 @@ def _finish(row: Row, entry: Entry, name: str) -> Row:
 def compare(
     sets: FilePath | Iterable[FilePath] | Mapping[str, Iterable[PuzzleLike]],
     *,
-    engines: Iterable[str] | None = None,
+    engines: "Iterable[EngineLike] | EngineLike | None" = None,
     timeout: float = DEFAULT_TIMEOUT,
     repeat: int = 1,
     sample: int | None = None,
@@ -151,7 +164,8 @@ def compare(
     """Time engines on sets, and return a plain record for each puzzle and configuration.
 
     `sets` is a path, several paths, or a mapping from a name to its puzzles. `engines` are
-    configurations such as "sat:encoding=ladder"; by default, every engine that applies.
+    configurations such as "sat:encoding=ladder", functions and Engine classes; by default, every
+    built-in engine that applies.
     """
     named: dict[str, Iterable[Entry]]
     if isinstance(sets, Mapping):
@@ -161,6 +175,10 @@ def compare(
         if not all(isinstance(path, str | os.PathLike) for path in paths):
             raise InputError("sets are paths, or a mapping such as {'mine': puzzles}")
         named = {os.fspath(path): read(path) for path in paths}
-    chosen = [engines] if isinstance(engines, str) else list(engines or ())
+    chosen: list[EngineLike] = []
+    if isinstance(engines, Iterable) and not isinstance(engines, str):
+        chosen += engines
+    elif engines is not None:
+        chosen.append(engines)
     experiment = Experiment.plan(named, chosen, timeout, repeat, sample, seed)
     return [measurement.record() for row in experiment.run(jobs, executor) for measurement in row]

@@ -1,18 +1,18 @@
 """Measuring: each configuration in a process of its own, warmed up, taking turns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
 from time import perf_counter
 from typing import Self
 
-from sudoku_cp.engines.registry import AUTO, Configuration, forget_prepared, load
+from sudoku_cp.engines.registry import AUTO, Configuration, forget_prepared
 from sudoku_cp.engines.stop import Stop
-from sudoku_cp.errors import EngineError, TimeLimitError
+from sudoku_cp.errors import EngineError, SudokuError, TimeLimitError
 from sudoku_cp.model.geometry import CLASSIC, Geometry
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.solving.auto import ask_auto
+from sudoku_cp.solving.auto import SAT, ask_auto
 from sudoku_cp.solving.result import DECIDED, VERDICT_FIELDS, CountResult, recast
 from sudoku_cp.solving.verdict import Question, answer, search_for
 from sudoku_cp.solving.worker import Worker
@@ -20,6 +20,7 @@ from sudoku_cp.solving.worker import Worker
 GRACE_SECONDS = 2.0
 """How long past its time limit an engine may run before its process is ended."""
 START_SECONDS = 120.0
+WARM_UP_SECONDS = 5.0
 PLACES = 7
 """Times are rounded to this many decimal places."""
 
@@ -44,28 +45,31 @@ class Measurement(CountResult):
     import_seconds: float | None = None
     startup_seconds: float | None = None
     """Starting the process and warming up."""
+    timeout: float | None = None
+    """The time limit that it ran under."""
 
     FIELDS = (
         *VERDICT_FIELDS, "set", "agreed", "build_seconds", "first_seconds", "second_seconds",
         "nodes", "conflicts", "variables", "constraints", "import_seconds", "startup_seconds",
+        "timeout",
     )  # fmt: skip
 
 
-def _import(engine: str) -> float:
+def _import(configuration: Configuration) -> float:
     started = perf_counter()
-    name = engine.partition(":")[0]
-    load("sat" if name == AUTO else name)
+    name = configuration.name
+    Configuration.of(SAT.name if name == AUTO else name, configuration.chosen)
     return perf_counter() - started
 
 
-def _measure(engine: str, puzzle: Puzzle, timeout: float) -> Measurement:
-    configuration, question = Configuration.parse(engine), Question(puzzle)
+def _measure(configuration: Configuration, puzzle: Puzzle, timeout: float) -> Measurement:
+    question = Question(puzzle)
     puzzle.structure.peers  # noqa: B018 (lowering the rules is no engine's work)
     started = perf_counter()
     if configuration.name == AUTO:
         return _measurement(ask_auto(question, Stop(timeout)))
     search = search_for(question, Stop(timeout))
-    result = _measurement(answer(configuration, puzzle, search))
+    result = _measurement(answer(configuration, puzzle, search, is_apart=True))
     if search.ended_at is None:
         return result
     built, ended = search.built_at or search.ended_at, search.ended_at
@@ -86,7 +90,7 @@ def _measurement(result: CountResult) -> Measurement:
     return replace(recast(result, Measurement), count=result.count, exact=result.exact)
 
 
-def _warm_up(engine: str, geometry: Geometry, timeout: float) -> None:
+def _warm_up(engine: Configuration, geometry: Geometry, timeout: float) -> None:
     """Forget all that was learnt, then solve a trivial puzzle that is none of the set's."""
     forget_prepared()
     geometry = geometry if geometry.is_usual else CLASSIC
@@ -94,7 +98,7 @@ def _warm_up(engine: str, geometry: Geometry, timeout: float) -> None:
     grid = [
         (r % height * width + r // height + c) % size + 1 for r in range(size) for c in range(size)
     ]
-    _measure(engine, Puzzle([0] * size + grid[size:], box=geometry.box), min(timeout, 5.0))
+    _measure(engine, Puzzle([0] * size + grid[size:], box=geometry.box), timeout)
 
 
 def _batch_seconds(puzzles: Sequence[Sequence[int]]) -> float:
@@ -121,11 +125,16 @@ def batch_seconds(puzzles: Sequence[Puzzle], timeout: float) -> float | None:
         worker.close()
 
 
+def _allowed(timeout: float) -> float:
+    return 1.25 * timeout + GRACE_SECONDS
+
+
 class _Contender:
     """One configuration and its process, which is started again whenever it has been ended."""
 
-    def __init__(self, engine: str, timeout: float) -> None:
-        self.engine, self.timeout = engine, timeout
+    def __init__(self, label: str, engine: Configuration, timeout: float) -> None:
+        self.label, self.engine, self.timeout = label, engine, timeout
+        self._survives_warming, self._is_closed = True, False
         self.warm_for: Geometry | None = None
         self._worker: Worker | None = None
         self._import_seconds: float | None = None
@@ -134,15 +143,16 @@ class _Contender:
     def measure(self, puzzle: Puzzle) -> Measurement:
         try:
             worker = self._ready(puzzle.geometry)
-            allowed = 1.25 * self.timeout + GRACE_SECONDS
-            result = worker.call(partial(_measure, self.engine, puzzle, self.timeout), allowed)
+            work = partial(_measure, self.engine, puzzle, self.timeout)
+            result = worker.call(work, _allowed(self.timeout))
         except TimeLimitError as error:
             result = Measurement(status="unknown", reason=str(error))
-        except EngineError as error:
-            result = Measurement(status="error", reason=f"{self.engine}: {error}")
+        except SudokuError as error:
+            result = Measurement(status="error", reason=f"{self.label}: {error}")
         return replace(
             result,
-            engine=self.engine,
+            engine=self.label,
+            timeout=self.timeout,
             import_seconds=self._import_seconds,
             startup_seconds=self._startup_seconds,
         )
@@ -150,18 +160,32 @@ class _Contender:
     def _ready(self, geometry: Geometry) -> Worker:
         started, importing = perf_counter(), None
         if self._worker is None or not self._worker.is_alive:
-            self.close()
             self._worker, self.warm_for = Worker(), None
             importing = self._worker.call(partial(_import, self.engine), START_SECONDS)
-        if self.warm_for != geometry:
-            self._worker.call(partial(_warm_up, self.engine, geometry, self.timeout), START_SECONDS)
-            self.warm_for = geometry
+        if self.warm_for != geometry and not self._warm(self._worker, geometry):
+            return self._ready(geometry)
         if importing is not None:
             self._import_seconds = round(importing, PLACES)
             self._startup_seconds = round(perf_counter() - started - importing, PLACES)
         return self._worker
 
+    def _warm(self, worker: Worker, geometry: Geometry) -> bool:
+        """False if that ended the process. The engine then meets each later puzzle cold."""
+        seconds = min(self.timeout, WARM_UP_SECONDS)
+        work = partial(_warm_up, self.engine, geometry, seconds)
+        allowed = _allowed(seconds) if self.engine.is_foreign else START_SECONDS
+        try:
+            worker.call(work if self._survives_warming else forget_prepared, allowed)
+        except (EngineError, TimeLimitError):
+            if self._is_closed or not self._survives_warming:
+                raise
+            self._survives_warming = False
+            return False
+        self.warm_for = geometry
+        return True
+
     def close(self) -> None:
+        self._is_closed = True
         if self._worker:
             self._worker.close()
 
@@ -169,8 +193,8 @@ class _Contender:
 class Bench:
     """Runs one configuration at a time. Whose turn comes first rotates from puzzle to puzzle."""
 
-    def __init__(self, engines: Sequence[str], timeout: float, repeat: int) -> None:
-        self._contenders = [_Contender(engine, timeout) for engine in engines]
+    def __init__(self, engines: Mapping[str, Configuration], timeout: float, repeat: int) -> None:
+        self._contenders = [_Contender(label, engine, timeout) for label, engine in engines.items()]
         self._repeat = repeat
         self._turn = 0
 

@@ -4,8 +4,10 @@ import hashlib
 import os
 import platform
 import re
+import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from math import ceil, inf
 from pathlib import Path
 from statistics import mean, median
@@ -14,8 +16,13 @@ from typing import NamedTuple
 from sudoku_cp import __version__
 from sudoku_cp.analysis.compare.api import Experiment, Row
 from sudoku_cp.analysis.compare.bench import Measurement
-from sudoku_cp.engines.registry import ENGINES, Configuration, load
+from sudoku_cp.engines.registry import AUTO, Configuration
+from sudoku_cp.errors import SudokuError
+from sudoku_cp.solving.isolation import describe
 from sudoku_cp.solving.result import DECIDED
+
+VIRTUAL_BEST = "virtual best"
+WORK = ("nodes", "conflicts", "variables", "constraints")
 
 
 class Summary(NamedTuple):
@@ -34,6 +41,22 @@ class Summary(NamedTuple):
     """The mean, with twice the time limit for each puzzle that was not decided."""
     relative: float | None = None
     """PAR-2 over the best of the set; None unless it took every puzzle."""
+    work: tuple[float | None, ...] = ()
+    """The median of each of WORK, over the puzzles that it decided."""
+
+
+def virtual_best(rows: Sequence[Row]) -> list[Measurement]:
+    """For each puzzle, the fastest measurement: what a perfect choice of engine would achieve.
+
+    Where the engines disagree, one of them is wrong, so that puzzle counts as failed.
+    """
+
+    def rank(measurement: Measurement) -> tuple[float, bool, bool]:
+        time = time_of(measurement)
+        return inf if time is None else time, time is None, measurement.status == "error"
+
+    best = (replace(min(row, key=rank), engine=VIRTUAL_BEST) for row in rows)
+    return [replace(m, status="error") if m.agreed is False else m for m in best]
 
 
 def time_of(measurement: Measurement) -> float | None:
@@ -45,11 +68,16 @@ def time_of(measurement: Measurement) -> float | None:
 def summarise(rows: Sequence[Row], timeout: float) -> list[Summary]:
     found = []
     for name in dict.fromkeys(row[0].set or "" for row in rows):
-        columns = zip(*(row for row in rows if row[0].set == name), strict=True)
-        lines = [_summary(name, column, timeout) for column in columns]
-        best = min((line.par2 for line in lines if line.par2 and not line.unsupported), default=1)
+        part = [row for row in rows if row[0].set == name]
+        lines = [_summary(name, column, timeout) for column in zip(*part, strict=True)]
+        best = min(
+            (line.par2 for line in lines if line.par2 and not line.unsupported), default=None
+        )
+        if len(lines) > 1:
+            lines.append(_summary(name, virtual_best(part), timeout)._replace(work=(None,) * 4))
         found += [
-            s._replace(relative=s.par2 / best) if s.par2 and not s.unsupported else s for s in lines
+            s._replace(relative=s.par2 / best) if best and s.par2 and not s.unsupported else s
+            for s in lines
         ]
     return found
 
@@ -65,7 +93,14 @@ def _summary(name: str, column: Sequence[Measurement], timeout: float) -> Summar
     if times:
         par2 = mean(2 * timeout if time == inf else time for time in times)
         figures = (median(times), times[ceil(0.95 * len(times)) - 1], times[-1], par2)
-    return Summary._make((name, column[0].engine or "", *counts, *figures, None))
+    work = tuple(_median_of(field, column) for field in WORK)
+    return Summary._make((name, column[0].engine or "", *counts, *figures, None, work))
+
+
+def _median_of(field: str, column: Sequence[Measurement]) -> float | None:
+    values = (getattr(m, field) for m in column if m.status in DECIDED)
+    known: list[float] = [value for value in values if value is not None]
+    return median(known) if known else None
 
 
 def provenance(experiment: Experiment, command: str, files: Iterable[str]) -> list[tuple[str, str]]:
@@ -84,15 +119,12 @@ def provenance(experiment: Experiment, command: str, files: Iterable[str]) -> li
             f"{experiment.timeout:g} s a puzzle; the median of {experiment.repeat} run(s)",
         )
     )
-    for engine in experiment.engines:
-        configuration = Configuration.parse(engine)
-        if configuration.name in ENGINES:
-            settings = ", ".join(f"{key}={value}" for key, value in configuration.settings.items())
-            facts.append((engine, f"{load(configuration.name).version()}; {settings}"))
+    for label, configuration in experiment.engines.items():
+        if configuration.name != AUTO:
+            facts.append((label, _engine_facts(configuration)))
     for name, entries in experiment.sets.items():
         if name in files and os.path.isfile(name):
-            with open(name, "rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            digest = _digest(name)
         else:
             digest = (
                 hashlib.sha256("".join(f"{e.puzzle!r}\n" for e in entries).encode()).hexdigest()
@@ -100,6 +132,25 @@ def provenance(experiment: Experiment, command: str, files: Iterable[str]) -> li
             )
         facts.append((name, f"{len(entries)} puzzles; SHA-256 {digest}"))
     return facts
+
+
+def _engine_facts(configuration: Configuration) -> str:
+    """Its version and settings, and the digest of each file that it names."""
+    try:
+        about = describe(configuration)
+    except SudokuError as error:
+        return str(error)
+    facts = [about.version, ", ".join(f"{key}={value}" for key, value in about.settings.items())]
+    for value in (configuration.name, *about.settings.values()):
+        program = value == about.settings.get("program") and shutil.which(value)
+        if os.path.isfile(path := program or value.rpartition(":")[0]):
+            facts.append(f"{path} has SHA-256 {_digest(path)}")
+    return "; ".join(filter(None, facts))
+
+
+def _digest(path: str) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _processor() -> str:

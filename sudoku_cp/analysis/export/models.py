@@ -4,21 +4,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sudoku_cp.engines.base import Settings
-from sudoku_cp.engines.registry import AUTO, Configuration
+from sudoku_cp.engines.dimacs.text import clause_lines
+from sudoku_cp.engines.registry import AUTO
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import EngineError, InputError
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.api import PuzzleLike, readable
+from sudoku_cp.solving.isolation import EngineLike, configured
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar
+    from ortools.sat.python.cp_model import CpModel
 
 LARGEST_UNPRUNED = 16
 """Up to this size an exported CNF has every literal, unless `prune` says otherwise."""
 
 
-def settings_for(name: str, engine: str) -> Settings:
-    configuration = Configuration.parse(name if engine == AUTO else engine)
+def settings_for(name: str, engine: EngineLike) -> Settings:
+    configuration = configured(name if engine == AUTO else engine)
     if configuration.name != name:
         raise InputError(
             f"this model follows the options of the {name} engine, not of {configuration.name}"
@@ -26,36 +28,36 @@ def settings_for(name: str, engine: str) -> Settings:
     return configuration.settings
 
 
-def to_cpsat(puzzle: PuzzleLike, *, engine: str = "cpsat") -> "tuple[CpModel, dict[str, IntVar]]":
-    """A live `CpModel`, and its cells and named variables by name, as in `cells["r1c1"]`."""
-    from sudoku_cp.engines.cpsat.model import Model
+def to_cpsat(
+    puzzle: PuzzleLike, *, engine: EngineLike = "cpsat"
+) -> "tuple[CpModel, dict[str, Any]]":
+    """A live `CpModel`, and its cells and named variables by name, as in `cells["r1c1"]`.
+
+    With `model=boolean` each of those is the weighted sum of its Booleans.
+    """
+    from sudoku_cp.engines.cpsat.engine import model_of
 
     whole = readable(puzzle).require()
-    built = Model(whole.structure, Stop(), settings_for("cpsat", engine)["model"] == "pairwise")
+    built = model_of(whole.structure, settings_for("cpsat", engine), Stop())
     built.restrict(whole.domains)
     return built.model, dict(zip(whole.geometry.names, built.cells, strict=True))
 
 
-def to_cnf(puzzle: PuzzleLike, *, engine: str = "sat") -> tuple[Any, dict[tuple[str, int], int]]:
+def to_cnf(
+    puzzle: PuzzleLike, *, engine: EngineLike = "sat"
+) -> tuple[Any, dict[tuple[str, int], int]]:
     """A PySAT `CNF`, and the variable for each cell and digit, as in `literals["r1c1", 5]`.
 
     With `prune=yes`, or by default above 16x16, digits that the givens exclude have none.
     """
     from pysat.formula import CNF
 
-    from sudoku_cp.engines.sat.encode import Encoder
-    from sudoku_cp.engines.sat.engine import Sat
+    from sudoku_cp.engines.sat.encode import whole_formula
 
-    whole, settings = readable(puzzle).require(), dict(settings_for("sat", engine), reuse="no")
+    whole, settings = readable(puzzle).require(), dict(settings_for("sat", engine))
     if settings["prune"] == "auto" and len(whole.geometry.digits) <= LARGEST_UNPRUNED:
         settings["prune"] = "no"
-    sat = Sat(whole.structure, settings)
-    formula = sat.new_formula(whole.domains)
-    for _ in Encoder(formula, sat.structure, Stop(), sat.extended).everything():
-        pass
-    if not all(formula.clauses):  # PySAT's solvers trip over an empty clause
-        never = formula.fresh()
-        formula.clauses = [*filter(None, formula.clauses), [never], [-never]]
+    formula = whole_formula(whole.structure, whole.domains, settings, Stop())
     cnf = CNF()
     cnf.clauses, cnf.nv = formula.clauses, formula.top
     cells = zip(whole.geometry.names, formula.literals, strict=False)
@@ -69,7 +71,7 @@ def write_dimacs(puzzle: Puzzle, engine: str) -> str:
     lines = [f"c sudoku-cp: a {puzzle.geometry.shape} puzzle. Variables not listed are auxiliary."]
     lines += [f"c var {literal} {cell}={digit}" for (cell, digit), literal in literals.items()]
     lines.append(f"p cnf {cnf.nv} {len(cnf.clauses)}")
-    return "\n".join([*lines, *(" ".join(map(str, [*clause, 0])) for clause in cnf.clauses), ""])
+    return "\n".join([*lines, clause_lines(cnf.clauses)])
 
 
 def write_proto(puzzle: Puzzle, engine: str, binary: bool) -> bytes:

@@ -1,32 +1,27 @@
 """Enumerating solutions with CP-SAT."""
 
+import sys
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from importlib import metadata
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ortools.sat.python import cp_model
 
 from sudoku_cp.engines.base import Engine, Option, Search, Settings
 from sudoku_cp.engines.cpsat.model import Model
-from sudoku_cp.engines.stop import run_aside
-from sudoku_cp.errors import EngineError
+from sudoku_cp.engines.cpsat.parameters import LEAN, parameter, passed_through
+from sudoku_cp.engines.sat.options import CLAUSES, ENCODING
+from sudoku_cp.engines.stop import Stop, run_aside
+from sudoku_cp.errors import EngineError, InputError
 from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.implied import with_implied_sums
 from sudoku_cp.model.masks import Domains
 from sudoku_cp.model.structure import Structure
 
-LEAN: dict[str, Any] = {
-    "cp_model_presolve": False,
-    "cp_model_probing_level": 0,
-    "symmetry_level": 0,
-    "linearization_level": 0,
-    "use_sat_inprocessing": False,
-    "auto_detect_greater_than_at_least_one_of": False,
-    "new_linear_propagation": False,
-    "use_implied_bounds": False,
-}
-"""On a classic grid each of these stages costs more than the whole search."""
+if TYPE_CHECKING:
+    from sudoku_cp.engines.cpsat.boolean import BooleanModel
 
 MOST_REPEATS = 30
 """Enumeration also runs through the values of hidden variables, and so repeats solutions. After
@@ -41,21 +36,36 @@ class CpSat(Engine):
         Option(
             "model",
             "alldifferent",
-            ("alldifferent", "pairwise"),
-            "one constraint a house, or != on each pair",
+            ("alldifferent", "pairwise", "boolean"),
+            "one constraint a house, != on each pair, or the CNF's exactly-ones",
         ),
         Option(
             "parameters", "tuned", ("tuned", "stock"), "our solver parameters, or the library's"
         ),
+        Option("log", "no", ("yes", "no"), "CP-SAT's own log, on standard error"),
+        replace(ENCODING, help="at-most-one for model=boolean; auto is CP-SAT's own"),
+        replace(CLAUSES, help="as for sat, with model=boolean"),
     )
 
     @staticmethod
     def version() -> str:
         return f"ortools {metadata.version('ortools')}"
 
+    @staticmethod
+    def further_option(name: str) -> Option | None:
+        return parameter(name)
+
+    @staticmethod
+    def check_settings(settings: Settings) -> None:
+        for option in (ENCODING, CLAUSES):
+            if settings["model"] != "boolean" and settings[option.name] != option.default:
+                raise InputError(f"cpsat takes the option {option.name} only with model=boolean")
+
     def __init__(self, structure: Structure, settings: Settings) -> None:
         super().__init__(with_implied_sums(structure), settings)
-        self._shared: Model | None = None
+        self._shared: Model | BooleanModel | None = None
+        ours = {option.name for option in self.options}
+        self._theirs = passed_through({k: v for k, v in settings.items() if k not in ours})
 
     def run(self, domains: Domains, search: Search) -> bool:
         if self.settings["parameters"] == "tuned":
@@ -63,17 +73,18 @@ class CpSat(Engine):
         if not all(domains):
             return True
         if self._shared is None:
-            self._shared = Model(self.structure, search.stop, self.settings["model"] == "pairwise")
+            self._shared = model_of(self.structure, self.settings, search.stop)
         self._shared.restrict(domains)
         model = self._shared.model
         search.statistics.update(
             variables=len(model.proto.variables), constraints=len(model.proto.constraints)
         )
         search.built()
+        forbidden: list[Digits] = []
         while True:
             # With several workers CP-SAT's enumeration repeats some solutions and loses others.
             is_alone = self.settings["workers"] == "1"
-            collector = _Collector(search, self.structure.visible)
+            collector = _Collector(search, self._shared.decode)
             status, solver = self._solve(model, search, collector if is_alone else None)
             if status in (cp_model.OPTIMAL, cp_model.FEASIBLE) and not is_alone:
                 collector.take(solver.response_proto.solution)
@@ -84,7 +95,10 @@ class CpSat(Engine):
             if status == cp_model.INFEASIBLE or (status == cp_model.OPTIMAL and is_alone):
                 return True
             search.stop.check()
-            model = _forbidding(model, collector.seen)
+            if status != cp_model.OPTIMAL and not collector.is_going_round:
+                return False  # it has reached a limit among the user's parameters
+            forbidden += [tuple(array("H", packed)) for packed in sorted(collector.seen)]
+            model = self._shared.without(forbidden)
 
     def _solve(
         self, model: cp_model.CpModel, search: Search, collector: "_Collector | None" = None
@@ -92,6 +106,11 @@ class CpSat(Engine):
         solver = cp_model.CpSolver()
         for name, value in self._parameters().items():
             setattr(solver.parameters, name, value)
+        if self._theirs and not solver.parameters.merge_text_format(self._theirs):
+            raise EngineError(f"CP-SAT cannot read the parameters {self._theirs}")
+        if solver.parameters.log_search_progress:
+            solver.parameters.log_to_stdout = False
+            solver.log_callback = lambda line: print(line, file=sys.stderr)
         solver.parameters.enumerate_all_solutions = collector is not None
         search.stop.check()
         status = run_aside(lambda: solver.solve(model, collector), search.stop, solver.stop_search)
@@ -105,6 +124,7 @@ class CpSat(Engine):
         parameters: dict[str, Any] = {
             "num_workers": int(self.settings["workers"]),
             "random_seed": int(self.settings["seed"]),
+            "log_search_progress": self.settings["log"] == "yes",
             "catch_sigint_signal": False,  # the default swallows Ctrl-C, or aborts in a thread
         }
         if self.settings["parameters"] == "tuned" and not self.structure.rules:
@@ -112,18 +132,30 @@ class CpSat(Engine):
         return parameters
 
 
+def model_of(structure: Structure, settings: Settings, stop: Stop) -> "Model | BooleanModel":
+    if settings["model"] != "boolean":
+        return Model(structure, stop, settings["model"] == "pairwise")
+    from sudoku_cp.engines.cpsat.boolean import BooleanModel
+
+    return BooleanModel(structure, stop, settings)
+
+
 class _Collector(cp_model.CpSolverSolutionCallback):
     """Passes on each new solution."""
 
-    def __init__(self, search: Search, visible: int) -> None:
+    def __init__(self, search: Search, decode: Callable[[Iterable[int]], Digits]) -> None:
         super().__init__()
-        self._search, self._visible, self._repeats = search, visible, 0
+        self._search, self._decode, self._repeats = search, decode, 0
         self.seen: set[bytes] = set()
         self.wanted = True
         self.error: Exception | None = None
 
+    @property
+    def is_going_round(self) -> bool:
+        return self._repeats >= MOST_REPEATS
+
     def take(self, values: Iterable[int]) -> None:
-        solution: Digits = tuple(values)[: self._visible]
+        solution = self._decode(values)
         packed = array("H", solution).tobytes()
         self._repeats = self._repeats + 1 if packed in self.seen else 0
         if self.wanted and not self._repeats:
@@ -135,15 +167,5 @@ class _Collector(cp_model.CpSolverSolutionCallback):
 
     def on_solution_callback(self) -> None:
         self.take(self.response_proto.solution)
-        if not self.wanted or self._repeats >= MOST_REPEATS:
+        if not self.wanted or self.is_going_round:
             self.stop_search()
-
-
-def _forbidding(model: cp_model.CpModel, solutions: Iterable[bytes]) -> cp_model.CpModel:
-    """A copy of the model, less some packed solutions."""
-    model, rows = model.clone(), [array("H", packed).tolist() for packed in sorted(solutions)]
-    if not rows:
-        raise EngineError("CP-SAT gave up with no answer")
-    cells = [model.get_int_var_from_proto_index(at) for at in range(len(rows[0]))]
-    model.add_forbidden_assignments(cells, rows)
-    return model

@@ -10,6 +10,7 @@ from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.model.geometry import Hidden, Variable
+from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.masks import Domains, Mask, digits_of, mask_of
 from sudoku_cp.model.primitives import (
     AllDifferent,
@@ -48,6 +49,16 @@ class Model:
             domain = cell.proto.domain
             domain.clear()
             domain.extend(_intervals(mask))
+
+    def decode(self, values: Iterable[int]) -> Digits:
+        return tuple(values)[: len(self.cells)]
+
+    def without(self, solutions: Sequence[Digits]) -> CpModel:
+        """A copy of the model, less some solutions."""
+        model = self.model.clone()
+        cells = [model.get_int_var_from_proto_index(cell.index) for cell in self.cells]
+        model.add_forbidden_assignments(cells, solutions)
+        return model
 
     def _variable(self, variable: Variable) -> IntVar:
         if variable not in self._variables:

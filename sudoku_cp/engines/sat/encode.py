@@ -5,17 +5,43 @@ from itertools import product
 from math import prod
 from typing import assert_never
 
+from sudoku_cp.engines.base import Settings
 from sudoku_cp.engines.sat.formula import Formula
 from sudoku_cp.engines.sat.regions import encode_connected
 from sudoku_cp.engines.sat.sums import combinations_of, encode_combinations, encode_sum
 from sudoku_cp.engines.sat.tables import encode_automaton, encode_table
 from sudoku_cp.engines.stop import Stop
+from sudoku_cp.model.implied import with_implied_sums
+from sudoku_cp.model.masks import Domains
 from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Connected, Linear, Table
 from sudoku_cp.model.structure import Constraint, Structure
 
 MOST_TABULATED = 3
 MOST_TABULATED_ROWS = 16**3
 """A sum this short and narrow is encoded as a table, which propagates every digit."""
+
+
+def whole_formula(
+    structure: Structure, domains: Domains, settings: Settings, stop: Stop
+) -> Formula:
+    """All of a puzzle's clauses at once, under the options `encoding`, `clauses` and `prune`."""
+    structure = with_implied_sums(structure)
+    formula = puzzle_formula(structure, domains, settings["encoding"], settings["prune"] != "no")
+    for _ in Encoder(formula, structure, stop, settings["clauses"] == "extended").everything():
+        pass
+    if not all(formula.clauses):  # some solvers trip over an empty clause
+        never = formula.fresh()
+        formula.clauses = [*filter(None, formula.clauses), [never], [-never]]
+    return formula
+
+
+def puzzle_formula(structure: Structure, domains: Domains, encoding: str, prune: bool) -> Formula:
+    """The variables that the givens leave; or all of them, with the givens as unit clauses."""
+    if prune:
+        return Formula(structure, structure.narrow(domains), encoding)
+    formula = Formula(structure, structure.masks[: len(domains)], encoding)
+    formula.clauses += [[literal] for literal in formula.restriction(domains)]
+    return formula
 
 
 class Encoder:

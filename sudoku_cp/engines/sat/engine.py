@@ -3,8 +3,9 @@
 import pysat
 
 from sudoku_cp.engines.base import Engine, Option, Search, Settings
-from sudoku_cp.engines.sat.encode import Encoder
-from sudoku_cp.engines.sat.formula import ENCODINGS, Formula
+from sudoku_cp.engines.sat.encode import Encoder, puzzle_formula
+from sudoku_cp.engines.sat.formula import Formula
+from sudoku_cp.engines.sat.options import CLAUSES, ENCODING
 from sudoku_cp.engines.sat.solver import SOLVERS, SlicedSolver
 from sudoku_cp.engines.stop import Stop, run_aside
 from sudoku_cp.errors import InputError
@@ -20,18 +21,8 @@ class Sat(Engine):
     summary = "Exactly-one clauses, on a SAT solver from python-sat"
     options = (
         Option("solver", SOLVERS[0], SOLVERS, "the SAT solver"),
-        Option(
-            "encoding",
-            "auto",
-            ("auto", *ENCODINGS),
-            "at-most-one; auto is pairwise up to 32 literals",
-        ),
-        Option(
-            "clauses",
-            "extended",
-            ("extended", "minimal"),
-            "with or without the redundant half of exactly-one",
-        ),
+        ENCODING,
+        CLAUSES,
         Option(
             "reuse",
             "auto",
@@ -71,12 +62,9 @@ class Sat(Engine):
     def new_formula(self, domains: Domains) -> Formula:
         """The variables for a puzzle, with its givens as unit clauses unless it will be reused."""
         encoding = self.settings["encoding"]
-        if self.prune:
-            return Formula(self.structure, self.structure.narrow(domains), encoding)
-        formula = Formula(self.structure, self.structure.masks[: len(domains)], encoding)
-        if not self.reuse:
-            formula.clauses += [[literal] for literal in formula.restriction(domains)]
-        return formula
+        if self.reuse:
+            return Formula(self.structure, self.structure.masks[: len(domains)], encoding)
+        return puzzle_formula(self.structure, domains, encoding, self.prune)
 
     def _build(self, domains: Domains, stop: Stop) -> tuple[Formula, SlicedSolver, dict[str, int]]:
         formula, solver = self.new_formula(domains), SlicedSolver(self.settings["solver"])

@@ -2,27 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import combinations
-from typing import TypeAlias
 
-from pysat.card import CardEnc, EncType
-
+from sudoku_cp.engines.sat.encodings import Clause
+from sudoku_cp.engines.sat.options import encoding_named
 from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.masks import Domains, Mask, digits_of, highest
 from sudoku_cp.model.structure import Structure
-
-Clause: TypeAlias = list[int]
-
-ENCODINGS = ("pairwise", "seqcounter", "ladder", "bitwise", "totalizer")
-MOST_PAIRWISE = 32
-"""`auto` encodes at-most-one pairwise up to this many literals, and by a counter above."""
 
 
 class Formula:
     """Variables 1, 2, ... are the candidates, in reading order; auxiliary ones follow."""
 
     def __init__(self, structure: Structure, domains: Domains, encoding: str = "auto") -> None:
-        self.encoding = encoding
+        self._encoding = encoding_named(encoding)
         self.clauses: list[Clause] = []
         self.top = 0
         """The highest variable in use."""
@@ -58,14 +50,7 @@ class Formula:
         self.clauses.append([*clause] if self._guard is None else [*clause, -self._guard])
 
     def at_most_one(self, literals: Sequence[int]) -> None:
-        encoding = self.encoding
-        if encoding == "auto":
-            encoding = "pairwise" if len(literals) <= MOST_PAIRWISE else "seqcounter"
-        if encoding == "pairwise" or len(literals) < 3:
-            clauses = [[-one, -other] for one, other in combinations(literals, 2)]
-        else:
-            made = CardEnc.atmost(literals, 1, top_id=self.top, encoding=getattr(EncType, encoding))
-            clauses, self.top = made.clauses, max(self.top, made.nv)
+        clauses = self._encoding(literals, self.fresh)
         self.clauses += clauses if self._guard is None else [[*c, -self._guard] for c in clauses]
 
     def any_of(self, literals: Sequence[int]) -> int:

@@ -1,0 +1,1 @@
+"""Any SAT solver that is a program, run as the SAT competition runs it."""

@@ -1,0 +1,16 @@
+"""What the author of an engine needs. A function `(puzzle, limit)` needs none of it.
+
+>>> class Fixed(Engine):
+...     def run(self, domains, search):
+...         if any(len(digits_of(mask)) > 1 for mask in domains):
+...             raise UnsupportedError("I only read full grids")
+...         grid = [digits_of(mask)[0] for mask in domains]
+...         return bool(search.puzzle.faults(grid)) or search.found(grid)
+"""
+
+from sudoku_cp.engines.base import Engine, Option, Search
+from sudoku_cp.errors import UnsupportedError
+from sudoku_cp.model.masks import digits_of
+from sudoku_cp.solving.isolation import configured
+
+__all__ = ["Engine", "Option", "Search", "UnsupportedError", "configured", "digits_of"]

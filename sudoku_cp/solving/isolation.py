@@ -1,0 +1,133 @@
+"""Keeping a plug-in in a process of its own, where it may hang, exit or print and do no harm."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+
+from sudoku_cp.engines.base import Engine, Option, Search, Settings
+from sudoku_cp.engines.registry import AUTO, ENGINES, Configuration, load, split
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import EngineError, InputError, TimeLimitError
+from sudoku_cp.model.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from sudoku_cp.engines.guest import Solutions
+    from sudoku_cp.solving.worker import Worker
+
+T = TypeVar("T")
+EngineLike: TypeAlias = "str | type[Engine] | Solutions | Configuration"
+
+LOAD_SECONDS = 20.0
+"""How long a plug-in may take to be imported and checked. This is no part of a puzzle's time."""
+
+_local = threading.local()
+
+
+def configured(engine: EngineLike, **options: object) -> Configuration:
+    """An engine with its options, checked. Any `engine=` takes the result.
+
+    It is how an option is given an object: `configured("sat", encoding=my_at_most_one)`.
+    """
+    if isinstance(engine, Configuration):
+        if not options:
+            return engine
+        name, stated = engine.name, list(engine.chosen)
+    elif isinstance(engine, str):
+        name, stated = split(engine)
+    elif callable(engine):
+        name, stated = _as_text(engine), []
+    else:
+        raise InputError(
+            f"an engine is text such as 'sat', a function or an Engine class, not {engine!r:.40}"
+        )
+    stated += [(key, _as_text(value)) for key, value in options.items()]
+    read = partial(Configuration.of, name, stated)
+    names_code = name not in (AUTO, *ENGINES) or any(":" in value for _, value in stated)
+    if not names_code:
+        return read()
+    try:
+        configuration = call_apart(read)
+    except (EngineError, TimeLimitError) as error:
+        raise InputError(f"cannot load {Configuration(name, tuple(stated))}: {error}") from None
+    _local.ready.add(configuration)
+    return configuration
+
+
+def _as_text(value: object) -> str:
+    if not callable(value):
+        return str(value)
+    from sudoku_cp.engines.loading import Pickled
+
+    return Pickled.of(value)
+
+
+def call_apart(function: Callable[[], T]) -> T:
+    """Load a plug-in, or ask it about itself, in this thread's process for plug-ins."""
+    try:
+        return _worker().call(function, LOAD_SECONDS)
+    except TimeLimitError:
+        raise TimeLimitError(f"it was ended after loading for {LOAD_SECONDS:g} s") from None
+
+
+class Description(NamedTuple):
+    summary: str
+    version: str
+    options: tuple[Option, ...]
+    settings: Settings
+
+
+def describe(configuration: Configuration) -> Description:
+    ask = partial(_description, configuration)
+    return call_apart(ask) if configuration.is_foreign else ask()
+
+
+def _description(configuration: Configuration) -> Description:
+    engine = load(configuration.name)
+    return Description(engine.summary, engine.version(), engine.options, configuration.settings)
+
+
+def make_ready(configuration: Configuration) -> None:
+    """Import an engine where it will run, so that this is not charged to a puzzle."""
+    if not configuration.is_foreign:
+        load(configuration.name)
+        return
+    _worker()
+    if configuration not in _local.ready:
+        try:
+            call_apart(partial(Configuration.of, configuration.name, configuration.chosen))
+        except (EngineError, InputError, TimeLimitError):
+            return  # the puzzle will meet the same fault, and report it
+        _local.ready.add(configuration)
+
+
+def _worker() -> "Worker":
+    """This thread's. It is replaced if it is gone, or would no longer find the same files."""
+    from sudoku_cp.solving.worker import Worker
+
+    setting = os.getpid(), os.getcwd(), sys.path.copy()
+    if getattr(_local, "setting", None) != setting or not _local.worker.is_alive:
+        _local.setting, _local.worker, _local.ready = setting, Worker(), set()
+    worker: Worker = _local.worker
+    return worker
+
+
+def run_here(configuration: Configuration, puzzle: Puzzle, search: Search) -> bool:
+    with configuration.prepared(puzzle.structure) as engine:
+        return engine.run(puzzle.domains, search)
+
+
+def run_apart(configuration: Configuration, puzzle: Puzzle, search: Search) -> bool:
+    """Like `run_here`. Solutions come back as they are found, so a timeout loses none."""
+    work = partial(_run_for_parent, configuration, puzzle, search.limit, search.stop.seconds_left)
+    return _worker().call(work, stop=search.stop, hear=search.found)
+
+
+def _run_for_parent(
+    configuration: Configuration, puzzle: Puzzle, limit: int, seconds: float
+) -> bool:
+    from sudoku_cp.solving.worker import tell_parent
+
+    return run_here(configuration, puzzle, Search(limit, Stop(seconds), tell_parent, puzzle=puzzle))
