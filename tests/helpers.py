@@ -5,6 +5,8 @@ import json
 import random
 import subprocess
 import sys
+import time
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -41,6 +43,23 @@ def cli(*arguments, stdin="", cwd=None):
     )
     assert "Traceback" not in done.stderr and "internal error" not in done.stderr, done.stderr
     return done
+
+
+def eventually(condition, seconds=15):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def have_ended(process_ids):
+    def has_ended(number):
+        try:
+            return Path(f"/proc/{number}/stat").read_text().rpartition(") ")[2][0] == "Z"
+        except OSError:
+            return True
+
+    return all(eventually(partial(has_ended, number)) for number in process_ids)
 
 
 def records(text):

@@ -2,17 +2,24 @@
 
 import shlex
 import sys
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from sudoku_cp.cli.comparison_report import ComparisonReport
 from sudoku_cp.cli.feed import Bar, Feed
 from sudoku_cp.cli.options import Inputs, Jobs, Scheduler, Writing, engine_option, workforce
-from sudoku_cp.cli.output import HTML, Output, refuse_other_suffixes, say
-from sudoku_cp.cli.report import ERROR, EXIT_CODES, complain
-from sudoku_cp.errors import import_extra
+from sudoku_cp.cli.output import Output, say
+from sudoku_cp.cli.report import ERROR, USAGE, complain
+from sudoku_cp.errors import InputError
 from sudoku_cp.views.records import csv_line, record_line
+
+if TYPE_CHECKING:
+    from sudoku_cp.analysis.compare.api import Row
+
+RECORDS = ("jsonl", "csv")
 
 
 def compare(
@@ -21,7 +28,8 @@ def compare(
     engine: Annotated[
         list[str] | None,
         engine_option(
-            help="A configuration to time; repeatable. By default, every engine that applies."
+            help="A configuration or a plug-in to time; repeatable. By default, every "
+            "built-in engine that applies."
         ),
     ] = None,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 10.0,
@@ -31,7 +39,12 @@ def compare(
     ] = None,
     seed: Annotated[int, Option(metavar="S", help="Which puzzles --sample takes.")] = 0,
     report: Annotated[
-        Path | None, Option(metavar="FILE.html", help="Write a page with plots.")
+        str | None,
+        Option(metavar="PATH", help="Write FILE.html, FILE.pdf, or SVG plots into FOLDER/."),
+    ] = None,
+    records: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Show a saved run, and measure nothing. Repeatable."),
     ] = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
@@ -45,68 +58,89 @@ def compare(
     Example:
       sudoku-cp compare puzzles/hard.txt --engine sat:encoding=ladder --engine cpsat
     """
-    from sudoku_cp.analysis.compare.api import Experiment, Row
-    from sudoku_cp.analysis.compare.bench import Measurement, batch_seconds
+    from sudoku_cp.analysis.compare.api import Experiment
     from sudoku_cp.analysis.compare.summary import provenance
-    from sudoku_cp.views.comparison import comparison_text
 
-    refuse_other_suffixes(report, "--report", HTML)
-    if report:
-        import_extra("matplotlib", "report")
+    if records:
+        if inputs.inputs or engine or sample or writing.form in RECORDS:
+            raise InputError(
+                "--records shows a saved run; it takes no input, --engine, --sample or --format"
+            )
+        return _show_saved(records, timeout, writing, report)
     feeds = {source[:100]: Feed(inputs.only(source)) for source in inputs.sources}
-    output = Output(writing.output, [*inputs.sources, report], feeds.values())
-    page = Output(report, inputs.sources, feeds.values())
+    page = ComparisonReport(report, inputs.sources, list(feeds.values()))
+    output = Output(writing.output, [*inputs.sources, page.path], feeds.values())
     experiment = Experiment.plan(
         {n: f.entries() for n, f in feeds.items()}, engine, timeout, repeat, sample, seed
     )
-    total = sum(map(len, experiment.sets.values()))
-    records = writing.form if writing.form in ("jsonl", "csv") else None
+    form = writing.form if writing.form in RECORDS else None
     rows: list[Row] = []
-    rates: dict[str, float] = {}
     with output, page:
         try:
-            with (
-                Bar(not (records and output.is_terminal)) as bar,
-                workforce(scheduler, jobs) as (executor, jobs),
-            ):
-                output.write(csv_line(Measurement.FIELDS) if records == "csv" else "")
-                for row in experiment.run(jobs, executor):
-                    rows.append(row)
-                    output.write(
-                        "".join(record_line(m.record(), records, m.FIELDS) for m in row if records)
-                    )
-                    for fault in [m for m in row if m.status == "error"] or [
-                        m for m in row[:1] if m.status == "invalid"
-                    ]:
-                        complain(fault)
-                    bar.show(len(rows), len(rows) / total)
-            for name, entries in experiment.sets.items() if "native" in experiment.engines else ():
-                plain = [
-                    e.puzzle
-                    for e in entries
-                    if e.puzzle and e.puzzle.is_plain and e.puzzle.size == 9
-                ]
-                if plain and (seconds := batch_seconds(plain, timeout)):
-                    rates[name] = seconds
+            with workforce(scheduler, jobs) as (executor, jobs):
+                _measure(experiment.run(jobs, executor), experiment.size, rows, output, form)
+            rates = experiment.batch_rates()
         except KeyboardInterrupt:
-            for line in comparison_text(rows, timeout, rates):
-                (say if records or output.path else print)(line)
-            say(f"Interrupted after {len(rows)} of {total} puzzles.")
+            for line in _table(rows, timeout, {}):
+                (say if form or output.path else print)(line)
+            say(f"Interrupted after {len(rows)} of {experiment.size} puzzles.")
             raise
-        for line in comparison_text(rows, timeout, rates):
-            if records:
+        for line in _table(rows, timeout, rates):
+            if form:
                 say(line)
             else:
                 output.write(line + "\n")
         if report:
-            from sudoku_cp.views.comparison_page import comparison_page
+            page.write(rows, timeout, rates, provenance(experiment, _command(), inputs.sources))
+    return _exit_code(rows)
 
-            facts = provenance(experiment, shlex.join(["sudoku-cp", *sys.argv[1:]]), inputs.sources)
-            page.write(comparison_page(rows, timeout, rates, facts))
-    faults = (
-        ERROR if m.agreed is False else EXIT_CODES[m.status]
-        for row in rows
-        for m in row
-        if m.agreed is False or m.status in ("invalid", "error")
-    )
-    return max(faults, default=0)
+
+def _measure(
+    run: "Iterable[Row]", total: int, rows: "list[Row]", output: Output, form: str | None
+) -> None:
+    """Add each row to `rows`, which Ctrl-C leaves whole, and write its records and faults."""
+    from sudoku_cp.analysis.compare.bench import Measurement
+
+    with Bar(not (form and output.is_terminal)) as bar:
+        output.write(csv_line(Measurement.FIELDS) if form == "csv" else "")
+        for row in run:
+            rows.append(row)
+            output.write("".join(record_line(m.record(), form, m.FIELDS) for m in row if form))
+            errors = [measurement for measurement in row if measurement.status == "error"]
+            for fault in row[:1] if row[0].status == "invalid" else errors:
+                complain(fault)
+            bar.show(len(rows), len(rows) / total)
+
+
+def _show_saved(files: Sequence[Path], timeout: float, writing: Writing, report: str | None) -> int:
+    """`timeout` stands in for that of records which state none."""
+    from sudoku_cp.analysis.compare.saved import read_rows, timeout_of
+    from sudoku_cp.analysis.compare.summary import saved_provenance
+
+    names = list(map(str, files))
+    page = ComparisonReport(report, names, [])
+    rows = read_rows(files)
+    timeout = timeout_of(rows, timeout)
+    with Output(writing.output, [*names, page.path]) as output, page:
+        output.write("".join(f"{line}\n" for line in _table(rows, timeout, {})))
+        if report:
+            page.write(rows, timeout, {}, saved_provenance(_command(), names, timeout))
+    return _exit_code(rows)
+
+
+def _table(rows: "Sequence[Row]", timeout: float, rates: Mapping[str, float]) -> list[str]:
+    from sudoku_cp.views.comparison import comparison_text
+
+    return comparison_text(rows, timeout, rates)
+
+
+def _command() -> str:
+    return shlex.join(["sudoku-cp", *sys.argv[1:]])
+
+
+def _exit_code(rows: "Sequence[Row]") -> int:
+    """A timeout or an unsupported puzzle is a finding, not a fault."""
+    measurements = [measurement for row in rows for measurement in row]
+    if any(m.agreed is False or m.status == "error" for m in measurements):
+        return ERROR
+    return USAGE if any(m.status == "invalid" for m in measurements) else 0

@@ -11,7 +11,9 @@ from sudoku_cp.cli.options import Inputs, Solving, Writing, workforce
 from sudoku_cp.cli.output import Output, say
 from sudoku_cp.cli.passed import Copier, verbatim
 from sudoku_cp.cli.report import NO, Report, Views
+from sudoku_cp.cli.single import Single
 from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.solving.request import Request
@@ -25,7 +27,7 @@ def _outcomes(report: Report, request: Request, solving: Solving) -> Iterator[Ou
         yield from solve_stream(report.feed.items(), request, jobs, executor)
 
 
-def solve(inputs: Inputs, solving: Solving, writing: Writing) -> int:
+def solve(inputs: Inputs, solving: Solving, writing: Writing, single: Single) -> int:
     """Solve puzzles, and say whether each solution is the only one.
 
     The line form is SOLUTION STATUS, with - for no solution. Exits 1 if a puzzle has none.
@@ -35,11 +37,17 @@ def solve(inputs: Inputs, solving: Solving, writing: Writing) -> int:
       sudoku-cp solve --engine cpsat puzzles/easy.txt
     """
     request = solving.request()
-    blocks = takes_blocks(request) and not solving.scheduler
-    with Report(
-        inputs, writing, Views(terminal.grid_view, terminal.solve_line), blocks=blocks
-    ) as report:
-        for outcome in _outcomes(report, request, solving):
+    single.check(inputs, writing, request.engine)
+    blocks = takes_blocks(request) and not solving.scheduler and not single.is_wanted
+    views = Views(terminal.grid_view, terminal.solve_line)
+    report = Report(inputs, writing, views, blocks=blocks, also=single.tree)
+    outcomes = _outcomes(report, request, solving)
+    if single.is_wanted:
+        if not report.feed.is_single():
+            raise InputError("--tree and --formula are for one puzzle, not a set")
+        outcomes = ((e, single.solve(e, request, inputs)) for e in report.feed.entries())
+    with report:
+        for outcome in outcomes:
             if isinstance(outcome, tuple):
                 report.add(outcome[1])
             else:

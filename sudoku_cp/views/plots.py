@@ -1,77 +1,129 @@
 """The plots of a comparison, drawn by Matplotlib. Their size does not grow with the set."""
 
 import io
-from collections.abc import Mapping, Sequence
+import textwrap
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from math import inf
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from sudoku_cp.analysis.compare.summary import VIRTUAL_BEST
 from sudoku_cp.views.terminal import duration
 
 CACTUS_POINTS = 400
+MOST_DOTS = 500
+"""From this many, a scatter's dots are one bitmap."""
+SLIDE = (10, 5.625)
+"""In inches, 16:9."""
+MARKERS = "osD^vPX"
+"""So that lines can be told apart without their colours."""
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # engine and file names are plain text
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
     "grid.alpha": 0.25,
+    "lines.markersize": 4,
+    "pdf.fonttype": 42,  # so that the text can be searched and copied
     "svg.hashsalt": "sudoku-cp",
 }
 
 
 def _log_axis(axis: Axis) -> None:
+    low, high = axis.get_view_interval()
+    if high < 100 * low:  # there would be too few powers of ten to read it by
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axis.set_major_formatter(lambda seconds, _: duration(seconds))
     axis.set_minor_formatter(NullFormatter())
 
 
-def _svg(figure: Figure) -> bytes:
-    data = io.BytesIO()
-    figure.savefig(
-        data, format="svg", dpi=110, metadata={"Date": None, "Creator": None, "Type": None}
-    )
+@contextmanager
+def _styled(wide: bool = False) -> Iterator[None]:
+    """With `wide`, for a slide. A letter that the font lacks is drawn as a box, in silence."""
+    large: dict[Any, Any] = {"font.size": 16, "lines.linewidth": 2.5, "lines.markersize": 9}
+    with matplotlib.rc_context(_STYLE | large if wide else _STYLE), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        yield
+
+
+def _label(name: str, width: int) -> str:
+    """A name in a few lines. Matplotlib would hide one that starts with an underscore."""
+    return "\n".join(textwrap.wrap(name, width, max_lines=4)).replace("_", " _", name[:1] == "_")
+
+
+def svg(figure: Figure) -> bytes:
+    data, metadata = io.BytesIO(), {"Date": None, "Creator": None, "Type": None}
+    with _styled():
+        figure.savefig(data, format="svg", dpi=110, metadata=metadata)
     return data.getvalue()
 
 
-def cactus(times: Mapping[str, Sequence[float | None]]) -> bytes:
-    """For each configuration, how many puzzles it decided within each time."""
-    with matplotlib.rc_context(_STYLE):
-        figure = Figure(figsize=(4.8, 3.6 + 0.2 * len(times)), layout="constrained")
+def pdf(figures: Iterable[Figure]) -> bytes:
+    """A page for each figure."""
+    data = io.BytesIO()
+    with _styled(), PdfPages(data, metadata={"CreationDate": None}) as pages:
+        for figure in figures:
+            pages.savefig(figure, dpi=200)
+    return data.getvalue()
+
+
+def cactus(times: Mapping[str, Sequence[float | None]], title: str | None = None) -> Figure:
+    """For each configuration, how many puzzles it decided within each time.
+
+    With a title, it stands alone on a slide.
+    """
+    with _styled(wide=bool(title)):
+        size = SLIDE if title else (4.8, 3.6 + 0.2 * len(times))
+        figure = Figure(figsize=size, layout="constrained")
         axes = figure.subplots()
         for number, (engine, seconds) in enumerate(times.items()):
             decided = np.sort([time for time in seconds if time and time != inf])
             shown = np.unique(
                 np.linspace(0, len(decided) - 1, min(len(decided), CACTUS_POINTS)).astype(int)
             )
-            dashes = ("-", "--", ":")[number // 10 % 3]
-            axes.plot(
-                shown + 1,
-                decided[shown],
-                dashes,
-                label=engine,
-                marker="." if len(decided) < 50 else "",
-            )
+            line: dict[str, Any] = {
+                "linestyle": ("-", "--", "-.")[number // 10 % 3],
+                "marker": MARKERS[number % len(MARKERS)],
+                "markevery": max(1, len(shown) // 10),
+            }
+            if engine == VIRTUAL_BEST:
+                line = {"linestyle": ":", "color": "black", "marker": "." * (len(shown) == 1)}
+            name = engine if len(decided) else f"{engine} (none)"
+            axes.plot(shown + 1, decided[shown], label=_label(name, 32 if title else 60), **line)
         axes.set(yscale="log", xlabel="puzzles decided", ylabel="time for each")
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
         _log_axis(axes.yaxis)
-        figure.legend(loc="outside lower center", frameon=False, fontsize="small")
-        return _svg(figure)
+        if title:
+            axes.set_title(_label(title, 48), size="medium")
+        crowding = "small" if len(times) <= 10 or not title else "xx-small"
+        place: Any = "outside right center" if title else "outside lower center"
+        figure.legend(loc=place, frameon=False, fontsize=crowding)
+        return figure
 
 
-def scatter(names: tuple[str, str], points: Sequence[tuple[float, float]], timeout: float) -> bytes:
+def scatter(
+    names: tuple[str, str], points: Sequence[tuple[float, float]], timeout: float, wide: bool
+) -> Figure:
     """A dot for each puzzle. One that was not decided stands at the time limit, in red."""
     pairs = np.array(points)
     late = (pairs == inf).any(axis=1)
     pairs = np.where(pairs == inf, timeout, np.maximum(pairs, 1e-7))
     dots: dict[str, Any] = (
-        {"markersize": 9, "alpha": 0.7} if len(pairs) < 500 else {"markersize": 4, "alpha": 0.4}
+        {"markersize": 9, "alpha": 0.7}
+        if len(pairs) < MOST_DOTS
+        else {"markersize": 4, "alpha": 0.4}
     )
     span = pairs.min() / 2, pairs.max() * 2
-    with matplotlib.rc_context(_STYLE):
-        figure = Figure(figsize=(4.2, 4), layout="constrained")
+    with _styled(wide):
+        figure = Figure(figsize=SLIDE if wide else (4.2, 4), layout="constrained")
         axes = figure.subplots()
         axes.plot(span, span, color="grey", linewidth=0.8)
         for part, colour in ((pairs[~late], "tab:blue"), (pairs[late], "tab:red")):
@@ -81,9 +133,10 @@ def scatter(names: tuple[str, str], points: Sequence[tuple[float, float]], timeo
                 color=colour,
                 **dots,
                 markeredgewidth=0,
-                rasterized=True,
+                rasterized=len(pairs) >= MOST_DOTS,
             )
-        axes.set(xscale="log", yscale="log", xlim=span, ylim=span, xlabel=names[0], ylabel=names[1])
+        axes.set(xscale="log", yscale="log", xlim=span, ylim=span)
+        axes.set(xlabel=_label(names[0], 40), ylabel=_label(names[1], 40), box_aspect=1)
         _log_axis(axes.xaxis)
         _log_axis(axes.yaxis)
-        return _svg(figure)
+        return figure

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any
 
-from sudoku_cp.analysis.compare.bench import Bench, Measurement
+from sudoku_cp.analysis.compare.bench import Bench, Measurement, batch_seconds
 from sudoku_cp.engines.registry import AUTO, Configuration, panel
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.solving.api import PuzzleLike, entries_of, read
+from sudoku_cp.solving.auto import NATIVE
 from sudoku_cp.solving.crosscheck import disagreement
 from sudoku_cp.solving.isolation import EngineLike, configured
 from sudoku_cp.solving.request import check_positive, check_timeout
@@ -56,6 +57,20 @@ class Experiment:
         chosen = {name: _sample(entries, sample, seed) for name, entries in sets.items()}
         named = named or _labelled(_applicable(chosen.values()) or [AUTO])
         return Experiment(chosen, named, timeout, repeat)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.sets.values()))
+
+    def batch_rates(self) -> dict[str, float]:
+        """If `native` takes part: for each set, its time a puzzle when given them all at once."""
+        rates = {}
+        for name, entries in self.sets.items() if NATIVE in self.engines.values() else ():
+            puzzles = [entry.puzzle for entry in entries if entry.puzzle]
+            plain = [puzzle for puzzle in puzzles if puzzle.is_plain and puzzle.size == 9]
+            if plain and (seconds := batch_seconds(plain, self.timeout)):
+                rates[name] = seconds
+        return rates
 
     def run(self, jobs: int = 1, executor: "Executor | None" = None) -> Iterator[Row]:
         size = CHUNK if self.repeat > 1 or executor else 1

@@ -16,6 +16,7 @@ from sudoku_cp.analysis.compare.bench import Measurement
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.api import as_entry
+from sudoku_cp.solving.request import check_timeout
 from sudoku_cp.solving.result import DECIDED, Status
 
 TEXTS = ("file", "name", "puzzle", "status", "solution", "reason", "engine", "set")
@@ -37,6 +38,15 @@ def read_rows(paths: Sequence[str | os.PathLike[str]]) -> list[Row]:
             rows.setdefault((puzzle, seen[puzzle, record["engine"]]), []).append(record)
     engines = list(dict.fromkeys(record["engine"] for row in rows.values() for record in row))
     return [_row(records, engines) for records in rows.values()]
+
+
+def timeout_of(rows: Sequence[Row], otherwise: float) -> float:
+    """The time limit of the runs. Under different limits, their timeouts would not compare."""
+    check_timeout(otherwise)
+    limits = sorted({m.timeout for row in rows for m in row if m.timeout})
+    if len(limits) > 1:
+        raise InputError(f"the runs had different time limits, {limits[0]:g} s and {limits[1]:g} s")
+    return limits[0] if limits else otherwise
 
 
 def _records(path: str) -> Iterator[Record]:

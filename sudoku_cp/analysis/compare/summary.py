@@ -134,6 +134,15 @@ def provenance(experiment: Experiment, command: str, files: Iterable[str]) -> li
     return facts
 
 
+def saved_provenance(command: str, files: Iterable[str], timeout: float) -> list[tuple[str, str]]:
+    """Records do not say where they were measured, so this machine is not named."""
+    facts = [("Command", command), ("Time limit", f"{timeout:g} s a puzzle")]
+    for name in files:
+        digest = f"; SHA-256 {_digest(name)}" if os.path.isfile(name) else ""
+        facts.append((name, f"the records of an earlier run{digest}"))
+    return facts
+
+
 def _engine_facts(configuration: Configuration) -> str:
     """Its version and settings, and the digest of each file that it names."""
     try:

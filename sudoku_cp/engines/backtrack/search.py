@@ -35,7 +35,9 @@ class Backtrack(Engine):
         masks = self.structure.with_hidden(domains)
         root = Node(masks, [False] * len(masks))
         givens = [(cell, highest(mask)) for cell, mask in enumerate(masks) if mask.bit_count() == 1]
-        if not all(masks) or not self.inference.play(root, givens, search.stop, is_root=True):
+        is_sound = all(masks) and self.inference.play(root, givens, search.stop, is_root=True)
+        self.visited(None, None, root, is_sound)
+        if not is_sound:
             return True
         visible, hidden = range(len(domains)), range(len(domains), len(masks))
         for node in self.completions(root, visible, search):
@@ -60,8 +62,13 @@ class Backtrack(Engine):
             search.statistics["nodes"] += 1
             parent, move = stack.pop()
             node = parent.copy()
-            if not self.inference.play(node, [move], search.stop):
+            is_sound = self.inference.play(node, [move], search.stop)
+            self.visited(parent, move, node, is_sound)
+            if not is_sound:
                 node, failed = None, move[0]
+
+    def visited(self, parent: Node | None, move: Move | None, node: Node, is_sound: bool) -> None:
+        """Is told of each node of the search, for a subclass that records them."""
 
     def choices(self, node: Node, cells: range, failed: int | None) -> list[Move] | None:
         """Moves of which every solution makes exactly one; None if the cells are all written.

@@ -45,6 +45,13 @@ class Dimacs(Engine):
         self._group = ProcessGroup(scratch=str(self._file.parent))
 
     def run(self, domains: Domains, search: Search) -> bool:
+        try:
+            return self._enumerate(domains, search)
+        except BaseException:
+            self._group.end()  # an engine that fails is not used again
+            raise
+
+    def _enumerate(self, domains: Domains, search: Search) -> bool:
         formula = whole_formula(self.structure, domains, self.settings, search.stop)
         clauses, body = formula.clauses, clause_lines(formula.clauses)
         search.statistics.update(variables=formula.top, constraints=len(clauses))
@@ -61,7 +68,6 @@ class Dimacs(Engine):
                 clauses.append(formula.forbidding(solution))
                 body += clause_lines(clauses[-1:])
         except InputError as error:
-            self._group.end()
             raise EngineError(str(error)) from None
 
     def _ask(self, top: int, search: Search) -> Answer:

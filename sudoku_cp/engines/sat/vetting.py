@@ -24,13 +24,13 @@ def vetted(reference: str) -> Encoding:
     if not takes_two_arguments(encoding):
         raise InputError(f"encoding {reference} is not a function (literals, fresh)")
     try:
-        return _vetted(cast("Encoding", encoding))
+        return check_encoding(cast("Encoding", encoding))
     except (EngineError, TypeError) as error:
         raise InputError(f"encoding {reference}: {error}") from None
 
 
 @lru_cache(maxsize=32)
-def _vetted(encoding: Encoding) -> Encoding:
+def check_encoding(encoding: Encoding) -> "_Vetted":
     made = _Vetted(encoding)
     for size in range(2, MOST_EXHAUSTED + 1):
         made.template(size)

@@ -1,0 +1,23 @@
+"""A solver for classic puzzles of any size: try each digit in the cell that has the fewest."""
+
+
+def solve(puzzle, limit):
+    geometry = puzzle.geometry
+    houses = [geometry.indexes(h) for h in (*geometry.rows, *geometry.columns, *geometry.boxes)]
+    grid = list(puzzle.givens)
+    peers = [{p for house in houses if at in house for p in house} for at in range(len(grid))]
+
+    def search():
+        blanks = [at for at, digit in enumerate(grid) if digit == 0]
+        if not blanks:
+            if not puzzle.faults(grid):
+                yield grid
+            return
+        left = {at: set(geometry.digits) - {grid[peer] for peer in peers[at]} for at in blanks}
+        cell = min(blanks, key=lambda at: len(left[at]))
+        for digit in left[cell]:
+            grid[cell] = digit
+            yield from search()
+        grid[cell] = 0
+
+    yield from search()

@@ -1,0 +1,111 @@
+"""What `solve` does for one puzzle only: draw its search, or read another solver's answer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, TextIO
+
+from typer import Option
+
+from sudoku_cp.cli.options import Inputs, Writing
+from sudoku_cp.cli.output import HTML, Output, refuse_other_suffixes, refuse_overwriting
+from sudoku_cp.engines.registry import AUTO, Configuration
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.auto import BACKTRACK
+from sudoku_cp.solving.request import Request
+from sudoku_cp.solving.result import Result
+
+
+@dataclass(frozen=True)
+class Single:
+    tree: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write backtrack's search as a page.")
+    ] = None
+    tree_nodes: Annotated[
+        int, Option(min=1, max=5000, metavar="N", help="Cut that page at this many nodes.")
+    ] = 200
+    formula: Annotated[
+        Path | None,
+        Option(metavar="FILE.cnf", help="The puzzle's exported formula, to decode an answer by."),
+    ] = None
+    answer: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A SAT solver's output for it; by default, standard input."),
+    ] = None
+
+    @property
+    def is_wanted(self) -> bool:
+        return bool(self.tree or self.formula or self.answer)
+
+    def check(self, inputs: Inputs, writing: Writing, engine: Configuration) -> None:
+        """Refuse options that do not go together, before any input is read."""
+        if self.answer and not self.formula:
+            raise InputError("--answer needs --formula, the file that the solver was given")
+        if self.formula and (self.answer or "-") == "-" and "-" in inputs.sources:
+            raise InputError("with --formula, name the puzzle; standard input is for the answer")
+        if self.tree and engine.name not in (AUTO, BACKTRACK.name):
+            raise InputError(f"--tree draws the search of backtrack, not of {engine.name}")
+        refuse_other_suffixes(self.tree, "--tree", HTML)
+        for path in filter(None, (self.tree, writing.output)):
+            refuse_overwriting(path, [self.formula, self.answer])
+
+    def solve(self, entry: Entry, request: Request, inputs: Inputs) -> Result:
+        if entry.puzzle is None:
+            return request(entry, Stop())
+        grid = self._decoded(entry.puzzle, self.formula) if self.formula else None
+        if self.tree:
+            request = replace(request, engine=BACKTRACK) if request.engine.name == AUTO else request
+            self._write_tree(entry.puzzle, request, inputs)
+        result = request(entry, Stop())
+        return _with_answer(result, grid) if self.formula else result
+
+    def _write_tree(self, puzzle: Puzzle, request: Request, inputs: Inputs) -> None:
+        from sudoku_cp.analysis.tree import search_tree
+        from sudoku_cp.views.tree_page import tree_page
+
+        with Output(self.tree, inputs.sources) as page:
+            settings, stop = request.engine.settings, Stop(request.timeout)
+            page.write(tree_page(search_tree(puzzle, settings, self.tree_nodes, stop)))
+
+    def _decoded(self, puzzle: Puzzle, path: Path) -> Grid | None:
+        from sudoku_cp.analysis.export.answers import decoded
+        from sudoku_cp.engines.dimacs.text import Exported
+
+        with _reading(str(path)) as lines:
+            formula = Exported.read(lines)
+        with _reading(self.answer or "-") as lines:
+            return decoded(puzzle, formula, lines)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[TextIO]:
+    """The lines of a file or of standard input. A fault in them is told with the name."""
+    is_piped = name == "-"
+    with open(0 if is_piped else name, errors="replace", closefd=not is_piped) as file:
+        try:
+            yield file
+        except InputError as error:
+            raise InputError(f"{'standard input' if is_piped else name}: {error}") from None
+
+
+def _with_answer(result: Result, grid: Grid | None) -> Result:
+    """The other solver's grid is the solution shown. Whether it is the only one, ours has said."""
+    if grid is None and result.solution:
+        reason = f"the answer says UNSATISFIABLE, but {result.solution} is a solution"
+    elif grid and result.status == "unsolvable":
+        reason = f"{result.engine} says unsolvable, but the answer {grid} is a solution"
+    elif grid and result.status == "unique" and grid != result.solution:
+        reason = f"{result.engine} says unique, but the answer {grid} is another solution"
+    else:
+        others = [other for other in (result.solution, result.other_solution) if other != grid]
+        other = next(filter(None, others), None)
+        status = "multiple" if other else result.status
+        note = "decoded from the answer" if grid else "the answer says UNSATISFIABLE"
+        reason = "; ".join(filter(None, (note, result.reason)))
+        return replace(result, status=status, solution=grid, other_solution=other, reason=reason)
+    return replace(result, status="error", solution=None, other_solution=None, reason=reason)

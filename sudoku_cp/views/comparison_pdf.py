@@ -1,0 +1,52 @@
+"""A comparison as a PDF: the table, a page for each plot, and what is needed to repeat it."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from matplotlib.figure import Figure
+
+from sudoku_cp.analysis.compare.api import Row
+from sudoku_cp.views import plots
+from sudoku_cp.views.comparison import LEGEND, remarks, table_rows
+from sudoku_cp.views.comparison_figures import cacti, scatters
+from sudoku_cp.views.terminal import safe, table
+
+LINES_A_PAGE, NARROWEST = 32, 110
+LETTER_WIDTH = 0.61
+"""Of the monospaced font, as a share of its size."""
+
+
+def comparison_pdf(
+    rows: Sequence[Row],
+    timeout: float,
+    batch_rates: Mapping[str, float],
+    facts: Sequence[tuple[str, str]],
+) -> bytes:
+    lines = table(table_rows(rows, timeout), left=2)
+    width = max(NARROWEST, *map(len, lines))
+    lines += ["", *_wrapped([LEGEND, "", *remarks(rows, batch_rates)], width)]
+    drawn = (*cacti(rows, wide=True), *scatters(rows, timeout, wide=True))
+    repeating = _wrapped((f"{name}: {value}" for name, value in facts), NARROWEST)
+    return plots.pdf(
+        [
+            *_pages("Engines compared", lines, width),
+            *(plot.figure for plot in drawn),
+            *_pages("To repeat this run", repeating, NARROWEST),
+        ]
+    )
+
+
+def _wrapped(paragraphs: Iterable[str], width: int) -> list[str]:
+    wrapped = (textwrap.wrap(safe(text), width, subsequent_indent="  ") for text in paragraphs)
+    return [line for lines in wrapped for line in lines or [""]]
+
+
+def _pages(title: str, lines: Sequence[str], width: int) -> Iterator[Figure]:
+    """Lines of text, in type that lets `width` letters fit."""
+    size = 0.92 * 72 * plots.SLIDE[0] / (LETTER_WIDTH * width)
+    for start in range(0, len(lines), LINES_A_PAGE):
+        figure = Figure(figsize=plots.SLIDE)
+        figure.text(0.04, 0.92, title, size=16, weight="bold")
+        text = "\n".join(lines[start : start + LINES_A_PAGE])
+        figure.text(0.04, 0.88, text, size=size, family="monospace", va="top", parse_math=False)
+        yield figure
