@@ -206,6 +206,7 @@ def test_every_rule_is_exported_or_refused_by_name(rule):
         ".Shape~6x6~1-9.RegionSize~9.Var~S~~2x3.ConnectedValues~VS~1_2~4.~VS1_1",
         ".Shape~4x4~0-4.Doppelganger.Thermo~DGR1~DGB2",
         ".Shape~2x3~~Raw.Var~A~~1.Sum~4_=_2_-1~R1C1~VA",
+        ".Shape~9x9~0-8.Sandwich~17~R5",
         ".Shape~12x12.LittleKiller~20~RaC1.Sandwich~5~R11",
     ],
 )

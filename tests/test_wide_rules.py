@@ -10,9 +10,9 @@ from sudoku_cp import Grid, InputError, Puzzle, rules
 from sudoku_cp.primitives import Table
 
 ROW = "r1c1 r1c2 r1c3 r1c4"
-LATE_ONE = "0-1>0 1>1; " + "; ".join(f"0-1>{state + 1}" for state in range(1, 6)) + "; 0-1>0 1>1"
-"""It may begin a run of six at any 1, so it can be in very many sets of states."""
-GUESSING = rules.StateMachine([[f"r1c{c}" for c in (*range(1, 8), *range(1, 8))]], LATE_ONE, [6])
+LATE_ONE = "0-1>0 1>1; " + "; ".join(f"0-1>{state + 1}" for state in range(1, 8)) + "; 0-1>0 1>1"
+"""It may begin a run of eight at any 1, so it can be in very many sets of states."""
+GUESSING = rules.StateMachine([[f"r1c{c}" for c in range(1, 8)] * 5], LATE_ONE, [8])
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from sudoku_cp.model.machines.moves import BREAK, Moves, Symbol
 from sudoku_cp.model.primitives import Automaton, Primitive, Table
 from sudoku_cp.model.primitives.tables import MAX_COMBINATIONS, TOO_MANY_EDGES, Edge, minimal
 
-MOST_GROWTH = 3
-"""How many times more edges it may take to follow all of a machine's choices at once."""
+MOST_GROWTH, FREE_EDGES = 3, 20_000
+"""Following every choice at once may take so many times a machine's edges, and so many more."""
 
 States: TypeAlias = frozenset[int]
 
@@ -57,7 +57,10 @@ class Unrolled:
     @cached_property
     def _automaton(self) -> Automaton | None:
         """Each of its states is a set of those that the machine may be in."""
-        allowance = MOST_GROWTH * sum(map(len, self._layers))
+        has_choices = any(len({edge[:2] for edge in layer}) < len(layer) for layer in self._layers)
+        if len(self._start) <= 1 and not has_choices:
+            return minimal([], self._layers, {to for _, _, to in self._layers[-1]})
+        allowance = MOST_GROWTH * sum(map(len, self._layers)) + FREE_EDGES
         sets, layers = {self._start}, []
         for layer in self._layers:
             exits = defaultdict(list)

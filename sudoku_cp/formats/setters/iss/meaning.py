@@ -1,12 +1,15 @@
 """What rules come to, in a form that does not depend on how they were put."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from dataclasses import replace
 
 from sudoku_cp.model.geometry import Geometry, Hidden, Variable
+from sudoku_cp.model.machines.moves import BREAK
 from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Linear, Primitive, Table
 from sudoku_cp.model.rules.base import Combination, Rule, words_of
 from sudoku_cp.model.rules.counts import CountDistinct, SameValues
 from sudoku_cp.model.rules.general import Repeat
+from sudoku_cp.model.rules.machine import StateMachine
 from sudoku_cp.model.rules.regions import ChaosArrow, ChaosConstruction, ChaosCount
 from sudoku_cp.model.tidy import Tidier
 
@@ -68,6 +71,9 @@ def needs_numbering(rule: Rule, labels: Collection[str], geometry: Geometry) -> 
             return _is_mixed(words_of(rule), labels)
         case CountDistinct(cell, cells):
             return cell in labels or _is_mixed(cells, labels)
+        case StateMachine(lines):  # lines that have labels in the same places are alike
+            unlike = {tuple((w == BREAK, w in labels) for w in line): line for line in lines}
+            rule = replace(rule, lines=list(unlike.values()))
     return any(_tells_apart(part, labels, geometry) for part in lowered([rule], geometry))
 
 

@@ -64,13 +64,15 @@ class _Writer:
         self._context = [*self._heading, *(item for r in bringing for item in self._spell(r)[:1])]
         """The items that others are read in the light of."""
         self._frame = Frame(_parsed(self._context), self._renamed)
+        self._brought: set[Rule] = set()
+        """The puzzle's rules that came with the item of another."""
         self._their_geometry = replace(self._frame.geometry, variables=self._geometry.variables)
 
     def text(self) -> str:
         body = _Written([], [])
         waiting = [rule for rule in self._puzzle.rules if isinstance(rule, pairs.Negative)]
         for rule in self._stated():
-            if rule not in waiting:
+            if rule not in waiting and rule not in self._brought:
                 self._add(rule, body)
         for name, kinds in _STRICT.items():
             negative = [rule for rule in waiting if isinstance(rule, kinds)]
@@ -158,6 +160,10 @@ class _Writer:
         for words in [] if trips_iss(rule, is_option) else self._spell(rule):
             with suppress(InputError):
                 read = self._read([_OPEN, words, _END] if is_option else [words])
+                has_more = len(read) > 1 and read[0] == rule
+                if has_more and not is_option and set(read) <= set(self._puzzle.rules):
+                    self._brought.update(read)
+                    return _Written([words], read)
                 if meaning(read, self._their_geometry) == meaning([rule], self._geometry):
                     return _Written([words], read)
         return None
