@@ -1,7 +1,8 @@
 """Our cpsat and sat engines beside the textbook use of the same libraries.
 
 The textbook builds the model anew for each puzzle, takes a fresh default solver, solves,
-forbids that grid and solves again. Imports are excluded on both sides.
+forbids that grid and solves again. Its clauses go straight to the solver, group by group, which
+is the fastest plain way to load them. Imports are excluded on both sides.
 """
 
 from functools import partial
@@ -17,6 +18,9 @@ import sudoku_cp
 SQUARE = np.arange(81).reshape(9, 9)
 BOXES = SQUARE.reshape(3, 3, 3, 3).transpose(0, 2, 1, 3).reshape(9, 9)
 HOUSES = np.concatenate([SQUARE, SQUARE.T, BOXES]).tolist()
+GROUPS = [[9 * cell + digit for digit in range(1, 10)] for cell in range(81)]
+GROUPS += [[9 * cell + digit for cell in house] for house in HOUSES for digit in range(1, 10)]
+"""The literals of which exactly one is true: a cell's digits, and a digit's places in a house."""
 
 
 def textbook_cpsat(givens: list[int]) -> None:
@@ -31,11 +35,15 @@ def textbook_cpsat(givens: list[int]) -> None:
 
 
 def textbook_sat(givens: list[int]) -> None:
-    groups = [[9 * cell + digit for digit in range(1, 10)] for cell in range(81)]
-    groups += [[9 * cell + digit for cell in house] for house in HOUSES for digit in range(1, 10)]
-    clauses = groups + [[-a, -b] for group in groups for a, b in combinations(group, 2)]
-    clauses += [[9 * cell + given] for cell, given in enumerate(givens) if given]
-    with Solver(name="cadical195", bootstrap_with=clauses) as solver:
+    with Solver(name="cadical195") as solver:
+        add = solver.add_clause
+        for group in GROUPS:
+            add(group)
+            for one, other in combinations(group, 2):
+                add([-one, -other])
+        for cell, given in enumerate(givens):
+            if given:
+                add([9 * cell + given])
         assert solver.solve()
         solver.add_clause([-literal for literal in solver.get_model() if literal > 0])
         assert not solver.solve()

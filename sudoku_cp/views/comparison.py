@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import inf
+from typing import TypeAlias
 
 from sudoku_cp.analysis.compare.api import Row
-from sudoku_cp.analysis.compare.summary import WORK, summarise
+from sudoku_cp.analysis.compare.summary import WORK, Summary, summarise
 from sudoku_cp.formats.entry import place
 from sudoku_cp.solving.result import DECIDED
 from sudoku_cp.views.terminal import duration, safe, table
+
+Table: TypeAlias = list[Sequence[str]]
+"""The headings, then the lines."""
 
 HEADINGS = (
     "set",
@@ -29,21 +33,35 @@ LEGEND = (
 )
 
 
-def table_rows(rows: Sequence[Row], timeout: float) -> list[Sequence[str]]:
+def tables(rows: Sequence[Row], timeout: float) -> list[Table]:
+    """The times and, if any engine reports it, the work."""
+    summaries = summarise(rows, timeout)
+    times, work = _time_table(summaries, timeout), _work_table(summaries)
+    return [times, work] if work[1:] else [times]
+
+
+def _work_table(summaries: Sequence[Summary]) -> Table:
+    lines: Table = [(*HEADINGS[:2], *WORK)]
+    for s in summaries:
+        if any(amount is not None for amount in s.work):
+            amounts = ("-" if amount is None else f"{amount:,.0f}" for amount in s.work)
+            lines.append((safe(s.set), safe(s.engine), *amounts))
+    return lines
+
+
+def _time_table(summaries: Sequence[Summary], timeout: float) -> Table:
     def time(seconds: float | None) -> str:
         return (
             "-" if seconds is None else f">{timeout:g} s" if seconds == inf else duration(seconds)
         )
 
-    summaries = summarise(rows, timeout)
     extra = [name for name in ("failed", "unsupported") if any(getattr(s, name) for s in summaries)]
-    lines: list[Sequence[str]] = [(*HEADINGS[:4], *extra, *HEADINGS[4:], *WORK)]
+    lines: Table = [(*HEADINGS[:4], *extra, *HEADINGS[4:])]
     for s in summaries:
         counts = (s.decided, s.timed_out, *(getattr(s, name) for name in extra))
         times = map(time, (s.median, s.p95, s.maximum, s.par2))
         relative = "-" if s.relative is None else f"{s.relative:,.{1 if s.relative >= 1 else 2}f}x"
-        work = ("-" if amount is None else f"{amount:,.0f}" for amount in s.work)
-        lines.append((safe(s.set), safe(s.engine), *map(str, counts), *times, relative, *work))
+        lines.append((safe(s.set), safe(s.engine), *map(str, counts), *times, relative))
     return lines
 
 
@@ -89,7 +107,11 @@ def _agreement(rows: Sequence[Row]) -> str:
     return "; ".join(clauses) + "."
 
 
+def table_lines(rows: Sequence[Row], timeout: float) -> list[str]:
+    return [line for cells in tables(rows, timeout) for line in (*table(cells, left=2), "")]
+
+
 def comparison_text(
     rows: Sequence[Row], timeout: float, batch_rates: Mapping[str, float]
 ) -> list[str]:
-    return [*table(table_rows(rows, timeout), left=2), "", *map(safe, remarks(rows, batch_rates))]
+    return [*table_lines(rows, timeout), *map(safe, remarks(rows, batch_rates))]

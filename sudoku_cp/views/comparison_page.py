@@ -8,7 +8,7 @@ from math import inf
 from sudoku_cp.analysis.compare.api import Row
 from sudoku_cp.analysis.compare.summary import time_of
 from sudoku_cp.views import plots
-from sudoku_cp.views.comparison import LEGEND, remarks, table_rows
+from sudoku_cp.views.comparison import LEGEND, remarks, tables
 from sudoku_cp.views.comparison_figures import Plot, cacti, scatters
 from sudoku_cp.views.pages import figure, page, text
 from sudoku_cp.views.svg import draw
@@ -23,13 +23,10 @@ def comparison_page(
     batch_rates: Mapping[str, float],
     facts: Sequence[tuple[str, str]],
 ) -> str:
-    head, *lines = table_rows(rows, timeout)
-    body = [
-        '<div class="scroll"><table>',
-        _row(head, "th"),
-        *(_row(line, "td") for line in lines),
-        "</table></div>",
-    ]
+    body = []
+    for head, *lines in tables(rows, timeout):
+        body += ['<div class="scroll"><table>', _row(head, "th")]
+        body += [*(_row(line, "td") for line in lines), "</table></div>"]
     body.append(f"<p>{LEGEND}</p>")
     body += [
         "<ul>",

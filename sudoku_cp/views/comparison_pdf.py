@@ -7,11 +7,11 @@ from matplotlib.figure import Figure
 
 from sudoku_cp.analysis.compare.api import Row
 from sudoku_cp.views import plots
-from sudoku_cp.views.comparison import LEGEND, remarks, table_rows
+from sudoku_cp.views.comparison import LEGEND, remarks, table_lines
 from sudoku_cp.views.comparison_figures import cacti, scatters
-from sudoku_cp.views.terminal import safe, table
+from sudoku_cp.views.terminal import safe
 
-LINES_A_PAGE, NARROWEST = 32, 110
+LINES_A_PAGE, NARROWEST = 30, 110
 LETTER_WIDTH = 0.61
 """Of the monospaced font, as a share of its size."""
 
@@ -22,9 +22,9 @@ def comparison_pdf(
     batch_rates: Mapping[str, float],
     facts: Sequence[tuple[str, str]],
 ) -> bytes:
-    lines = table(table_rows(rows, timeout), left=2)
+    lines = table_lines(rows, timeout)
     width = max(NARROWEST, *map(len, lines))
-    lines += ["", *_wrapped([LEGEND, "", *remarks(rows, batch_rates)], width)]
+    lines += _wrapped([LEGEND, "", *remarks(rows, batch_rates)], width)
     drawn = (*cacti(rows, wide=True), *scatters(rows, timeout, wide=True))
     repeating = _wrapped((f"{name}: {value}" for name, value in facts), NARROWEST)
     return plots.pdf(

@@ -1,7 +1,7 @@
 """The plots of a comparison, drawn by Matplotlib. Their size does not grow with the set."""
 
 import io
-import textwrap
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -35,11 +35,18 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,  # so that the text can be searched and copied
     "svg.hashsalt": "sudoku-cp",
 }
+_LARGE: dict[Any, Any] = {
+    "font.size": 16,
+    "lines.linewidth": 2.5,
+    "lines.markersize": 9,
+    "figure.constrained_layout.h_pad": 0.15,
+    "figure.constrained_layout.w_pad": 0.15,
+}
 
 
 def _log_axis(axis: Axis) -> None:
     low, high = axis.get_view_interval()
-    if high < 100 * low:  # there would be too few powers of ten to read it by
+    if high < 40 * low:  # there would be too few powers of ten to read it by
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axis.set_major_formatter(lambda seconds, _: duration(seconds))
     axis.set_minor_formatter(NullFormatter())
@@ -48,15 +55,19 @@ def _log_axis(axis: Axis) -> None:
 @contextmanager
 def _styled(wide: bool = False) -> Iterator[None]:
     """With `wide`, for a slide. A letter that the font lacks is drawn as a box, in silence."""
-    large: dict[Any, Any] = {"font.size": 16, "lines.linewidth": 2.5, "lines.markersize": 9}
-    with matplotlib.rc_context(_STYLE | large if wide else _STYLE), warnings.catch_warnings():
+    with matplotlib.rc_context(_STYLE | _LARGE if wide else _STYLE), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
         yield
 
 
 def _label(name: str, width: int) -> str:
-    """A name in a few lines. Matplotlib would hide one that starts with an underscore."""
-    return "\n".join(textwrap.wrap(name, width, max_lines=4)).replace("_", " _", name[:1] == "_")
+    """A name in a few lines, broken after its separators."""
+    lines = [" " * name.startswith("_")]  # Matplotlib would leave that one out of the legend
+    for part in re.findall(rf".{{1,{width}}}?(?:[:,=/ ]|$)|.{{{width}}}", name):
+        if len(lines[-1] + part) > width:
+            lines.append("")
+        lines[-1] += part
+    return "\n".join(lines if len(lines) <= 4 else [*lines[:2], "…", lines[-1]])
 
 
 def svg(figure: Figure) -> bytes:
@@ -117,7 +128,7 @@ def scatter(
     late = (pairs == inf).any(axis=1)
     pairs = np.where(pairs == inf, timeout, np.maximum(pairs, 1e-7))
     dots: dict[str, Any] = (
-        {"markersize": 9, "alpha": 0.7}
+        {"markersize": 15 if wide else 9, "alpha": 0.7}
         if len(pairs) < MOST_DOTS
         else {"markersize": 4, "alpha": 0.4}
     )
@@ -137,6 +148,10 @@ def scatter(
             )
         axes.set(xscale="log", yscale="log", xlim=span, ylim=span)
         axes.set(xlabel=_label(names[0], 40), ylabel=_label(names[1], 40), box_aspect=1)
+        if wide:
+            axes.set_title(
+                "A dot a puzzle" + "; red was not decided" * bool(late.any()), size="medium"
+            )
         _log_axis(axes.xaxis)
         _log_axis(axes.yaxis)
         return figure

@@ -74,7 +74,7 @@ def summarise(rows: Sequence[Row], timeout: float) -> list[Summary]:
             (line.par2 for line in lines if line.par2 and not line.unsupported), default=None
         )
         if len(lines) > 1:
-            lines.append(_summary(name, virtual_best(part), timeout)._replace(work=(None,) * 4))
+            lines.append(_summary(name, virtual_best(part), timeout)._replace(work=()))
         found += [
             s._replace(relative=s.par2 / best) if best and s.par2 and not s.unsupported else s
             for s in lines
