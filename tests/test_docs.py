@@ -28,6 +28,7 @@ def blocks(page, language):
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
     shutil.copytree(PUZZLES, tmp_path / "puzzles")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
 
 
@@ -52,6 +53,14 @@ def test_examples(page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
     assert all((page.parent / target).exists() for target in targets)
+
+
+def test_the_laboratory_quotes_its_files():
+    page = ROOT / "docs" / "laboratory.md"
+    examples = "".join(path.read_text() for path in (ROOT / "examples").glob("*.py"))
+    assert [block in examples for block in blocks(page, "python")] == [True, True]
+    refused = cli("solve", "." * 16, "-e", "sat:encoding=examples/encoding.py:neighbours")
+    assert refused.stderr.endswith(blocks(page, "text")[0])
 
 
 def test_help_examples():

@@ -129,6 +129,8 @@ def _flatten(value: GridLike, geometry: Geometry | None = None) -> Sequence[Any]
     items = _items(value.split() if isinstance(value, str) else value)
     if len(items) == 1 and isinstance(value, str):
         return list(items[0])
+    if set(map(type, items)) == {int}:
+        return items
     is_narrow = geometry and geometry.width == 2 and len(items) == geometry.height
     longest_cell = 1 if is_narrow else 2
     if not any(len(i) > longest_cell if isinstance(i, str) else _is_row(i) for i in items):

@@ -6,14 +6,14 @@ from sudoku_cp.engines.base import Engine, Option, Search, Settings
 from sudoku_cp.engines.sat.encode import Encoder, puzzle_formula
 from sudoku_cp.engines.sat.formula import Formula
 from sudoku_cp.engines.sat.options import CLAUSES, ENCODING
-from sudoku_cp.engines.sat.solver import SOLVERS, SlicedSolver
+from sudoku_cp.engines.sat.solver import FOR_SHORT_SEARCHES, SOLVERS, SlicedSolver
 from sudoku_cp.engines.stop import Stop, run_aside
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.implied import with_implied_sums
 from sudoku_cp.model.masks import Domains
 from sudoku_cp.model.structure import Structure
 
-REUSES = 400
+REUSES = 1000
 """A reused solver slows down as it gathers clauses, so it is rebuilt after this many grids."""
 
 
@@ -49,6 +49,7 @@ class Sat(Engine):
     def __init__(self, structure: Structure, settings: Settings) -> None:
         super().__init__(with_implied_sums(structure), settings)
         small = structure.geometry.is_usual and structure.geometry.size <= 9 and not structure.rules
+        self.is_small = small
         reuse, prune = settings["reuse"], settings["prune"]
         self.reuse = reuse == "yes" or (reuse == "auto" and small and prune != "yes")
         self.prune = not self.reuse and prune != "no"
@@ -69,6 +70,8 @@ class Sat(Engine):
     def _build(self, domains: Domains, stop: Stop) -> tuple[Formula, SlicedSolver, dict[str, int]]:
         formula, solver = self.new_formula(domains), SlicedSolver(self.settings["solver"])
         solver.tune_for(len(self.structure.geometry.digits))
+        if self.reuse and self.is_small:
+            solver.configure(FOR_SHORT_SEARCHES)
         for _ in Encoder(formula, self.structure, stop, self.extended).everything():
             solver.drain(formula)
         return formula, solver, {"variables": formula.top, "constraints": solver.clause_count}
@@ -78,9 +81,13 @@ class Sat(Engine):
             self._kept, self._uses = self._build(domains, search.stop), 0
         formula, solver, size = self._kept
         assumptions, retire = [], []
-        if self.reuse:  # the givens are assumed, and forbidden grids hang on this puzzle's selector
+        if self.reuse:
+            # The givens and the forbidden grids hang on one assumption, the puzzle's selector.
+            # Were each given assumed by itself, every learnt clause would have to list them.
             selector = formula.fresh()
-            assumptions, retire = [selector, *formula.restriction(domains)], [-selector]
+            assumptions, retire = [selector], [-selector]
+            formula.clauses += [[-selector, literal] for literal in formula.restriction(domains)]
+            solver.drain(formula)
         else:
             self._kept = None
         search.built()

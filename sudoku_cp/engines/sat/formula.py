@@ -87,9 +87,10 @@ class Formula:
         """The literals that cut the candidates down to these domains."""
         found: list[int] = []
         for cell, mask in zip(self.literals, domains, strict=False):
-            if mask.bit_count() == 1:
+            left = mask.bit_count()
+            if left == 1:
                 found.append(cell[highest(mask)])
-            elif mask.bit_count() < len(cell):
+            elif left < len(cell):
                 found += [-literal for digit, literal in cell.items() if not mask >> digit & 1]
         return found
 

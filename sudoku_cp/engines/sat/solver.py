@@ -1,7 +1,7 @@
 """A PySAT solver that can be stopped."""
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from time import perf_counter
 
 import pysolvers
@@ -30,6 +30,8 @@ FOR_LARGE_GRIDS = {"stabilizeonly": 1} | dict.fromkeys(
 )
 """A large sparse grid needs long runs between restarts, and each slice would begin again with
 short ones. One round of simplification there takes seconds, and no budget bounds it."""
+FOR_SHORT_SEARCHES = dict.fromkeys(("inprocessing", "chrono", "stabilize"), 0)
+"""A classic 9x9 is over in a few hundred conflicts, long before any of these could pay."""
 
 
 class SlicedSolver:
@@ -49,8 +51,13 @@ class SlicedSolver:
 
     def tune_for(self, size: int) -> None:
         """Call it before the first clause."""
-        if size > 25 and self._name == "cadical195":
-            self.pysat.configure(FOR_LARGE_GRIDS)
+        if size > 25:
+            self.configure(FOR_LARGE_GRIDS)
+
+    def configure(self, options: Mapping[str, int]) -> None:
+        """These are options of the default solver. Any other is left as it comes."""
+        if self._name == SOLVERS[0]:
+            self.pysat.configure(dict(options))
 
     def add(self, clause: Sequence[int]) -> None:
         self.clause_count += 1
@@ -93,7 +100,8 @@ class SlicedSolver:
         return False
 
     def model(self) -> list[int]:
-        return list(self.pysat.get_model())
+        literals: list[int] = self.pysat.get_model()
+        return literals
 
     def core(self) -> list[int]:
         """After an unsatisfiable answer, assumptions that are enough to cause it."""

@@ -1,0 +1,132 @@
+"""What a comparison and a search leave behind: tables, reports, saved records, the tree."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from helpers import MULTIPLE, PUZZLES, UNIQUE, UNSOLVABLE, cli, puzzles_in
+
+import sudoku_cp
+from sudoku_cp import InputError, Puzzle
+from sudoku_cp.analysis.compare.bench import Measurement
+from sudoku_cp.analysis.compare.saved import read_rows, timeout_of
+from sudoku_cp.analysis.compare.summary import summarise
+from sudoku_cp.analysis.tree import search_tree
+from sudoku_cp.cli.app import run
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.views.comparison import comparison_text
+from sudoku_cp.views.records import csv_line, record_line
+from sudoku_cp.views.tree_page import tree_page
+
+ODD_NAME = "=<b>$x^$ 数"
+
+
+def row(line, *runs, puzzle=None):
+    return [
+        Measurement(
+            status="unique" if seconds else "unknown",
+            puzzle=puzzle or Puzzle(UNIQUE),
+            set="../set",
+            line=line,
+            engine=engine,
+            seconds=seconds,
+            nodes=nodes,
+            timeout=5.0,
+        )
+        for engine, (seconds, nodes) in zip((ODD_NAME, "_b"), runs, strict=True)
+    ]
+
+
+ROWS = [row(1, (1.0, 10), (3.0, None)), row(2, (None, 999), (2.0, None))]
+
+
+def save(path, rows):
+    form = path.suffix[1:]
+    lines = [record_line(m.record(), form, m.FIELDS) for row in rows for m in row]
+    path.write_text(csv_line(Measurement.FIELDS) * (form == "csv") + "".join(lines))
+    return path
+
+
+def test_the_virtual_best_and_the_work():
+    first, second, best = summarise(ROWS, timeout=5)
+    assert (first.par2, second.par2, best.par2, best.relative) == (5.5, 2.5, 1.5, 0.6)
+    assert (best.engine, best.decided, first.work[0]) == ("virtual best", 2, 10)
+    assert re.search(r"nodes.*\n.* 10 +- +- +-\n\n", "\n".join(comparison_text(ROWS, 5, {})))
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_saved_records_read_back(tmp_path, form):
+    (killer,) = puzzles_in(PUZZLES / "killer.toml")
+    rows = [*ROWS, ROWS[0], row(3, (1.0, 1), (1.0, 1), puzzle=killer)]
+    found = read_rows([save(tmp_path / f"run.{form}", rows)])
+    assert sorted(found, key=str) == sorted(rows, key=str) and timeout_of(found, 10) == 5
+
+
+def test_separate_runs_are_joined_and_compared(tmp_path):
+    files = [save(tmp_path / f"{k}.jsonl", [[r[k]] for r in ROWS]) for k in (0, 1)]
+    assert read_rows(files) == ROWS
+    files[1].write_text(files[1].read_text().replace("unique", "multiple"))
+    assert run(["compare", "--records", str(files[0]), "--records", str(files[1])]) == 4
+    with pytest.raises(InputError, match="each engine needs each puzzle"):
+        read_rows([files[0], save(files[1], [ROWS[0][1:]])])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "holds no records"),
+        ('{"status": "unique"}', ":1: .* no set"),
+        ('{"set": "s", "engine": "e", "status": "unique"}\n{"set', ":2: .* cut short"),
+        ('{"set": "s", "engine": "e", "status": "unique", "seconds": "1"}', "its seconds is '1'"),
+        ("set,engine,status\ns,e", ":2: .* as many fields"),
+    ],
+)
+def test_bad_records_are_refused(tmp_path, text, message):
+    (tmp_path / "run").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_rows([tmp_path / "run"])
+
+
+def test_each_kind_of_report(tmp_path):
+    pytest.importorskip("matplotlib")
+    saved = save(tmp_path / "run.csv", ROWS)
+    for name, code in (("a.pdf", 0), ("a.html", 0), ("plots/", 0), ("a.png", 2), ("run.csv/", 2)):
+        assert run(["compare", "--records", str(saved), "--report", f"{tmp_path}/{name}"]) == code
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "a.pdf").read_bytes())) == 4
+    page = (tmp_path / "a.html").read_text()
+    assert "virtual best" in page and "&lt;b&gt;" in page and "<b>" not in page
+    plots = sorted((tmp_path / "plots").iterdir())
+    assert [plot.name for plot in plots] == ["cactus-set.svg", "scatter-b-x-against-b.svg"]
+    assert all(ElementTree.parse(plot).getroot().get("width") == "720pt" for plot in plots)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "solved", "ending"),
+    [(UNIQUE, 1, "exhausted"), (MULTIPLE, 2, "enough"), (UNSOLVABLE, 0, "exhausted")],
+)
+def test_the_tree_is_the_engines_own_search(puzzle, solved, ending):
+    tree = search_tree(Puzzle(puzzle), {"strategy": "hidden"}, 5000, Stop())
+    (record,) = sudoku_cp.compare({"set": [puzzle]}, engines="backtrack")
+    assert (len(tree.visits), tree.ending) == (record["nodes"], ending)
+    assert [visit.outcome for visit in tree.visits].count("solved") == solved
+    assert all(tree.visits[visit.parent].outcome == "open" for visit in tree.visits[1:])
+    assert tree_page(tree).count("<figure") == len(tree.visits)
+
+
+def test_the_page_is_cut_but_the_verdict_is_not(tmp_path):
+    page = tmp_path / "search.html"
+    done = cli(
+        "solve",
+        UNIQUE,
+        "--tree",
+        page,
+        "--tree-nodes",
+        3,
+        "-f",
+        "line",
+        "-e",
+        "backtrack:strategy=naked",
+    )
+    assert done.stdout.endswith(" unique\n") and "cut at 3 nodes" in page.read_text()
+    assert run(["solve", UNIQUE, MULTIPLE, "--tree", str(page)]) == 2
+    assert run(["solve", UNIQUE, "--tree", str(page), "-e", "sat"]) == 2
