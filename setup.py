@@ -1,23 +1,26 @@
-"""Builds the native engine. Everything else is in pyproject.toml."""
+"""Builds the two engines that are written in C. Everything else is in pyproject.toml."""
 
 from glob import glob
 
 from setuptools import Extension, setup
 
-KERNEL = "sudoku_cp/engines/native/kernel"
+
+def extension(module: str, folder: str, *flags: str) -> Extension:
+    return Extension(
+        f"sudoku_cp.engines.{module}",
+        sources=sorted(glob(f"sudoku_cp/engines/{folder}/*.c")),
+        depends=sorted(glob(f"sudoku_cp/engines/{folder}/*.h")),
+        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=True,
+        extra_compile_args=["-O2", "-Wall", "-Wextra", *flags],  # -O3 measures slower
+        optional=True,  # with no compiler, the other engines still work
+    )
+
 
 setup(
     ext_modules=[
-        Extension(
-            "sudoku_cp.engines.native._kernel",
-            sources=sorted(glob(f"{KERNEL}/*.c")),
-            depends=sorted(glob(f"{KERNEL}/*.h")),
-            define_macros=[("Py_LIMITED_API", "0x030B0000")],
-            py_limited_api=True,
-            # The kernel unrolls by hand; -O3 measures slower.
-            extra_compile_args=["-O2", "-ftree-vectorize", "-Wall", "-Wextra"],
-            optional=True,  # with no compiler, all but `native` still works
-        )
+        extension("native._kernel", "native/kernel", "-ftree-vectorize"),
+        extension("propagate._solver", "propagate/core", "-fvisibility=hidden"),
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from helpers import ROOT, needs_native
+from helpers import PROPAGATE, ROOT, needs_native
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -14,7 +14,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-GENERAL_ENGINES = ["cpsat", "sat", "backtrack", "auto"]
+GENERAL_ENGINES = ["cpsat", "sat", "backtrack", PROPAGATE, "auto"]
 
 
 @pytest.fixture(params=[*GENERAL_ENGINES, pytest.param("native", marks=needs_native)])

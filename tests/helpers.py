@@ -34,6 +34,8 @@ needs_corpus = pytest.mark.skipif(
     not CORPUS.exists(), reason="the corpus is not beside the project"
 )
 needs_native = pytest.mark.skipif(not is_installed("native"), reason="the C extension is not built")
+needs_propagate = pytest.mark.skipif(not is_installed("propagate"), reason="it is not built")
+PROPAGATE = pytest.param("propagate", marks=needs_propagate)
 
 
 def cli(*arguments, stdin="", cwd=None):

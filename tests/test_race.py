@@ -5,7 +5,10 @@ from helpers import EMPTY, SOLUTION, UNIQUE, UNSOLVABLE
 
 import sudoku_cp
 from sudoku_cp import Puzzle, rules
+from sudoku_cp.engines.stop import Stop
 from sudoku_cp.solving import race
+from sudoku_cp.solving.auto import CPSAT, SAT
+from sudoku_cp.solving.verdict import Question
 
 
 @pytest.fixture(params=[0, 60], ids=["rival at once", "rival never due"])
@@ -32,7 +35,8 @@ def test_the_verdict_is_the_same_whoever_wins(head_start, extra):
 def test_an_engine_that_gives_up_does_not_win(head_start, listening):
     puzzle, grids = too_wide_for_clauses(), []
     assert sudoku_cp.solve(puzzle, engine="sat").status == "unsupported"
-    result = sudoku_cp.count(puzzle, limit=3, on_solution=grids.append if listening else None)
+    question = Question(puzzle, 3, grids.append if listening else None)
+    result = race.Race(SAT, CPSAT, question, Stop()).run()
     assert (result.status, result.count, result.engine) == ("multiple", 3, "cpsat")
     assert len(set(grids)) == len(grids) == 3 * listening
 

@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 from helpers import (
+    PROPAGATE,
     full_grid,
     puzzles_in,
     solutions,
@@ -44,7 +45,7 @@ def test_on_whole_grids(rule, general_engine):
     assert sorted(map(str, found)) == sorted(str(g) for g in GRIDS[box] if rule.holds(g))
 
 
-@pytest.mark.parametrize("name", ["cpsat", "sat", "backtrack"])
+@pytest.mark.parametrize("name", ["cpsat", "sat", "backtrack", PROPAGATE])
 @pytest.mark.parametrize(  # a rank is lowered by way of what rows and columns must hold
     "rule", [rule for rule in EXAMPLES if "rank" not in rule.kind], ids=str
 )

@@ -275,7 +275,7 @@ def test_primitives_and_their_decompositions_accept_the_same(primitive, monkeypa
     puzzle = Puzzle.on(FREE, rules=[Stated(primitive)])
     expected = [v for v in product(range(4), repeat=3) if puzzle.rules[0].holds(Grid(v, FREE))]
     assert {type(p) for p, _ in puzzle.structure.using(()).parts} <= {Table}
-    for engine in ("cpsat", "sat", "backtrack", "tables"):
+    for engine in ("cpsat", "sat", "backtrack", "auto", "tables"):
         assert sorted(grid.flat for grid in solutions(puzzle, engine)) == expected
 
 

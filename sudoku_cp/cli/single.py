@@ -16,9 +16,10 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.solving.auto import BACKTRACK
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import Result
+
+BACKTRACK = Configuration("backtrack")
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ ENGINES = {
     "sat": "sudoku_cp.engines.sat.engine:Sat",
     "dimacs": "sudoku_cp.engines.dimacs.engine:Dimacs",
     "backtrack": "sudoku_cp.engines.backtrack.search:Backtrack",
+    "propagate": "sudoku_cp.engines.propagate.engine:Propagate",
     "native": "sudoku_cp.engines.native.engine:Native",
 }
 """Where each built-in engine lives. None is imported until it is used. A line here puts an engine

@@ -1,73 +1,171 @@
 """Sums that several rules imply together. They speed up a search and change no answer.
 
-A block of k houses totals k * (1 + ... + N). Take away the known sums that lie in it, and
-what is left has a known total: killer solvers call these cells innies and outies.
+A block of k houses totals k * (1 + ... + N). Take away the known sums that lie in it, and what is
+left has a known total: killer solvers call these cells innies and outies. And two long sums that
+pass through the same houses may be far tighter as one, since more of their cells must differ.
+
+Here a set of variables is an integer, in which bit i stands for the variable with index i.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate, combinations
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
 
-from sudoku_cp.model.masks import digits_of
+from sudoku_cp.model.masks import digits_of, mask_of
 from sudoku_cp.model.primitives import Linear
 from sudoku_cp.model.structure import Structure
 
-MAX_TERMS = 8
-"""A longer implied sum costs more to encode than it tends to save."""
+SHORT = 5
+"""A sum of so few cells is always worth having. So is one whose cells all differ."""
+MOST_TERMS = 9
+MOST_SLACK = 6
+"""A longer one is worth it only if its total is this near to the least or the most possible."""
+MOST_MERGED = 40
+"""How many long sums are tried in pairs."""
+LEAST_GAIN = -4
+"""Two are added up while that leaves hardly more slack than the looser one has."""
 
-_Sum = tuple[frozenset[int], int]
+
+class Equation(NamedTuple):
+    """sum(left) - sum(right) = total."""
+
+    left: int
+    right: int
+    total: int
+
+
+_Pair: TypeAlias = tuple[Equation, Equation]
+
+
+def known_sums(structure: Structure) -> list[Equation]:
+    """The plain sums of cells that the rules state."""
+    cells = len(structure.geometry.cells)
+    return [
+        Equation(mask_of(scope), 0, primitive.total)
+        for primitive, scope, _ in structure.constraints
+        if isinstance(primitive, Linear)
+        and isinstance(primitive.total, int)
+        and set(primitive.coefficients) == {1}
+        and max(scope) < cells
+    ]
 
 
 @lru_cache(maxsize=32)
 def with_implied_sums(structure: Structure) -> Structure:
-    """The same structure with its short implied sums added."""
-    known = [
-        (frozenset(cells), primitive.total)
-        for primitive, cells, _ in structure.constraints
-        if isinstance(primitive, Linear)
-        and isinstance(primitive.total, int)
-        and set(primitive.coefficients) == {1}
-    ]
+    """The same structure with its most telling implied sums added."""
+    known = known_sums(structure)
     if not known:
         return structure
-    variables = structure.variables
-    seen = {(cells, frozenset[int]()) for cells, _ in known}
-    added = []
-    for block, total in _blocks(structure):
-        for inside, outside, rest in _remainders(block, total, known):
-            if 0 < len(inside | outside) <= MAX_TERMS and (inside, outside) not in seen:
-                seen.add((inside, outside))
-                left, right = ([variables[c] for c in sorted(s)] for s in (inside, outside))
-                added.append(Linear.balance(left, right, rest))
-    return structure.adding(added)
+    gauge = _Gauge(structure)
+    remainders = (r for block in _blocks(structure) for r in _remainders(block, known))
+    found = [equation for equation in dict.fromkeys(remainders) if gauge.is_telling(equation)]
+    stated, names = set(known), structure.variables
+    return structure.adding(
+        Linear.balance(
+            [names[c] for c in digits_of(left)], [names[c] for c in digits_of(right)], total
+        )
+        for left, right, total in (*found, *_merged(known, gauge))
+        if (left, right, total) not in stated
+    )
 
 
-def _blocks(structure: Structure) -> Iterator[_Sum]:
+def _blocks(structure: Structure) -> Iterator[Equation]:
     """Each house, and each run of neighbouring rows, columns or boxes, with its total."""
     geometry = structure.geometry
     totals = {house: sum(digits_of(values)) for house, values in structure.houses.items()}
     for house, total in totals.items():
-        yield frozenset(house), total
+        if max(house) < len(geometry.cells):
+            yield Equation(mask_of(house), 0, total)
     across, boxes = geometry.width // geometry.box_columns, geometry.boxes
     stacks = [boxes[k::across] for k in range(across)]
     for family in (geometry.rows, geometry.columns, boxes, *stacks):
-        for start in range(len(family)):
-            cells, total = frozenset[int](), 0
-            for house in map(geometry.indexes, family[start:]):
-                if house not in totals:
+        houses = [(mask_of(house), totals.get(house)) for house in map(geometry.indexes, family)]
+        for start in range(len(houses)):
+            cells = block_total = 0
+            for house_cells, house_total in houses[start:]:
+                if house_total is None:
                     break
-                cells, total = cells | set(house), total + totals[house]
-                yield cells, total
+                cells, block_total = cells | house_cells, block_total + house_total
+                yield Equation(cells, 0, block_total)
 
 
-def _remainders(
-    block: frozenset[int], total: int, known: Sequence[_Sum]
-) -> Iterator[tuple[frozenset[int], frozenset[int], int]]:
-    """Equations sum(inside) - sum(outside) = rest, from the block less some disjoint sums."""
-    for least_share in (1.0, 0.51, 0.0):
-        taken, rest = frozenset[int](), total
-        for cells, value in known:
-            share = len(cells & block) / len(cells)
-            if share and share >= least_share and not cells & taken:
-                taken, rest = taken | cells, rest - value
-        if taken:
-            yield block - taken, taken - block, rest
+def _remainders(block: Equation, known: Sequence[Equation]) -> Iterator[Equation]:
+    """The block less the known sums that lie in it wholly; then mostly; then at all."""
+    tiers: tuple[list[Equation], ...] = [], [], []
+    for known_sum in known:
+        if shared := known_sum.left & block.left:
+            outside = (known_sum.left ^ shared).bit_count()
+            tiers[(outside > 0) + (outside >= shared.bit_count())].append(known_sum)
+    taken, rest = 0, block.total
+    for tier in filter(None, tiers):
+        for cells, _, total in tier:
+            if not cells & taken:
+                taken, rest = taken | cells, rest - total
+        innies, outies = block.left & ~taken, taken & ~block.left
+        if (innies.bit_count(), innies) > (outies.bit_count(), outies):  # one spelling of the two
+            yield Equation(innies, outies, rest)
+        elif outies:
+            yield Equation(outies, innies, -rest)
+
+
+class _Gauge:
+    """Measures how much an equation says, given which cells must differ."""
+
+    def __init__(self, structure: Structure) -> None:
+        self._groups = [mask_of(group) for group in structure.groups if len(group) > 2]
+        digits = structure.geometry.digits
+        self._least = [0, *accumulate(digits)]
+        self._most = [0, *accumulate(reversed(digits))]
+
+    def is_group(self, cells: int) -> bool:
+        return any(cells & group == cells for group in self._groups)
+
+    def is_telling(self, equation: Equation) -> bool:
+        terms = (equation.left | equation.right).bit_count()
+        if terms <= SHORT or terms > MOST_TERMS:
+            return terms <= SHORT
+        is_cage = not equation.right and self.is_group(equation.left)
+        return is_cage or self.slack(equation) <= MOST_SLACK
+
+    def slack(self, equation: Equation) -> int:
+        """How far its total is from the nearer end of what its cells could come to."""
+        (left_low, left_high), (right_low, right_high) = map(self._span, equation[:2])
+        return min(equation.total - left_low + right_high, left_high - right_low - equation.total)
+
+    def _span(self, cells: int) -> tuple[int, int]:
+        low = high = 0
+        parts = [part for group in self._groups if (part := group & cells) & (part - 1)]
+        while parts:
+            largest = max(parts, key=int.bit_count)
+            count = min(largest.bit_count(), len(self._least) - 1)
+            low, high, cells = low + self._least[count], high + self._most[count], cells ^ largest
+            parts = [rest for part in parts if (rest := part & cells) & (rest - 1)]
+        return low + cells.bit_count() * self._least[1], high + cells.bit_count() * self._most[1]
+
+
+def _merged(known: Iterable[Equation], gauge: _Gauge) -> Iterator[Equation]:
+    """Add up the two sums that gain the most by it, for as long as any two do."""
+    known = dict.fromkeys(known)
+    cages = {equation for equation in known if gauge.is_group(equation.left)}
+    if len(known) > MOST_MERGED or len(cages) == len(known):
+        return
+    slacks = {equation: gauge.slack(equation) for equation in known}
+
+    def offers_for(pairs: Iterable[_Pair]) -> Iterator[tuple[int, Equation, _Pair]]:
+        for one, other in pairs:
+            if not one.left & other.left and not {one, other} <= cages:
+                both = Equation(one.left | other.left, 0, one.total + other.total)
+                if (gain := max(slacks[one], slacks[other]) - gauge.slack(both)) > LEAST_GAIN:
+                    yield gain, both, (one, other)
+
+    offers = list(offers_for(combinations(slacks, 2)))
+    while offers:
+        _, merged, used = max(offers, key=itemgetter(0))
+        yield merged
+        del slacks[used[0]], slacks[used[1]]
+        pairs = [(other, merged) for other in slacks]
+        slacks[merged] = gauge.slack(merged)
+        offers = [offer for offer in offers if set(used).isdisjoint(offer[2])]
+        offers += offers_for(pairs)

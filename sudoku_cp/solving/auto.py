@@ -9,7 +9,7 @@ from sudoku_cp.solving.race import Race
 from sudoku_cp.solving.result import CountResult
 from sudoku_cp.solving.verdict import Question, ask
 
-NATIVE, SAT, BACKTRACK, CPSAT = map(Configuration, ("native", "sat", "backtrack", "cpsat"))
+NATIVE, PROPAGATE, SAT, CPSAT = map(Configuration, ("native", "propagate", "sat", "cpsat"))
 
 
 def is_for_native(puzzle: Puzzle) -> bool:
@@ -19,8 +19,7 @@ def is_for_native(puzzle: Puzzle) -> bool:
 def first_choice(puzzle: Puzzle) -> Configuration:
     if is_for_native(puzzle):
         return NATIVE
-    is_small = puzzle.geometry.is_usual and puzzle.size <= 6
-    return BACKTRACK if is_small and not puzzle.rules else SAT
+    return PROPAGATE if is_installed(PROPAGATE.name) else SAT
 
 
 def ask_auto(question: Question, stop: Stop) -> CountResult:
@@ -28,9 +27,9 @@ def ask_auto(question: Question, stop: Stop) -> CountResult:
     first = first_choice(puzzle)
     if first is NATIVE:
         return _ask_native(question, stop)
-    if puzzle.rules or puzzle.geometry.width > 25:  # CP-SAT wins on some long sums and large grids
-        return Race(SAT, CPSAT, question, stop).run()
-    return ask(first, question, stop)
+    # CP-SAT's linear relaxation settles some sums at once; CaDiCaL is better on large plain grids.
+    rival = CPSAT if puzzle.rules or first is SAT else SAT
+    return Race(first, rival, question, stop).run()
 
 
 def _ask_native(question: Question, stop: Stop) -> CountResult:

@@ -1,0 +1,318 @@
+/* From the flat program that program.py writes, which documents it, to propagators. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "solver.h"
+
+enum { GROUP, SUM, TABLE, AUTOMATON, ANY_OF, CONNECTED, PAIRS };
+enum { MOST_OVERLAPS = 6 };  /* for each house, on average */
+enum { MOST_TABULATED = 3 }; /* a sum of so few cells becomes a table, which is exact */
+
+typedef struct {
+    Solver *solver;
+    const int64_t *next, *end;
+    const void **shared; /* the rows and arcs that have been read, by number */
+    int shared_count;
+} Reader;
+
+/* ---- Memory and variables ---- */
+
+typedef union Block {
+    union Block *next;
+    max_align_t alignment;
+} Block;
+
+void *allocate(Solver *s, size_t count, size_t size) {
+    Block *block = calloc(1, sizeof *block + count * size);
+    if (!block) longjmp(s->escape, OUT_OF_MEMORY);
+    block->next = s->blocks;
+    s->blocks = block;
+    return block + 1;
+}
+
+void release(Solver *s) {
+    for (int at = 0; at < s->clause_count; at++) free(s->clauses[at]);
+    free(s->clauses);
+    for (int at = 0; s->watches && at < 2 * s->value_count; at++) free(s->watches[at].items);
+    for (Block *block = s->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+}
+
+int add_variable(Solver *s, Mask full) {
+    s->variables[s->count] = (Variable){.full = full, .first_value = s->value_count};
+    s->value_count += highest(full | 1) + 1;
+    return s->count++;
+}
+
+bool are_peers(const Solver *s, int one, int other) {
+    const Variable *variable = &s->variables[one];
+    for (int at = 0; at < variable->peer_count; at++)
+        if (variable->peers[at] == other) return true;
+    return false;
+}
+
+void *new_propagator(Solver *s, size_t bytes, const Kind *kind, int size, const int *scope) {
+    Propagator *propagator = allocate(s, 1, bytes + (size_t)size * sizeof *scope);
+    *propagator =
+        (Propagator){.kind = kind, .size = size, .scope = (int *)((char *)propagator + bytes)};
+    memcpy(propagator->scope, scope, (size_t)size * sizeof *scope);
+    return propagator;
+}
+
+/* ---- Reading ---- */
+
+/* The next `count` numbers, each of which must be from 0 to below `limit`, unless that is 0. */
+static const int64_t *take(Reader *r, int64_t count, int64_t limit) {
+    const int64_t *first = r->next;
+    if (count < 0 || count > r->end - first) longjmp(r->solver->escape, MALFORMED);
+    for (int64_t at = 0; limit && at < count; at++)
+        if (first[at] < 0 || first[at] >= limit) longjmp(r->solver->escape, MALFORMED);
+    r->next += count;
+    return first;
+}
+
+static int take_one(Reader *r, int64_t limit) { return (int)*take(r, 1, limit); }
+
+static int *take_scope(Reader *r, int size) {
+    const int64_t *cells = take(r, size, r->solver->stated);
+    int *scope = allocate(r->solver, (size_t)size, sizeof *scope);
+    for (int at = 0; at < size; at++) scope[at] = (int)cells[at];
+    return scope;
+}
+
+static const void *rows_of(Solver *s, int width, int count, const int64_t *values) {
+    return width == 2 ? (const void *)new_partners(s, count, values)
+                      : new_rows(s, width, count, values);
+}
+
+static Propagator *table_of(Solver *s, int size, const int *scope, const void *rows) {
+    return size == 2 ? new_relation(s, scope, rows) : new_table(s, size, scope, rows);
+}
+
+static Propagator *read_table(Reader *r, int size, const int *scope) {
+    int number = take_one(r, r->shared_count + 1);
+    if (number == r->shared_count) {
+        int count = take_one(r, INT32_MAX);
+        const int64_t *values = take(r, (int64_t)count * size, 64);
+        r->shared[r->shared_count++] = rows_of(r->solver, size, count, values);
+    }
+    return table_of(r->solver, size, scope, r->shared[number]);
+}
+
+static Propagator *read_automaton(Reader *r, int size, const int *scope) {
+    int number = take_one(r, r->shared_count + 1);
+    if (number == r->shared_count) {
+        const int64_t *layer_sizes = take(r, size, INT32_MAX);
+        int64_t count = 0;
+        for (int layer = 0; layer < size; layer++) count += layer_sizes[layer];
+        const int64_t *edges = take(r, 3 * count, INT32_MAX);
+        for (int64_t at = 0; at < count; at++)
+            if (edges[3 * at + 1] > 63) longjmp(r->solver->escape, MALFORMED);
+        r->shared[r->shared_count++] = new_arcs(r->solver, size, layer_sizes, edges);
+    }
+    return new_automaton(r->solver, size, scope, r->shared[number]);
+}
+
+/* The rows of two or three cells that have a sum, less those with a repeat among peers. */
+static Propagator *tabulate(Solver *s, int size, const int *scope, const int64_t *weights,
+                            int64_t total) {
+    int last = size - 1, count = 0;
+    Mask firsts = size == 3 ? s->variables[scope[0]].full : 1,
+         seconds = s->variables[scope[last - 1]].full;
+    int64_t *rows = allocate(s, (size_t)(size * size_of(firsts) * size_of(seconds)), sizeof *rows);
+    bool differ[3];
+    for (int at = 0; at < size; at++) differ[at] = are_peers(s, scope[at], scope[(at + 1) % size]);
+    EACH_VALUE(first, firsts) EACH_VALUE(second, seconds) {
+        int64_t *row = &rows[count * size];
+        int64_t rest = total - weights[0] * (int64_t)first - weights[last - 1] * (int64_t)second;
+        row[0] = (int64_t)first;
+        row[last - 1] = (int64_t)second;
+        row[last] = rest / weights[last];
+        bool fits = row[last] * weights[last] == rest && 0 <= row[last] && row[last] < 64;
+        for (int at = 0; at < size; at++) fits &= !differ[at] || row[at] != row[(at + 1) % size];
+        count += fits;
+    }
+    return table_of(s, size, scope, rows_of(s, size, count, rows));
+}
+
+static Propagator *read_sum(Reader *r, int size, const int *scope, bool is_optional) {
+    Solver *s = r->solver;
+    const int64_t *weights = take(r, size, 0), *bounds = take(r, 2, 0);
+    bool is_plain = true;
+    for (int at = 0; at < size; at++) {
+        if (!weights[at]) longjmp(s->escape, MALFORMED);
+        is_plain &= weights[at] == 1;
+    }
+    Propagator *cage =
+        is_plain && !is_optional ? new_cage(s, size, scope, bounds[0], bounds[1]) : NULL;
+    if (cage) return cage;
+    if (1 < size && size <= MOST_TABULATED && bounds[0] == bounds[1])
+        return tabulate(s, size, scope, weights, bounds[0]);
+    return new_sum(s, size, scope, weights, bounds[0], bounds[1]);
+}
+
+static Propagator *read_connected(Reader *r, int size, const int *scope) {
+    const int64_t *inside = take(r, size, 0);
+    int cells = take_one(r, size + 1), links = take_one(r, INT32_MAX / 2);
+    return new_connected(r->solver, size, scope, inside, cells, links, take(r, 2 * links, size));
+}
+
+static Propagator *read_constraint(Reader *r, bool is_optional);
+
+static Propagator *read_any_of(Reader *r, int size, const int *scope) {
+    int options = take_one(r, r->end - r->next), count = 0;
+    const int64_t *lengths = take(r, options, r->end - r->next);
+    int *ends = allocate(r->solver, (size_t)options, sizeof *ends);
+    for (int option = 0; option < options; option++) ends[option] = count += (int)lengths[option];
+    Propagator **parts = allocate(r->solver, (size_t)count, sizeof *parts);
+    for (int at = 0; at < count; at++) parts[at] = read_constraint(r, true);
+    return new_any_of(r->solver, size, scope, options, ends, parts);
+}
+
+static Propagator *read_constraint(Reader *r, bool is_optional) {
+    int kind = take_one(r, PAIRS + 1), size = take_one(r, INT32_MAX);
+    if (size == 0 || (kind == PAIRS && size % 2)) longjmp(r->solver->escape, MALFORMED);
+    const int *scope = take_scope(r, size);
+    switch (kind) {
+    case GROUP: return new_house(r->solver, size, scope, true);
+    case SUM: return read_sum(r, size, scope, is_optional);
+    case TABLE: return read_table(r, size, scope);
+    case AUTOMATON: return read_automaton(r, size, scope);
+    case ANY_OF: return read_any_of(r, size, scope);
+    case CONNECTED: return read_connected(r, size, scope);
+    default: return new_pairs(r->solver, size, scope);
+    }
+}
+
+/* ---- Wiring ---- */
+
+static void drop_repeated_peers(Solver *s) {
+    for (int own = 0; own < s->count; own++) {
+        Variable *variable = &s->variables[own];
+        int kept = 0;
+        s->is_suspect[own] = true; /* free until the search */
+        for (int at = 0; at < variable->peer_count; at++) {
+            int peer = variable->peers[at];
+            if (!s->is_suspect[peer]) variable->peers[kept++] = peer;
+            s->is_suspect[peer] = true;
+        }
+        variable->peer_count = kept;
+        s->is_suspect[own] = false;
+        while (kept) s->is_suspect[variable->peers[--kept]] = false;
+    }
+}
+
+/* The groups that open the program make peers; one that takes over half its values, a house. */
+static void read_groups(Reader *r) {
+    Solver *s = r->solver;
+    const int64_t *first = r->next;
+    while (r->next < r->end && *r->next == GROUP) {
+        int size = (take(r, 1, 0), take_one(r, s->stated + 1));
+        const int64_t *cells = take(r, size, s->stated);
+        for (int at = 0; at < size; at++) s->variables[cells[at]].peer_count += size;
+    }
+    for (Variable *variable = s->variables; variable < s->variables + s->count; variable++) {
+        variable->peers = allocate(s, (size_t)variable->peer_count, sizeof *variable->peers);
+        variable->peer_count = 0;
+    }
+    for (r->next = first; r->next < r->end && *r->next == GROUP;) {
+        int size = (take(r, 1, 0), take_one(r, 0));
+        const int *scope = take_scope(r, size);
+        Mask values = 0;
+        for (int at = 0; at < size; at++) {
+            Variable *variable = &s->variables[scope[at]];
+            memcpy(variable->peers + variable->peer_count, scope, (size_t)size * sizeof *scope);
+            variable->peer_count += size;
+            values |= variable->full;
+        }
+        if (size > 2 && 2 * size > size_of(values))
+            s->propagators[s->propagator_count++] = new_house(s, size, scope, false);
+    }
+    drop_repeated_peers(s);
+}
+
+static Mask values_of(const Solver *s, const Propagator *group) {
+    Mask values = 0;
+    for (int at = 0; at < group->size; at++) values |= s->variables[group->scope[at]].full;
+    return values;
+}
+
+/* Compare each two of the houses, which are the only propagators so far. */
+static void add_overlaps(Solver *s) {
+    int count = s->propagator_count, room = count + MOST_OVERLAPS * count;
+    for (int one = 0; one < count; one++) {
+        const Propagator *house = s->propagators[one];
+        Mask values = values_of(s, house);
+        if (size_of(values) != house->size) continue;
+        for (int other = 0; other < one && s->propagator_count < room; other++) {
+            const Propagator *crossing = s->propagators[other];
+            if (crossing->size != house->size || values_of(s, crossing) != values) continue;
+            Propagator *overlap = new_overlap(s, house, crossing);
+            if (overlap) s->propagators[s->propagator_count++] = overlap;
+        }
+    }
+}
+
+static void attach(Variable *variable, const Propagator *propagator) {
+    int count = variable->watcher_count;
+    if (!count || variable->watchers[count - 1].batch != propagator->batch)
+        variable->watchers[variable->watcher_count++].batch = propagator->batch;
+    variable->watchers[variable->watcher_count - 1].members |= propagator->bit;
+    variable->weight += 1.0f / (float)propagator->size;
+}
+
+/* Put the propagators in batches by their cost, and tell each variable of those on it. */
+static void attach_watchers(Solver *s) {
+    for (int k = 0; k < s->propagator_count; k++)
+        for (int at = 0; at < s->propagators[k]->size; at++)
+            s->variables[s->propagators[k]->scope[at]].watcher_count++;
+    for (Variable *variable = s->variables; variable < s->variables + s->count; variable++) {
+        variable->watchers =
+            allocate(s, (size_t)variable->watcher_count, sizeof *variable->watchers);
+        variable->watcher_count = 0;
+    }
+    for (Cost cost = CHEAP; cost < COSTS; cost++) {
+        Batch *batch = NULL;
+        for (int k = 0, number = 0; k < s->propagator_count; k++) {
+            Propagator *propagator = s->propagators[k];
+            if (propagator->cost != cost) continue;
+            if (number % 64 == 0) (batch = allocate(s, 1, sizeof *batch))->cost = cost;
+            propagator->batch = batch;
+            propagator->bit = BIT(number % 64);
+            batch->members[number++ % 64] = propagator;
+            for (int at = 0; at < propagator->size; at++)
+                attach(&s->variables[propagator->scope[at]], propagator);
+        }
+    }
+}
+
+#define ROOM_FOR(array, count) (s->array = allocate(s, (size_t)(count), sizeof *s->array))
+
+void build(Solver *s, const Mask *full, int count, int visible, const int64_t *program,
+           size_t length) {
+    Reader reader = {s, program, program + length, NULL, 0};
+    int records = take_one(&reader, (int64_t)length), most = count + records; /* a cage adds one */
+    reader.shared = allocate(s, length / 4, sizeof *reader.shared); /* no record is shorter */
+    ROOM_FOR(variables, most), ROOM_FOR(propagators, 2 * length);
+    ROOM_FOR(suspects, most), ROOM_FOR(is_suspect, most);
+    s->visible = visible;
+    s->stated = count;
+    for (int at = 0; at < count; at++) add_variable(s, full[at]);
+    read_groups(&reader);
+    add_overlaps(s);
+    for (int at = 0; reader.next < reader.end; at++) {
+        if (at == records) longjmp(s->escape, MALFORMED);
+        Propagator *propagator = read_constraint(&reader, false);
+        s->propagators[s->propagator_count++] = propagator;
+    }
+    attach_watchers(s);
+    ROOM_FOR(domains, s->count), ROOM_FOR(roots, s->count), ROOM_FOR(latest, s->count);
+    ROOM_FOR(blamed, s->count), ROOM_FOR(involved, s->count), ROOM_FOR(fresh, s->count);
+    ROOM_FOR(scratch, s->count), ROOM_FOR(unseen, s->count);
+    ROOM_FOR(guesses, s->count + 2), ROOM_FOR(level_marks, s->count + 1);
+    /* An entry strikes a value, or is that of a variable that has just one from the start. */
+    ROOM_FOR(trail, s->value_count + 1), ROOM_FOR(activity, s->value_count);
+    ROOM_FOR(watches, 2 * s->value_count), ROOM_FOR(entry_marks, s->value_count + 1);
+}

@@ -1,0 +1,86 @@
+"""The Python side of the solver."""
+
+from array import array
+from math import inf
+from operator import add
+
+from sudoku_cp.engines.base import Engine, Search, Settings
+from sudoku_cp.engines.propagate.program import Program
+from sudoku_cp.engines.stop import Stop, run_aside
+from sudoku_cp.errors import TimeLimitError
+from sudoku_cp.model.implied import with_implied_sums
+from sudoku_cp.model.masks import Domains, Mask
+from sudoku_cp.model.structure import Structure
+
+try:
+    from sudoku_cp.engines.propagate._solver import Solver
+except ImportError as error:
+    raise ImportError(
+        "its C extension was not built; install gcc or clang, then install sudoku-cp again"
+    ) from error
+
+PAUSED, SOLVED, EXHAUSTED = range(3)
+NO_LIMIT = 2**63 - 1
+SHORT_SECONDS = 0.02
+"""So long a search runs in the caller's thread. The rest runs aside, where it never waits for
+the GIL, which an engine beside it may hold for long."""
+
+
+class Propagate(Engine):
+    summary = "Propagation, search and clause learning in C, for any rules and size"
+
+    @staticmethod
+    def version() -> str:
+        return "C solver"
+
+    def __init__(self, structure: Structure, settings: Settings) -> None:
+        super().__init__(structure, settings)
+        self._program = Program(with_implied_sums(structure))
+        self._solver = Solver(self._program.masks, structure.visible, self._program.code)
+
+    def run(self, domains: Domains, search: Search) -> bool:
+        solver, limit = self._solver, min(search.limit, NO_LIMIT)
+        search.stop.check()
+        solver.start(self._program.shifted(domains), False)
+        search.built()
+        try:
+            while True:
+                is_heard = search.on_solution is not None or search.count < 2
+                if not self._advance(search.count + 1 if is_heard else limit, search.stop):
+                    return True
+                if not is_heard or not search.found(self._solution()):
+                    return False
+                search.stop.check()
+        finally:
+            search.count, nodes, conflicts = solver.tally()
+            search.statistics.update(
+                nodes=nodes,
+                conflicts=conflicts,
+                variables=len(self._program.masks),
+                constraints=len(self.structure.parts),
+            )
+
+    def candidates(self, domains: Domains, stop: Stop) -> list[Mask]:
+        """For each cell and named variable, the values that it takes in some solution."""
+        self._solver.start(self._program.shifted(domains), True)
+        self._advance(NO_LIMIT, stop)
+        if not self._solver.tally()[0]:
+            return [0] * len(domains)
+        offsets = self._program.offsets or [0] * len(domains)
+        masks = array("Q", self._solver.roots())
+        return [mask << offset for mask, offset in zip(masks, offsets, strict=False)]
+
+    def _advance(self, solutions: int, stop: Stop) -> bool:
+        """Search until there are so many solutions in all. False if there are no more."""
+        solver = self._solver
+        outcome = solver.advance(SHORT_SECONDS, solutions)
+        if outcome == PAUSED:
+            stop.check()
+            outcome = run_aside(lambda: solver.advance(inf, solutions), stop, solver.interrupt)
+        if outcome == PAUSED:
+            raise TimeLimitError("the time limit was reached")
+        return outcome == SOLVED
+
+    def _solution(self) -> tuple[int, ...]:
+        values, offsets = self._solver.solution(), self._program.offsets
+        return tuple(map(add, values, offsets) if offsets else values)
