@@ -110,6 +110,8 @@ def test_a_warning_says_where_iss_has_ways_of_its_own(text, warning):
         (".Replicate~AE.X~R1C1~R1C2.End", "off its grid"),
         (".Var~A.Replicate~B.~VA_1.End", "not in the group"),
         (".Thermo~R1C1~VA", "'VA' is not a cell"),
+        (".Sandwich~5", "expected 2 arguments, not 1"),
+        (".Shape~4x4.Whisper", "no arguments"),
         (".Var~a", "capital"),
         (".PillArrow~2~R1C1~R1C3~R2C2", "pill"),
         (".LittleKiller~5~R5C5", "no diagonal"),

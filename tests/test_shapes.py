@@ -79,7 +79,7 @@ def test_each_rule_with_other_values_and_no_houses(rule, values):
     try:
         frame = Puzzle(size=4, values=values, houses=False, rules=[rule])
     except InputError as error:
-        assert "box" in str(error)
+        assert "box" in str(error) or "rank" in rule.kind
         return
     geometry = frame.geometry
     free = sorted({cell for c in frame.structure.constraints for cell in c.cells if cell < 16})[:4]

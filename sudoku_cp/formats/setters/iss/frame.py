@@ -136,7 +136,7 @@ class Frame:
         geometry = self.geometry
         for item in {tuple(item.arguments[:1]): item for item in self._items["Var"]}.values():
             with item.blamed():
-                self._add_variables(*item.arguments[:3])
+                self._add_variables(*item.arguments)
         if self.has("ChaosConstruction"):
             self._lay_out(CHAOS, geometry.layer(REGION), geometry.width)
         if self.has("Doppelganger"):

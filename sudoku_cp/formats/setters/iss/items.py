@@ -16,6 +16,12 @@ MAX_WORDS = 200_000
 """The types and arguments in a text, counted once for each copy that `Replicate` makes."""
 TOO_MANY_WORDS = f"the text expands to more items and arguments than the limit of {MAX_WORDS:,}"
 
+_ARGUMENTS = {
+    "RegionSize": (1, 1), "FullRankTies": (1, 1), "Jigsaw": (1, 2), "Var": (1, 3),
+    "Sandwich": (2, 2), "LittleKiller": (2, 2), "ConnectedValues": (2, 3),
+}  # fmt: skip
+"""The least and the most, for the types that take no list."""
+
 
 class Item(NamedTuple):
     name: str
@@ -43,6 +49,7 @@ def parse_items(text: str, options: ReadOptions) -> tuple[list[Item], tuple[str,
             skipped.append(name)
             blocks[-1].content.append(Item("And", (), number, []))  # it always holds
         elif name != "End":
+            _check_arguments(item)
             blocks[-1].content.append(item)
         if name in BLOCKS:
             blocks.append(item)
@@ -55,6 +62,14 @@ def parse_items(text: str, options: ReadOptions) -> tuple[list[Item], tuple[str,
     if unclosed := blocks[1:]:
         raise InputError(f"{unclosed[-1].name} (item {unclosed[-1].number}) has no End")
     return blocks[0].content, tuple(dict.fromkeys(skipped))
+
+
+def _check_arguments(item: Item) -> None:
+    least, most = _ARGUMENTS.get(item.name, (0, MAX_WORDS))
+    if not least <= len(item.arguments) <= most:
+        wanted = f"{least} to {most}" if least < most else least
+        with item.blamed():
+            raise InputError(f"expected {wanted} arguments, not {len(item.arguments)}")
 
 
 def number_of(text: str, least: int | None = None) -> int:

@@ -25,6 +25,7 @@ from sudoku_cp.model.rules.marks import Allowed
 
 _READERS = CLUES | OUTSIDE | LAYOUT
 _IN_BLOCKS = {*BLOCKS, *CLUES, *OUTSIDE} - {"Binary", "BinaryX"}
+_NEED_ARGUMENTS = {*CLUES, *OUTSIDE} - {"Given"}
 _NEED_HOUSES = {
     *OUTSIDE, "Jigsaw", "NoBoxes", "RegionSize", "RegionSameValues", "ChaosConstruction", "Windoku",
     "DisjointSets", "AntiKnight", "AntiKing", "Doppelganger", "FullRankTies", "Diagonal",
@@ -88,6 +89,8 @@ def _checked_size(items: Iterable[Item], frame: Frame, blocks: tuple[str, ...]) 
         with item.blamed():
             if item.name in _NEED_HOUSES and not frame.geometry.has_houses:
                 raise InputError("ISS does not allow it on a Raw grid")
+            if not item.arguments and item.name in _NEED_ARGUMENTS:
+                raise InputError("it has no arguments")
             if blocks and item.name not in _IN_BLOCKS:
                 raise InputError(f"ISS does not allow it inside {blocks[-1]}")
             if item.name in OUTSIDE and "Replicate" in blocks:
