@@ -27,6 +27,9 @@ from sudoku_cp import InputError, Puzzle, rules
 from sudoku_cp.analysis.export.answers import decoded
 from sudoku_cp.analysis.export.models import write_dimacs
 from sudoku_cp.engines.dimacs.text import Exported
+from sudoku_cp.engines.registry import Configuration
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.solving.verdict import Question, ask
 
 SMALL = "." * 16
 
@@ -63,8 +66,8 @@ def test_verdicts_and_counts(engine):
 def test_a_program_takes_arguments_and_reports_its_work():
     (record,) = sudoku_cp.compare({"set": [UNIQUE]}, engines="dimacs:program=cadical,prune=no")
     assert record["variables"] == 729 and record["conflicts"] > 0
-    result = sudoku_cp.solve(pigeonhole(), engine="dimacs:program=cadical,arguments=-q -c 5")
-    assert result.status in ("unknown", "error") and result.solution is None
+    result = sudoku_cp.solve(pigeonhole(), engine="dimacs:program=cadical,arguments=--plain -c 5")
+    assert result.status == "unknown" and "gave up" in result.reason
 
 
 @needs("cadical")
@@ -149,6 +152,13 @@ def test_cpsat_takes_its_own_parameters_and_shows_its_log():
     assert done.stdout == "exactly 288\n" and "search_branching: FIXED_SEARCH" in done.stderr
     result = sudoku_cp.solve(UNIQUE, engine="cpsat:max_time_in_seconds=0")
     assert result.status == "unknown" and "gave up" in result.reason
+
+
+def test_a_parameter_that_loses_solutions_is_caught_even_if_it_is_not_refused():
+    lossy = (("parameters", "stock"), ("max_presolve_iterations", "0"))
+    rule = rules.Expression("r1c1 + r2c3 + r3c2 + r4c4 + r4c1 == 12 and r1c2 < r4c3")
+    result = ask(Configuration("cpsat", lossy), Question(Puzzle(size=4, rules=[rule])), Stop())
+    assert result.status == "multiple" or "misses a solution" in result.reason
 
 
 @needs("picosat")

@@ -82,7 +82,7 @@ def answer(
             exhausted = run(configuration, puzzle, search)
         except TimeLimitError:
             exhausted = False
-        search.ended_at = perf_counter()
+        search.ended_at = search.ended_at or perf_counter()
         grids = [_checked(puzzle, digits) for digits in search.kept]
         status, reason = _judge(puzzle, search, exhausted)
     except _ListenerError as error:

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib import metadata
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from ortools.sat.python import cp_model
@@ -80,7 +81,7 @@ class CpSat(Engine):
             variables=len(model.proto.variables), constraints=len(model.proto.constraints)
         )
         search.built()
-        forbidden: list[Digits] = []
+        forbidden: set[bytes] = set()
         while True:
             # With several workers CP-SAT's enumeration repeats some solutions and loses others.
             is_alone = self.settings["workers"] == "1"
@@ -92,20 +93,38 @@ class CpSat(Engine):
                 raise collector.error
             if not collector.wanted:
                 return False
+            forbidden |= collector.seen
             if status == cp_model.INFEASIBLE or (status == cp_model.OPTIMAL and is_alone):
-                return True
+                return not self._theirs or self._confirm(self._without(forbidden), search)
             search.stop.check()
             if status != cp_model.OPTIMAL and not collector.is_going_round:
                 return False  # it has reached a limit among the user's parameters
-            forbidden += [tuple(array("H", packed)) for packed in sorted(collector.seen)]
-            model = self._shared.without(forbidden)
+            model = self._without(forbidden)
+
+    def _without(self, solutions: set[bytes]) -> cp_model.CpModel:
+        assert self._shared
+        return self._shared.without([tuple(array("H", packed)) for packed in sorted(solutions)])
+
+    def _confirm(self, rest: cp_model.CpModel, search: Search) -> bool:
+        """That no solution is left is not believed under a user's parameters until ours agree."""
+        search.ended_at = perf_counter()  # this is no part of what is being measured
+        solver = self._solver()
+        solver.parameters.log_search_progress = False
+        status = run_aside(lambda: solver.solve(rest), search.stop, solver.stop_search)
+        if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+            raise EngineError("with these parameters CP-SAT misses a solution")
+        return bool(status == cp_model.INFEASIBLE)
+
+    def _solver(self) -> cp_model.CpSolver:
+        solver = cp_model.CpSolver()
+        for name, value in self._parameters().items():
+            setattr(solver.parameters, name, value)
+        return solver
 
     def _solve(
         self, model: cp_model.CpModel, search: Search, collector: "_Collector | None" = None
     ) -> tuple[object, cp_model.CpSolver]:
-        solver = cp_model.CpSolver()
-        for name, value in self._parameters().items():
-            setattr(solver.parameters, name, value)
+        solver = self._solver()
         if self._theirs and not solver.parameters.merge_text_format(self._theirs):
             raise EngineError(f"CP-SAT cannot read the parameters {self._theirs}")
         if solver.parameters.log_search_progress:

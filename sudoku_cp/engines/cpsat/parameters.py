@@ -31,6 +31,7 @@ REFUSED = {
     "interleave_search": _LOSES_SOLUTIONS,
     "use_ls_only": _LOSES_SOLUTIONS,
     "use_lns_only": _LOSES_SOLUTIONS,
+    "max_presolve_iterations": "at 0, CP-SAT calls a solvable model infeasible",
     "num_workers": "use the option workers",
     "num_search_workers": "use the option workers",
     "random_seed": "use the option seed",

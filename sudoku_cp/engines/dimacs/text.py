@@ -42,6 +42,8 @@ class Answer:
             elif kind == "v":
                 for word in words:
                     answer._take(word, top, f"line {number} of the answer")
+            elif (kind, words) == ("c", ["UNKNOWN"]):  # CaDiCaL says this one in a comment
+                answer.status = answer.status or "UNKNOWN"
             elif counted := _COUNT.match(line):
                 answer.counts[counted[1]] = int(counted[2])
             elif kind not in ("c", ""):

@@ -7,13 +7,13 @@ from sudoku_cp.engines.sat.encode import Encoder, puzzle_formula
 from sudoku_cp.engines.sat.formula import Formula
 from sudoku_cp.engines.sat.options import CLAUSES, ENCODING
 from sudoku_cp.engines.sat.solver import FOR_SHORT_SEARCHES, SOLVERS, SlicedSolver
-from sudoku_cp.engines.stop import Stop, run_aside
+from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.implied import with_implied_sums
 from sudoku_cp.model.masks import Domains
 from sudoku_cp.model.structure import Structure
 
-REUSES = 1000
+REUSES = 600
 """A reused solver slows down as it gathers clauses, so it is rebuilt after this many grids."""
 
 
@@ -57,9 +57,6 @@ class Sat(Engine):
         self._kept: tuple[Formula, SlicedSolver, dict[str, int]] | None = None
         self._uses = 0
 
-    def run(self, domains: Domains, search: Search) -> bool:
-        return run_aside(lambda: self._enumerate(domains, search), search.stop)
-
     def new_formula(self, domains: Domains) -> Formula:
         """The variables for a puzzle, with its givens as unit clauses unless it will be reused."""
         encoding = self.settings["encoding"]
@@ -76,7 +73,7 @@ class Sat(Engine):
             solver.drain(formula)
         return formula, solver, {"variables": formula.top, "constraints": solver.clause_count}
 
-    def _enumerate(self, domains: Domains, search: Search) -> bool:
+    def run(self, domains: Domains, search: Search) -> bool:
         if self._kept is None or self._uses >= REUSES:
             self._kept, self._uses = self._build(domains, search.stop), 0
         formula, solver, size = self._kept

@@ -81,6 +81,8 @@ class SlicedSolver:
 
     def attempt(self, assumptions: Sequence[int], stop: Stop, conflicts: int | None) -> bool | None:
         """Like `satisfiable`, but None if there is no answer within so many conflicts."""
+        if self._name == SOLVERS[0]:
+            return self._in_slices(assumptions, stop, conflicts)
         return run_aside(lambda: self._in_slices(assumptions, stop, conflicts), stop)
 
     def _in_slices(
@@ -89,8 +91,7 @@ class SlicedSolver:
         while not self._refuted:
             stop.check()
             started, budget = perf_counter(), min(self._budget, conflicts or self._budget)
-            self.pysat.conf_budget(budget)
-            answer: bool | None = self.pysat.solve_limited(assumptions=assumptions)
+            answer = self._slice(assumptions, budget)
             if answer is not None or budget == conflicts:
                 return answer
             conflicts = conflicts and conflicts - budget
@@ -98,6 +99,20 @@ class SlicedSolver:
                 pace = SLICE_SECONDS / (perf_counter() - started)
                 self._budget = max(100, int(budget * min(pace, 2)))
         return False
+
+    def _slice(self, assumptions: Sequence[int], conflicts: int) -> bool | None:
+        """The default solver is called past PySAT's wrapper, which in the main thread would take
+        Ctrl-C for itself. That saves going aside, which is a fifth of an easy puzzle's time."""
+        solver = self.pysat.solver
+        solver.conf_budget(conflicts)
+        answer: bool | None
+        if self._name == SOLVERS[0]:
+            code = pysolvers.cadical195_solve_lim(solver.cadical, assumptions, False)
+            answer = {1: True, -1: False, 0: None}[code]
+            solver.status, solver.prev_assumps = answer, assumptions
+        else:
+            answer = solver.solve_limited(assumptions=assumptions)
+        return answer
 
     def model(self) -> list[int]:
         literals: list[int] = self.pysat.get_model()
