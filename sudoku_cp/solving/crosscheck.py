@@ -50,7 +50,7 @@ def cross_check(
 
 def _lateness(answers: Sequence[CountResult], seconds: float) -> str:
     if any(GAVE_UP in (answer.reason or "") for answer in answers):
-        return f"gave no answer within the time limit of {seconds:g} s"
+        return "reached no verdict"
     return f"reached the time limit of {seconds:g} s"
 
 

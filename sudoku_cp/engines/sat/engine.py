@@ -15,6 +15,8 @@ from sudoku_cp.model.structure import Structure
 
 REUSES = 600
 """A reused solver slows down as it gathers clauses, so it is rebuilt after this many grids."""
+EASY_CONFLICTS = 20
+"""A puzzle that takes no more than this is not worth a clause for each given."""
 
 
 class Sat(Engine):
@@ -78,19 +80,15 @@ class Sat(Engine):
             self._kept, self._uses = self._build(domains, search.stop), 0
         formula, solver, size = self._kept
         assumptions, retire = [], []
-        if self.reuse:
-            # The givens and the forbidden grids hang on one assumption, the puzzle's selector.
-            # Were each given assumed by itself, every learnt clause would have to list them.
+        if self.reuse:  # the givens are assumed, and forbidden grids hang on this puzzle's selector
             selector = formula.fresh()
-            assumptions, retire = [selector], [-selector]
-            formula.clauses += [[-selector, literal] for literal in formula.restriction(domains)]
-            solver.drain(formula)
+            assumptions, retire = [selector, *formula.restriction(domains)], [-selector]
         else:
             self._kept = None
         search.built()
         before = solver.work()
         try:
-            while solver.satisfiable(assumptions, search.stop):
+            while _satisfiable(solver, assumptions, search.stop):
                 solution = formula.decode(solver.model())
                 if not search.found(solution):
                     return False
@@ -102,3 +100,16 @@ class Sat(Engine):
             self._uses += max(search.count, 1)
             if retire:
                 solver.add(retire)
+
+
+def _satisfiable(solver: SlicedSolver, assumptions: list[int], stop: Stop) -> bool:
+    """The assumptions are a selector and the givens. If the puzzle resists, the givens are hung on
+    the selector and dropped from the list, so that learnt clauses name one literal, not twenty."""
+    if len(assumptions) > 1:
+        if (answer := solver.attempt(assumptions, stop, EASY_CONFLICTS)) is not None:
+            return answer
+        selector, *givens = assumptions
+        for given in givens:
+            solver.add([-selector, given])
+        del assumptions[1:]
+    return solver.satisfiable(assumptions, stop)
