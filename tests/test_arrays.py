@@ -119,7 +119,7 @@ def damaged_table(seed):
 def test_the_fast_reader_agrees_with_the_general_one(monkeypatch, seed):
     monkeypatch.setattr(opening, "SMALLEST_BLOCK_CHUNK", 0)
     data, fast = damaged_table(seed), []
-    for item in reading.read_items(io.BytesIO(data), ReadOptions(), blocks=True):
+    for item in reading.read_items(io.BytesIO(data), ReadOptions(), blocks=range(4, 10)):
         entries = [item] if isinstance(item, Entry) else list(map(item.entry, range(len(item))))
         if not isinstance(item, Entry):
             assert [list(e.puzzle.givens) for e in entries] == item.givens.tolist()

@@ -22,7 +22,7 @@ from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.reading import read_items
 from sudoku_cp.solving.blocks import solve_block
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.streams import takes_blocks
+from sudoku_cp.solving.streams import block_sizes
 
 MIXED = [UNIQUE, UNSOLVABLE, "nonsense", SOLUTION, CLASHING] * 30
 
@@ -69,9 +69,9 @@ def test_only_the_puzzle_that_kills_a_worker_is_an_error(faulty_sat, fatal):
 
 def test_a_stop_ends_a_block_between_its_rows():
     """This is what lets Ctrl-C end a thread that has a long block of rows that are not unique."""
-    if not takes_blocks(Request()):
+    if 9 not in block_sizes(Request()):
         pytest.skip("blocks need the C extension")
-    items = read_items(f"{MULTIPLE}\n" * 5000, ReadOptions(), blocks=True)
+    items = read_items(f"{MULTIPLE}\n" * 5000, ReadOptions(), blocks=[9])
     block, stop = next(item for item in items if not isinstance(item, Entry)), Stop()
     outcomes = solve_block(block, Request(), stop)
     assert next(outcomes)[1].status == "multiple"

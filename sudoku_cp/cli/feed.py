@@ -3,7 +3,7 @@
 import os
 import select
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from time import monotonic
@@ -83,7 +83,7 @@ class Bar:
 class Feed:
     """A missing file is reported before any work is done."""
 
-    def __init__(self, inputs: Inputs, *, blocks: bool = False) -> None:
+    def __init__(self, inputs: Inputs, *, blocks: Sequence[int] = ()) -> None:
         options = inputs.options
         sources = [
             _prompt(options) if s == "-" and sys.stdin and sys.stdin.isatty() else s

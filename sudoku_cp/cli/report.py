@@ -44,10 +44,10 @@ class Report:
         writing: Writing,
         views: Views,
         *,
-        blocks: bool = False,
+        blocks: Sequence[int] = (),
         also: Path | None = None,
     ) -> None:
-        self.feed = Feed(inputs, blocks=blocks and writing.form != "grid")
+        self.feed = Feed(inputs, blocks=() if writing.form == "grid" else blocks)
         self.output = Output(writing.output, [*inputs.sources, also], [self.feed])
         self.form = writing.form or ("grid" if self.feed.is_single() else "line")
         self.views = views

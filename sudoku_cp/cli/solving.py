@@ -18,7 +18,7 @@ from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, CountResult
-from sudoku_cp.solving.streams import Outcome, solve_stream, takes_blocks
+from sudoku_cp.solving.streams import Outcome, block_sizes, solve_stream
 from sudoku_cp.views import terminal
 
 
@@ -38,7 +38,7 @@ def solve(inputs: Inputs, solving: Solving, writing: Writing, single: Single) ->
     """
     request = solving.request()
     single.check(inputs, writing, request.engine)
-    blocks = takes_blocks(request) and not solving.scheduler and not single.is_wanted
+    blocks = () if solving.scheduler or single.is_wanted else block_sizes(request)
     views = Views(terminal.grid_view, terminal.solve_line)
     report = Report(inputs, writing, views, blocks=blocks, also=single.tree)
     outcomes = _outcomes(report, request, solving)
@@ -75,9 +75,8 @@ def check(
     """
     request = solving.request()
     views = Views(terminal.grid_view, terminal.check_line, line_has_reason=True)
-    report = Report(
-        inputs, writing, views, blocks=takes_blocks(request) and not solving.scheduler, also=passed
-    )
+    blocks = () if solving.scheduler else block_sizes(request)
+    report = Report(inputs, writing, views, blocks=blocks, also=passed)
     copier = Copier(Output(passed, inputs.sources, [report.feed])) if passed else None
     stated = wrong = 0
     with report, copier.output if copier else nullcontext():

@@ -42,7 +42,7 @@ def build(board: Board, stated: Cells | None, options: ReadOptions) -> Entry:
             limits[key] = [int(digit) for digit in value.split("/") if digit]
         else:
             raise InputError(f"@{key} must list digits, as in @{key}=1/2/5")
-    puzzle = Puzzle(Grid(tuple(givens), geometry), box=options.box or box, candidates=limits)
+    puzzle = Puzzle.on(Geometry.of(size, options.box or box), Grid(tuple(givens), geometry), limits)
     if not (options.box or box) and (
         shapes := better_boxes(puzzle.givens, size, geometry.box_rows)
     ):

@@ -2,7 +2,7 @@
 
 import os
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -32,11 +32,15 @@ def read_entries(source: Source, options: ReadOptions) -> Iterator[Entry]:
 
 
 def read_items(
-    source: Source, options: ReadOptions, *, blocks: bool = False, progress: Progress | None = None
+    source: Source,
+    options: ReadOptions,
+    *,
+    blocks: Sequence[int] = (),
+    progress: Progress | None = None,
 ) -> Iterator[Item]:
     """The records of a file, of "-" for standard input, or of puzzle text. Never none.
 
-    With `blocks`, runs of plain 9x9 rows come as blocks.
+    Runs of plain rows come as blocks, if `blocks` has their size.
     """
     require_source(source)
     if isinstance(source, str) and BARE_CLASSIC.fullmatch(source) and not os.path.exists(source):
@@ -54,7 +58,7 @@ def read_one(text: str, options: ReadOptions) -> Entry:
 
 
 def _items(
-    source: Source, options: ReadOptions, blocks: bool, progress: Progress | None
+    source: Source, options: ReadOptions, blocks: Sequence[int], progress: Progress | None
 ) -> Iterator[Item]:
     name, opened = open_source(source)
     with opened as file:
@@ -71,7 +75,9 @@ def _items(
         yield Entry(error=cause, file=name, _ends_input=True)
 
 
-def _pieces(stream: Stream, name: str, options: ReadOptions, blocks: bool) -> Iterator[Piece]:
+def _pieces(
+    stream: Stream, name: str, options: ReadOptions, blocks: Sequence[int]
+) -> Iterator[Piece]:
     """What the input's container yields; and last, whatever stopped it."""
     from sudoku_cp.formats.containers.opening import open_container
     from sudoku_cp.formats.sniff import sniff

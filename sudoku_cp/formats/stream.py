@@ -191,6 +191,11 @@ def numbered(raws: list[bytes], first: int = 1) -> Iterator[Line]:
         yield Line(number, decode(raw, shared).rstrip("\r\n\x1a"), raw)
 
 
+def lines_of(block: "Block") -> Iterator[Line]:
+    """A block as lines again, for a container that meets it in the middle of something else."""
+    return numbered(block.text(0, len(block)).splitlines(keepends=True), block.line)
+
+
 class _File:
     """Chunks as a file again."""
 

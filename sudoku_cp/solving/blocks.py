@@ -1,23 +1,29 @@
-"""Solving many 9x9 puzzles at once: blocks from the fast reader, and users' arrays."""
+"""Solving many plain puzzles at once: blocks from the fast reader, and users' arrays."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sudoku_cp.engines.registry import is_installed
+from sudoku_cp.engines.registry import Configuration, is_installed
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import EngineError, InputError
-from sudoku_cp.formats.blocks import Block, Bytes
+from sudoku_cp.formats.blocks import Block, Bytes, Flags, are_sound
 from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.request import Request, check_positive
 from sudoku_cp.solving.result import DECIDED, Result
 
+if TYPE_CHECKING:
+    from sudoku_cp.engines.propagate.engine import Propagate
+
 BUDGET = 4000
 """Guesses in one lane, about 5 ms, before a puzzle is taken out of its batch."""
+ROW_SECONDS = 0.01
+"""Likewise for `propagate`, which has so long for a solution, and as long for a second."""
 ARRAY_ROWS = 4096
 """An array is solved in parts of this many rows, whatever the number of threads."""
 
@@ -45,19 +51,38 @@ def _solve(givens: Bytes, stop: Stop, simd: str = "auto") -> tuple[Bytes, NDArra
     return solutions, counts
 
 
+def _solve_by(engine: Configuration, block: Block, stop: Stop) -> tuple[Bytes, NDArray[np.int64]]:
+    """The same for a block of any size, by either engine that takes one."""
+    if engine.name == "native":
+        return _solve(block.givens, stop, engine.settings["simd"])
+    with engine.prepared(Puzzle.on(block.geometry).structure) as prepared:
+        solutions, counts = cast("Propagate", prepared).solve_batch(block.givens, ROW_SECONDS, stop)
+    counts[(counts > 0) & ~are_solutions(solutions, block.givens, block.geometry)] = -1
+    return solutions, counts
+
+
+def are_solutions(grids: Bytes, givens: Bytes, geometry: Geometry) -> Flags:
+    """Whether each grid solves its givens, by code that shares nothing with the search."""
+    fits = (grids >= 1) & (grids <= geometry.size) & ((givens == 0) | (givens == grids))
+    sound: Flags = fits.all(axis=1) & are_sound(grids, geometry)
+    return sound
+
+
 def solve_block(
     block: Block, request: Request, stop: Stop
 ) -> Iterator[tuple[Entry, Result] | UniqueRows]:
     """Runs of good rows stay arrays. Any other row takes the general path, for its full result."""
-    solutions, counts = _solve(block.givens, stop, dict(request.engine.chosen).get("simd", "auto"))
+    engine = request.block_engine(block.geometry.size)
+    if engine is None:
+        raise EngineError(f"{request.engine} takes no blocks of {block.geometry.shape}")
+    solutions, counts = _solve_by(engine, block, stop)
     good = counts == 1
     if block.stated is not None and not np.array_equal(block.stated, solutions):
         good &= (block.stated == solutions).all(axis=1)
-    engine = str(request.engine) if request.engine.chosen else "native"
     start = 0
     for row in [*np.flatnonzero(~good).tolist(), len(block)]:
         if start < row:
-            yield UniqueRows(block, start, row, solutions[start:row], engine)
+            yield UniqueRows(block, start, row, solutions[start:row], str(engine))
         if row < len(block):
             stop.check()
             entry = block.entry(row)

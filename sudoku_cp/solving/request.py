@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 
-from sudoku_cp.engines.registry import AUTO, Configuration
+from sudoku_cp.engines.registry import AUTO, Configuration, is_installed
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.solving.auto import ask_auto, first_choice, is_for_native
+from sudoku_cp.solving.auto import NATIVE, PROPAGATE, ask_auto, first_choice, is_for_native
 from sudoku_cp.solving.crosscheck import cross_check
 from sudoku_cp.solving.isolation import make_ready
 from sudoku_cp.solving.result import CountResult, Result, recast, with_entry
@@ -41,6 +41,13 @@ class Request:
     @property
     def wants_native(self) -> bool:
         return self.engine.name in (AUTO, "native") and not self.cross_check
+
+    def block_engine(self, size: int) -> Configuration | None:
+        """The engine for plain puzzles of this size, if it is one that takes blocks."""
+        for engine in (NATIVE, PROPAGATE) if size == 9 else (PROPAGATE,):
+            if self.engine.name in (AUTO, engine.name) and is_installed(engine.name):
+                return engine if self.engine.name == AUTO else self.engine
+        return None
 
     def is_quick(self, entry: Entry) -> bool:
         """Whether solving it takes less time than sending it to another process."""

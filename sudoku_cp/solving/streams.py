@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
-from sudoku_cp.engines.registry import is_installed
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.solving.request import Request, check_positive
@@ -21,7 +20,9 @@ Out = TypeVar("Out")
 Outcome: TypeAlias = "tuple[Entry, Result] | UniqueRows"
 
 SHORTEST_BLOCK_TIMEOUT = 0.05
-"""A block is bounded by guesses, not by the clock, so a tighter limit needs single solves."""
+"""A row of a block has a fixed allowance, so a tighter limit needs single solves."""
+BLOCK_SIZES = range(4, 10)
+"""Up to 9x9, a cell is one decimal digit."""
 
 
 class Trickle(Generic[T]):
@@ -53,9 +54,12 @@ def in_order(
     return pipeline.run(with_pauses(items) if isinstance(items, Trickle) else items)
 
 
-def takes_blocks(request: Request) -> bool:
-    in_time = request.timeout is None or request.timeout >= SHORTEST_BLOCK_TIMEOUT
-    return request.wants_native and request.limit is None and in_time and is_installed("native")
+def block_sizes(request: Request) -> list[int]:
+    """The sizes of puzzle that this request can take a block at a time."""
+    is_hurried = request.timeout is not None and request.timeout < SHORTEST_BLOCK_TIMEOUT
+    if is_hurried or request.cross_check or request.limit is not None:
+        return []
+    return [size for size in BLOCK_SIZES if request.block_engine(size)]
 
 
 def solve_stream(

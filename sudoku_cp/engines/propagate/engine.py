@@ -3,6 +3,7 @@
 from array import array
 from math import inf
 from operator import add
+from typing import TYPE_CHECKING
 
 from sudoku_cp.engines.base import Engine, Search, Settings
 from sudoku_cp.engines.propagate.program import Program
@@ -11,6 +12,10 @@ from sudoku_cp.errors import TimeLimitError
 from sudoku_cp.model.implied import with_implied_sums
 from sudoku_cp.model.masks import Domains, Mask
 from sudoku_cp.model.structure import Structure
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 try:
     from sudoku_cp.engines.propagate._solver import Solver
@@ -21,6 +26,8 @@ except ImportError as error:
 
 PAUSED, SOLVED, EXHAUSTED = range(3)
 NO_LIMIT = 2**63 - 1
+BATCH_ROWS = 64
+"""So many puzzles of a batch are solved between two looks at the stop."""
 SHORT_SECONDS = 0.02
 """So long a search runs in the caller's thread. The rest runs aside, where it never waits for
 the GIL, which an engine beside it may hold for long."""
@@ -69,6 +76,23 @@ class Propagate(Engine):
         offsets = self._program.offsets or [0] * len(domains)
         masks = array("Q", self._solver.roots())
         return [mask << offset for mask, offset in zip(masks, offsets, strict=False)]
+
+    def solve_batch(
+        self, givens: "NDArray[np.uint8]", seconds: float, stop: Stop
+    ) -> "tuple[NDArray[np.uint8], NDArray[np.int64]]":
+        """First solutions, and counts up to 2, for rows of digits below 64 with 0 for a blank.
+
+        A puzzle that takes more than `seconds` for either solution has the count -1.
+        """
+        import numpy as np
+
+        masks = np.array([2**64 - 1, *(1 << digit for digit in range(1, 64))], np.uint64)
+        solutions, counts = np.zeros(givens.shape, np.uint8), np.empty(len(givens), np.int64)
+        for start in range(0, len(givens), BATCH_ROWS):
+            stop.check()
+            part = slice(start, start + BATCH_ROWS)
+            self._solver.solve_block(masks[givens[part]], 2, seconds, solutions[part], counts[part])
+        return solutions, counts
 
     def _advance(self, solutions: int, stop: Stop) -> bool:
         """Search until there are so many solutions in all. False if there are no more."""

@@ -55,7 +55,7 @@ class Columns(NamedTuple):
 def find_columns(rows: Sequence[Fields], options: ReadOptions) -> Columns | None:
     """The columns of the table that these first rows begin, if they begin one."""
     for at, row in enumerate(rows[:LATEST_HEADER]):
-        if any(text_holds(field, options) in GRIDS for field in row):
+        if any(text_holds(field, options) in GRIDS for field in set(row)):
             above = rows[at - 1] if at else []
             is_wide = sum(map(bool, above)) > 1 and abs(len(above) - len(row)) <= 1
             if is_wide and not any(field.strip().isdigit() for field in above):
@@ -81,6 +81,8 @@ def _names_puzzles(row: Fields, below: Sequence[Fields], options: ReadOptions) -
 
 def _spans(header: Fields) -> list[range]:
     """Runs of numbered headings, such as cell0 to cell80, that give each cell a column."""
+    if len(header) <= MAX_SIZE:
+        return []
     spans, start = [], 0
     for stem, run in groupby(header, key=lambda name: re.sub(r"[0-9]+", "#", name.strip())):
         count = len(list(run))

@@ -1,7 +1,7 @@
 """Gathering the rows of free text into grids, across the gaps between their bands."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.layouts.grid import Row, is_low, is_small_puzzle, read_rows
@@ -10,6 +10,9 @@ from sudoku_cp.formats.layouts.sheet import read_sheet
 from sudoku_cp.formats.layouts.symbols import commonest, joined
 from sudoku_cp.formats.records import Aside, Board, Cells, Line, Piece, Record
 
+if TYPE_CHECKING:
+    from sudoku_cp.formats.blocks import Block
+
 
 class Notes(NamedTuple):
     """A line that starts a grid, with the annotations that it has."""
@@ -17,29 +20,22 @@ class Notes(NamedTuple):
     annotations: str
 
 
+class Run(NamedTuple):
+    """Lines that are a block of small puzzles if they follow a like one, and otherwise rows."""
+
+    block: "Block"
+    rows: "Iterator[Part]"
+
+
 GAP = None
-Part: TypeAlias = "DrawnRow | Notes | Line | Piece | None"
+Part: TypeAlias = "DrawnRow | Notes | Run | Line | Piece | None"
 MOST_HELD = 1000  # rows with no gap, or lines of prose; it bounds the memory
 
 
 def join_rows(parts: Iterable[Part], options: ReadOptions) -> "Iterator[Line | Piece]":
     """Rows become records. All else passes through, after the rows that stood above it."""
     drawing = _Drawing(options)
-    for part in parts:
-        if part is GAP:
-            yield from drawing.end_band()
-        elif isinstance(part, DrawnRow):
-            yield from drawing.add(part)
-        elif isinstance(part, Aside) and not part.unread_rule:
-            yield part
-        else:
-            if isinstance(part, Record):
-                drawing.last_line = part
-            yield from drawing.finish()
-            if isinstance(part, Notes):
-                drawing.annotations = part.annotations
-            else:
-                yield part
+    yield from drawing.take(parts)
     yield from drawing.finish()
 
 
@@ -53,8 +49,37 @@ class _Drawing:
         self.band: list[DrawnRow] = []  # the rows since the last gap
         self.last_line: Record | None = None  # the last record, if it stood on one line
 
+    def take(self, parts: Iterable[Part]) -> "Iterator[Line | Piece]":
+        for part in parts:
+            if part is GAP:
+                yield from self.end_band()
+            elif isinstance(part, DrawnRow):
+                yield from self.add(part)
+            elif isinstance(part, Run):
+                is_block = not self._has_begun and self._follows(len(part.block.geometry.cells))
+                yield from [part.block] if is_block else self.take(part.rows)
+            elif isinstance(part, Aside) and not part.unread_rule:
+                yield part
+            else:
+                if isinstance(part, Record):
+                    self.last_line = part
+                yield from self.finish()
+                if isinstance(part, Notes):
+                    self.annotations = part.annotations
+                else:
+                    yield part
+
+    @property
+    def _has_begun(self) -> bool:
+        return bool(self.band or self.bands or self.annotations)
+
+    def _follows(self, cells: int) -> bool:
+        """Whether the last record was a line of so many cells."""
+        last = self.last_line and self.last_line.content
+        return isinstance(last, Board) and len(last.cells) == cells
+
     def add(self, row: DrawnRow) -> Iterator[Piece]:
-        if cells := not (self.band or self.bands or self.annotations) and self._as_puzzle(row):
+        if cells := not self._has_begun and self._as_puzzle(row):
             self.last_line = Record(Board(cells), row.line.number, row.line.raw)
             yield self.last_line
             return
@@ -73,8 +98,7 @@ class _Drawing:
         cells = joined(cut([row])[0][1])
         if self.options.size:
             return cells if len(cells) == self.options.size**2 else None
-        last = self.last_line and self.last_line.content
-        is_alike = isinstance(last, Board) and len(last.cells) == len(cells)
+        is_alike = self._follows(len(cells))
         return cells if (is_low(cells) if is_alike else is_small_puzzle(cells)) else None
 
     def end_band(self) -> Iterator[Piece]:

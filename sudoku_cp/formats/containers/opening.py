@@ -1,22 +1,24 @@
 """Starting the container that the sniffer chose. Each is imported only when it is met."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from sudoku_cp.formats.containers.table import Table, read_table
 from sudoku_cp.formats.containers.text import is_comment, read_text
+from sudoku_cp.formats.containers.text_blocks import claim_lines
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.layouts.triples import read_facts
 from sudoku_cp.formats.limits import MAX_WORKBOOK_BYTES
 from sudoku_cp.formats.records import Aside, Piece, Record, Setter
 from sudoku_cp.formats.stream import Stream, decode, numbered
+from sudoku_cp.model.geometry import Geometry
 
 if TYPE_CHECKING:
     from sudoku_cp.formats.blocks import Block
 
-SMALLEST_BLOCK_CHUNK = 2**14  # bytes; a smaller input is read faster than NumPy is imported
+SMALLEST_BLOCK_CHUNK = 150  # lines; fewer are solved faster than NumPy is imported
 
 
 class Plan(NamedTuple):
@@ -28,10 +30,10 @@ class Plan(NamedTuple):
 
 
 def open_container(
-    stream: Stream, plan: Plan, options: ReadOptions, blocks: bool
+    stream: Stream, plan: Plan, options: ReadOptions, blocks: Sequence[int]
 ) -> Iterator[Piece]:
-    is_classic = options.size in (None, 9) and options.box in (None, "3x3") and not options.symbols
-    claim = partial(_claim, plan.table) if plan.table and blocks and is_classic else None
+    sizes = _block_sizes(plan, options, blocks)
+    claim = partial(_claim, plan.table, sizes) if sizes else None
     lines = islice(stream.lines(claim), plan.is_counted, None)
     if plan.table:
         return read_table(lines, plan.table, options)
@@ -66,9 +68,25 @@ def _open_tree(stream: Stream, kind: str, options: ReadOptions) -> Iterator[Piec
     return tree.read_statements(markup.parse(stream.texts(), holds_records), options)
 
 
-def _claim(table: Table, chunk: bytes, first: int) -> "Iterator[Block | bytes]":
-    if len(chunk) < SMALLEST_BLOCK_CHUNK or len(table.columns.puzzle) > 1:
+def _block_sizes(plan: Plan, options: ReadOptions, wanted: Sequence[int]) -> list[int]:
+    """Those of the wanted sizes that this input may give as blocks."""
+    if options.symbols or (options.box and options.box != Geometry.of(options.size or 9).box):
+        return []
+    sizes = [size for size in wanted if options.size in (None, size)]
+    if plan.table:
+        is_narrow = len(plan.table.columns.puzzle) == 1
+        return [size for size in sizes if is_narrow and (plan.table.is_strict or size == 9)]
+    is_free = plan.kind == "text" and not plan.in_pairs and options.kind in (None, "text")
+    return [size for size in sizes if is_free and size < 9]
+
+
+def _claim(
+    table: Table | None, sizes: Sequence[int], chunk: bytes, first: int
+) -> "Iterator[Block | bytes]":
+    if len(chunk.split(b"\n", SMALLEST_BLOCK_CHUNK)) <= SMALLEST_BLOCK_CHUNK:
         return iter([chunk])
+    if table is None:
+        return claim_lines(sizes, chunk, first)
     from sudoku_cp.formats.containers.table_blocks import claim_rows
 
-    return claim_rows(table, chunk, first)
+    return claim_rows(table, sizes, chunk, first)

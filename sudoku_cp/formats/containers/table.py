@@ -2,8 +2,8 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.containers.columns import Columns, Fields, find_columns
@@ -13,9 +13,8 @@ from sudoku_cp.formats.entry import PlacedError, ReadOptions
 from sudoku_cp.formats.layouts.symbols import BARE_CLASSIC
 from sudoku_cp.formats.limits import MAX_RECORD_BYTES, TOO_LARGE
 from sudoku_cp.formats.records import Aside, Fault, Line, Piece, Record, left_out
+from sudoku_cp.formats.stream import lines_of
 from sudoku_cp.model.geometry import MAX_SIZE
-
-Item = TypeVar("Item")
 
 DELIMITERS = ",\t;| :"
 LONGEST_REMARK = 32  # with no header, a longer field sends its line to the text container
@@ -45,7 +44,9 @@ def find_table(lines: Sequence[Line], options: ReadOptions) -> Table | None:
         if delimiter != "," and not any(delimiter in line.text for line in lines):
             continue
         rows = [
-            (line, fields) for line, fields in _rows(lines, delimiter, lambda _: False) if fields
+            (line, fields)
+            for line, fields in _rows(lines, delimiter, lambda _: False)
+            if fields and isinstance(line, Line)
         ]
         try:
             columns = find_columns([fields for _, fields in rows], options)
@@ -106,15 +107,24 @@ def _read_strictly(lines: Lines, table: Table, options: ReadOptions) -> Iterator
 
 
 def _rows(
-    lines: Iterable[Item], delimiter: str, is_whole: Callable[[Fields], bool]
-) -> Iterator[tuple[Item | Line, Fields | None]]:
+    lines: Lines, delimiter: str, is_whole: Callable[[Fields], bool]
+) -> "Iterator[tuple[Line | Piece, Fields | None]]":
     """Each row, its lines joined, and its fields: none if it is empty, None if a quote never ends.
 
     A stray quote does not swallow the whole rows that follow it.
     """
     held: list[Line] = []
     size = 0
-    for line in lines:
+
+    def unpacked() -> "Iterator[Line | Piece]":
+        """A block is none if it lies in a quoted field."""
+        for item in lines:
+            if held and not isinstance(item, Line | Record | Aside):
+                yield from lines_of(item)
+            else:
+                yield item
+
+    for line in unpacked():
         fields = split(line.text, delimiter) if isinstance(line, Line) else ()
         if held and isinstance(line, Line) and not (fields and is_whole(fields)):
             held.append(line)

@@ -1,28 +1,28 @@
-"""The plain 9x9 rows of a table as blocks. A row is claimed only if it is sure to read the same."""
+"""The plain rows of a table as blocks. A row is claimed only if it is sure to read the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from string import ascii_letters, digits
 from typing import TypeAlias
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from sudoku_cp.formats.blocks import Block, Bytes, Indexes
+from sudoku_cp.formats.blocks import FEWEST_ROWS, Block, Bytes, Flags, Indexes
 from sudoku_cp.formats.containers.table import LONGEST_REMARK, Table
 from sudoku_cp.formats.layouts.unread import holds_rule
+from sudoku_cp.model.geometry import Geometry
 
-Flags: TypeAlias = NDArray[np.bool_]
 Span: TypeAlias = tuple[Indexes, Indexes]  # where one field of each line starts and stops
 
-FEWEST_ROWS = 4  # a shorter run of plain rows is not worth a block
 LONGEST_NAME = 64
 _OPENING = np.isin(np.arange(256), list(f'{digits}{ascii_letters}."'.encode()))
 _NAME = np.isin(np.arange(256), list(f"{digits}{ascii_letters}._-".encode()))
 
 
-def claim_rows(table: Table, chunk: bytes, first: int) -> Iterator[Block | bytes]:
-    """The first and last row of a run are left to be read singly, to carry any warnings."""
+def claim_rows(
+    table: Table, sizes: Sequence[int], chunk: bytes, first: int
+) -> Iterator[Block | bytes]:
+    """The blocks are of whichever of these sizes most rows have."""
     data, columns = np.frombuffer(chunk, np.uint8), table.columns
     ends = np.flatnonzero(data == ord("\n"))
     returns = (data[ends - 1] == ord("\r")) & (ends > 0)
@@ -33,8 +33,10 @@ def claim_rows(table: Table, chunk: bytes, first: int) -> Iterator[Block | bytes
     bounds = np.concatenate([[0], ends + 1])
     plain, spans = _fields(data, chunk, (bounds[:-1], ends - returns), table)
     plain[: max(0, table.header.number + 1 - first)] = False
-    givens = _digits(data, spans[columns.puzzle.start], plain)
-    stated = _digits(data, spans[columns.solution.start], plain) if columns.solution else None
+    starts, stops = spans[columns.puzzle.start]
+    size = max(sizes, key=lambda size: int(np.count_nonzero(stops - starts == size**2)))
+    givens = _digits(data, (starts, stops), size, plain)
+    stated = _digits(data, spans[columns.solution.start], size, plain) if columns.solution else None
     names = None if columns.name is None else _names(data, spans[columns.name], plain)
     if columns.definition is not None:
         plain &= np.equal(*spans[columns.definition])
@@ -43,22 +45,7 @@ def claim_rows(table: Table, chunk: bytes, first: int) -> Iterator[Block | bytes
         texts = values.view(f"S{values.shape[1]}")[:, 0]
         rules = [text for text in set(texts.tolist()) if holds_rule(name, text.decode("latin-1"))]
         plain &= ~np.isin(texts, np.array(rules, "S"))
-
-    done, edges = 0, np.flatnonzero(np.diff(plain, prepend=False, append=False))
-    for start, stop in (edges.reshape(-1, 2) + np.array([1, -1])).tolist():
-        if stop - start >= FEWEST_ROWS:
-            solutions, labels = (None if a is None else a[start:stop] for a in (stated, names))
-            yield chunk[done : bounds[start]]
-            yield Block(
-                first + start,
-                givens[start:stop],
-                solutions,
-                labels,
-                chunk,
-                bounds[start : stop + 1],
-            )
-            done = bounds[stop]
-    yield chunk[done:]
+    yield from Block(Geometry.of(size), first, givens, stated, names, chunk, bounds).cut(plain)
 
 
 def _fields(data: Bytes, chunk: bytes, lines: Span, table: Table) -> tuple[Flags, list[Span]]:
@@ -90,16 +77,16 @@ def _fields(data: Bytes, chunk: bytes, lines: Span, table: Table) -> tuple[Flags
     return plain, spans
 
 
-def _digits(data: Bytes, span: Span, plain: Flags) -> Bytes:
-    """A column of 81 characters as digits. Rows that hold anything else stop being plain."""
-    plain &= span[1] - span[0] == 81
-    cells: Bytes = sliding_window_view(data, 81)[np.where(plain, span[0], 0)]
+def _digits(data: Bytes, span: Span, size: int, plain: Flags) -> Bytes:
+    """A column of grids, a character a cell. Rows that hold anything else stop being plain."""
+    plain &= span[1] - span[0] == size**2
+    cells: Bytes = sliding_window_view(data, size**2)[np.where(plain, span[0], 0)]
     dots = cells == ord(".")
     cells -= ord("0")
     if dots.any():
         cells *= ~dots
-    if cells.max() > 9:
-        plain &= cells.max(axis=1) <= 9
+    if cells.max() > size:
+        plain &= cells.max(axis=1) <= size
     return cells
 
 

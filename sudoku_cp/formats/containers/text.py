@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
 from typing import Any, TypeAlias
 
-from sudoku_cp.formats.containers.drawings import GAP, MOST_HELD, Notes, Part, join_rows
+from sudoku_cp.formats.containers.drawings import GAP, MOST_HELD, Notes, Part, Run, join_rows
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.layouts.games import saved_game
 from sudoku_cp.formats.layouts.grid import map_aside
@@ -16,6 +16,8 @@ from sudoku_cp.formats.layouts.symbols import ANNOTATION, plain
 from sudoku_cp.formats.layouts.unread import is_map, rule_in_line
 from sudoku_cp.formats.records import Aside, Board, Fault, Line, Piece, Record, Setter, left_out
 from sudoku_cp.formats.setters.signs import is_variant
+from sudoku_cp.formats.stream import lines_of
+from sudoku_cp.model.geometry import CLASSIC
 
 Lines: TypeAlias = "Iterable[Line | Piece]"
 
@@ -44,8 +46,13 @@ def read_text(lines: Lines, options: ReadOptions, in_pairs: bool = False) -> Ite
 def _parts(lines: Lines, options: ReadOptions) -> Iterator[Part]:
     is_sadman = is_players = False  # after [Puzzle]; and there, in a section such as [State]
     for line in lines:
-        if not isinstance(line, Line):
+        if isinstance(line, Record | Aside):
             yield line
+        elif not isinstance(line, Line):
+            if line.geometry == CLASSIC:  # too long to be the rows of a grid
+                yield line
+            elif not is_players:
+                yield Run(line, _parts(lines_of(line), options))
         elif section := _SECTION.fullmatch(line.text.strip()):
             is_ours = section[1].lower() in ("puzzle", "solution")
             is_players = is_sadman and bool(_PLAYERS_SECTION.fullmatch(section[1]))
