@@ -97,7 +97,6 @@ def test_a_warning_says_where_iss_has_ways_of_its_own(text, warning):
         (".Shape~4x4~2-5", "from 0 or 1"),
         (".Shape~4x17", "limit is 16"),
         (".Shape~4x4~~Raw.AntiKing", "Raw"),
-        (".Shape~6x6.Entropic~R1C1~R1C2", "1 to 9"),
         (".Shape~4x4~6.FullRank~R1~3", "every digit"),
         (".Shape~4x4.Doppelganger", "0 to N"),
         (".Shape~4x4.~R1C1_5", "outside 1 to 4"),
@@ -113,9 +112,8 @@ def test_a_warning_says_where_iss_has_ways_of_its_own(text, warning):
         (".Sandwich~5", "expected 2 arguments, not 1"),
         (".Shape~4x4.Whisper", "no arguments"),
         (".Var~a", "capital"),
-        (".PillArrow~2~R1C1~R1C3~R2C2", "pill"),
         (".LittleKiller~5~R5C5", "no diagonal"),
-        (".XSum~R1~0", "cannot be 0"),
+        (".FullRank~R1~0", "cannot be 0"),
         (".Quad~R9C9~1", "2x2"),
         (".EqualityCage~R1C1", "even number"),
         (".LookAndSay~1323~R1C1", "twice"),
@@ -266,3 +264,16 @@ def test_the_command_writes_a_line_for_each_puzzle():
 def test_an_fpuzzles_link_refuses_the_newer_rules_by_name(rule):
     with pytest.raises(UnsupportedError, match=rule.kind):
         write_link(Puzzle(size=4, rules=[rule]))
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        (".Shape~6x6.Entropic~R1C1~R1C2", rules.Entropic("r1c1 r1c2")),
+        (".LittleKiller~5~R9C1", rules.LittleKiller("r9c1", "down-right", 5)),
+        (".PillArrow~2~R1C1~R1C3~R2C1~R2C2", rules.Arrow("r1c1 r1c3", "r2c1 r2c2")),
+        (".XSum~R1~0", rules.XSum("r1c1", "right", 0)),
+    ],
+)
+def test_clues_with_a_plain_meaning_are_read_though_iss_refuses_them(text, rule):
+    assert next(sudoku_cp.read(text)).puzzle.rules == (rule,)

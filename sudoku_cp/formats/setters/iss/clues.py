@@ -83,12 +83,6 @@ def _modular(clue: Clue) -> list[Rule]:
     return [lines.Modular(cells, modulus)] if modulus > 1 and cells[1:] else []
 
 
-def _entropic(clue: Clue) -> list[Rule]:
-    if clue.frame.geometry.digits != range(1, 10):
-        raise InputError("it needs the values 1 to 9")
-    return _line(lines.Entropic, clue)
-
-
 def _lockout(clue: Clue) -> list[Rule]:
     """ISS makes two ends differ, whatever the difference."""
     difference, cells = clue.number(), clue.cells(1)
@@ -133,12 +127,9 @@ def _double_arrow(clue: Clue) -> list[Rule]:
 
 
 def _pill_arrow(clue: Clue) -> Iterator[Rule]:
-    if (size := clue.number()) not in (2, 3):
-        raise InputError(f"a pill has 2 or 3 cells, not {size}")
+    size = clue.number(least=1)
     shaft = clue.cells(1 + size)
     places = sorted(map(clue.place, clue.arguments[1 : 1 + size]))
-    if any(b not in (a.moved(0, 1), a.moved(1, 0), a.moved(1, 1)) for a, b in pairwise(places)):
-        raise InputError("each cell of a pill must lie just right of or below the one before")
     pill, digits = list(map(clue.frame.name, places)), clue.frame.geometry.digits
     yield sums.Arrow(pill, shaft)
     if digits[-1] > 9:
@@ -306,7 +297,7 @@ CLUES: dict[str, Reader] = {
     "Whisper": _whisper,
     "Renban": _renban,
     "Modular": _modular,
-    "Entropic": _entropic,
+    "Entropic": partial(_line, lines.Entropic),
     "Lockout": _lockout,
     "RegionSumLine": _region_sum,
     "SumLine": _sum_line,

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.setters.iss.clues import NEVER, Clue, Reader, short_filling
 from sudoku_cp.formats.setters.iss.items import number_of
-from sudoku_cp.model.geometry import Geometry, cell_name
+from sudoku_cp.model.geometry import Geometry, cell_name, locate
 from sudoku_cp.model.rules import outside
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.cages import Lunchbox
@@ -43,7 +43,7 @@ def _from_both_ends(kind: type[outside.Outside], clue: Clue) -> Iterator[Rule]:
         if not text:
             continue
         value = number_of(text)
-        if value == 0 and kind in (outside.XSum, outside.Skyscraper, FullRank):
+        if value == 0 and kind is FullRank:
             raise InputError("the clue cannot be 0")
         if kind is FullRank:
             yield FullRank(start, direction, value, "any" in clue.frame.last("FullRankTies"))
@@ -84,8 +84,16 @@ def diagonals(geometry: Geometry) -> dict[str, str]:
 def _little_killer(clue: Clue) -> list[Rule]:
     total, word = clue.arguments
     start = clue.frame.grid_cell(clue.place(word))
-    if not (direction := diagonals(clue.frame.geometry).get(start)):
-        raise InputError(f"ISS starts no diagonal at {word}")
+    geometry, (row, column) = clue.frame.geometry, locate(start)
+    edges = {  # for the starts that ISS itself never writes
+        "down-right": column == 1,
+        "down-left": row == 1,
+        "up-left": column == geometry.width,
+        "up-right": row == geometry.height,
+    }
+    if not any(edges.values()):
+        raise InputError(f"no diagonal starts at {word}, which is not on the edge")
+    direction = diagonals(geometry).get(start) or max(edges, key=edges.__getitem__)
     return [outside.LittleKiller(start, direction, number_of(total))]
 
 
