@@ -173,7 +173,7 @@ def test_the_time_limit_ends_a_large_encoding(tmp_path):
 
 def test_a_proof_is_spelt_as_pysat_spells_it():
     solver = SlicedSolver(with_proof=True)
-    for clause in encoding.encode(Puzzle(UNSOLVABLE), None):
+    for clause in formula_of(Puzzle(UNSOLVABLE)):
         solver.add(clause)
     assert not solver.satisfiable([], Stop())
     theirs = solver.pysat.get_proof()

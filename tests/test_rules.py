@@ -46,8 +46,8 @@ def test_on_whole_grids(rule, general_engine):
 
 
 @pytest.mark.parametrize("name", ["cpsat", "sat", "backtrack", PROPAGATE])
-@pytest.mark.parametrize(  # a rank is lowered by way of what rows and columns must hold
-    "rule", [rule for rule in EXAMPLES if "rank" not in rule.kind], ids=str
+@pytest.mark.parametrize(  # these are lowered by way of what rows and columns must hold
+    "rule", [r for r in EXAMPLES if "rank" not in r.kind and "circles" not in r.kind], ids=str
 )
 def test_on_its_own_cells(rule, name):
     """With no rows or columns to hide a fault, on the largest grid that is quick to exhaust."""

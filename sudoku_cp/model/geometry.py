@@ -45,6 +45,10 @@ class Hidden:
     values: Sequence[int]
     """What it may be: whole numbers from 0, rising."""
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.values, range):
+            object.__setattr__(self, "values", tuple(self.values))
+
 
 Variable: TypeAlias = str | Hidden
 
@@ -266,8 +270,11 @@ class Geometry:
         """What a cell or another variable may be, rising."""
         if isinstance(variable, Hidden):
             return variable.values
-        beyond = self.index(variable) - len(self.cells)
-        return self.digits if beyond < 0 else self.variables[beyond][1]
+        return self._values[self.index(variable)]
+
+    @cached_property
+    def _values(self) -> tuple[range, ...]:
+        return (*[self.digits] * len(self.cells), *(values for _, values in self.variables))
 
     @cached_property
     def _indexes(self) -> dict[str, int]:

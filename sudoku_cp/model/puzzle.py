@@ -273,7 +273,9 @@ def _settle_limits(
             kept.append((geometry.names[at], tuple(digits_of(mask))))
     digits, limits = tuple(givens), tuple(kept)
     # A full set of pencilmarks that only repeats what the givens exclude adds nothing.
-    if structure.narrow(_domains(structure, digits, ())) == _domains(structure, digits, limits):
+    if limits and structure.narrow(_domains(structure, digits, ())) == _domains(
+        structure, digits, limits
+    ):
         limits = ()
     return digits, limits
 

@@ -1,13 +1,13 @@
 """What engines are given: the primitives of a set of rules, over the indexes of variables."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from itertools import chain, starmap
+from typing import NamedTuple, get_args
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.model.geometry import CLASSIC, Geometry, Hidden, Variable
+from sudoku_cp.model.geometry import CLASSIC, Geometry, Variable
 from sudoku_cp.model.masks import Domains, Mask, mask_of
 from sudoku_cp.model.primitives import AllDifferent, AnyOf, Primitive, Table, decomposed
 from sudoku_cp.model.rules.base import Rule
@@ -39,9 +39,8 @@ class Structure:
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
         """The cells, the named variables, then the hidden ones."""
-        used = (cell for primitive, _ in self.parts for cell in primitive.cells)
-        hidden = dict.fromkeys(cell for cell in used if isinstance(cell, Hidden))
-        return (*self.geometry.names, *hidden)
+        used = (primitive.cells for primitive, _ in self.parts)
+        return tuple(dict.fromkeys(chain(self.geometry.names, *used)))
 
     @property
     def visible(self) -> int:
@@ -70,7 +69,7 @@ class Structure:
 
     @cached_property
     def constraints(self) -> tuple[Constraint, ...]:
-        return tuple(self._constraint(primitive, rule) for primitive, rule in self.parts)
+        return tuple(starmap(self._constraint, self.parts))
 
     def options(self, constraint: Constraint) -> list[list[Constraint]]:
         """The constraints in each option of an any-of."""
@@ -85,7 +84,8 @@ class Structure:
 
     def using(self, kinds: tuple[type, ...]) -> "Structure":
         """The same structure, said with these kinds of primitive and with tables."""
-        if all(_is_among(primitive, (*kinds, Table)) for primitive, _ in self.parts):
+        missing = {*get_args(Primitive)} - {*kinds, Table}
+        if not missing or all(_is_among(part, (*kinds, Table)) for part, _ in self.parts):
             return self
         tidy, budget = Tidier(self.geometry), Budget()
         parts = (
@@ -148,24 +148,22 @@ def _is_among(primitive: Primitive, kinds: tuple[type, ...]) -> bool:
 def structure_of(geometry: Geometry, rules: tuple[Rule, ...]) -> Structure:
     """Lower the default houses and these further rules."""
     budget, tidy = Budget(), Tidier(geometry)
-    lowered = []
-    for rule in (*default_rules(geometry), *rules):
-        with _blaming(rule):
-            lowered.append((rule, budget.take(rule.lower(geometry))))
-    parts: list[tuple[Primitive, Rule | None]] = []
-    for rule, primitives in lowered:
-        with _blaming(rule):
+    parts, lowered = list(_houses_of(geometry)), []
+    try:
+        for rule in rules:
+            lowered.append(budget.take(rule.lower(geometry)))
+        for rule, primitives in zip(rules, lowered, strict=True):
             parts += [(primitive, rule) for primitive in tidy(primitives)]
+    except InputError as error:
+        raise InputError(f"{rule!s:.80}: {error}") from None
     return Structure(geometry, rules, tuple(parts))
+
+
+@lru_cache(maxsize=32)
+def _houses_of(geometry: Geometry) -> tuple[tuple[Primitive, Rule | None], ...]:
+    tidy = Tidier(geometry)
+    return tuple((p, rule) for rule in default_rules(geometry) for p in tidy(rule.lower(geometry)))
 
 
 def default_rules(geometry: Geometry) -> tuple[Rule, ...]:
     return STANDARD_RULES if geometry.has_houses else ()
-
-
-@contextmanager
-def _blaming(rule: Rule) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{rule!s:.80}: {error}") from None

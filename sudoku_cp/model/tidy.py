@@ -5,9 +5,9 @@ is an automaton. A table's rows and a sum's bounds fit the values, and whatever 
 cannot hold has become a table with no rows.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry, Hidden, Variable
@@ -66,6 +66,7 @@ class Tidier:
     def __init__(self, geometry: Geometry) -> None:
         self._geometry = geometry
         self._never = Table(geometry.cells[:1], ())
+        self._checked: set[Variable] = set(geometry.names)
         self._fitted: dict[object, tuple[_Rows, _Rows]] = {}
         """Rows before and after fitting. Many tables share theirs, and should go on doing so."""
 
@@ -86,7 +87,10 @@ class Tidier:
         return [AnyOf(tuple(possible))] if all(possible) else []
 
     def _simple(self, primitive: Primitive) -> Primitive:
-        cells = tuple(map(self._spelt, primitive.cells))
+        cells = tuple(primitive.cells)
+        if not self._checked.issuperset(cells):
+            cells = tuple(map(self._spelt, cells))
+            self._checked.update(cells)
         match primitive:
             case AllDifferent(_, name) if len(set(cells)) == len(cells):
                 return AllDifferent(cells, name)
@@ -127,18 +131,19 @@ class Tidier:
             raise InputError(f"{len(linear.coefficients)} coefficients for {len(cells)} cells")
         if isinstance(linear.total, range) and linear.total.step != 1:
             raise InputError(f"a sum's bounds must have no gaps, unlike {linear.total}")
-        terms: Counter[Variable] = Counter()
+        terms = dict.fromkeys(cells, 0)
         for cell, coefficient in zip(cells, linear.coefficients, strict=True):
             terms[cell] += coefficient
         is_huge = not isinstance(linear.total, range) and abs(linear.total) > MAX_TOTAL
-        if is_huge or any(abs(coefficient) > MAX_COEFFICIENT for coefficient in terms.values()):
+        if is_huge or max(map(abs, terms.values()), default=0) > MAX_COEFFICIENT:
             raise InputError(
                 f"the limits are {MAX_COEFFICIENT:,} a coefficient, {MAX_TOTAL:,} a total"
             )
         kept = {cell: coefficient for cell, coefficient in terms.items() if coefficient}
         linear = Linear(tuple(kept), tuple(kept.values()), linear.total)
-        spans = linear.spans(self._geometry)
-        least, most = sum(low for low, _ in spans), sum(high for _, high in spans)
+        least = most = 0
+        for low, high in linear.spans(self._geometry):
+            least, most = least + low, most + high
         if linear.low <= least and most <= linear.high:
             return Linear((), (), 0)
         low, high = max(linear.low, least), min(linear.high, most)
@@ -148,9 +153,8 @@ class Tidier:
 
     def _table(self, cells: Sequence[Variable], table: Table) -> Table:
         self._refuse_untried_values(cells, table.size)
-        firsts = tuple(map(cells.index, cells))
-        choices = [self._geometry.values(cell) for cell in cells]
-        key = id(table.rows), firsts, *(c if isinstance(c, range) else tuple(c) for c in choices)
+        firsts, choices = tuple(map(cells.index, cells)), tuple(map(self._geometry.values, cells))
+        key = id(table.rows), firsts, choices
         if key not in self._fitted:
             self._fitted[key] = table.rows, _fitting(table.rows, firsts, choices)
         rows = self._fitted[key][1]
@@ -168,11 +172,11 @@ class Tidier:
 
 def _fitting(rows: _Rows, firsts: Sequence[int], choices: Sequence[Sequence[int]]) -> _Rows:
     """The rows that the cells can hold. `firsts` says where each column's cell first stands."""
-    for row in rows:
-        if len(row) != len(firsts):
-            raise InputError(f"a table row has {len(row)} digits for {len(firsts)} cells")
+    if lengths := set(map(len, rows)) - {len(firsts)}:
+        raise InputError(f"a table row has {min(lengths)} digits for {len(firsts)} cells")
     for at, (first, values) in enumerate(zip(firsts, map(set, choices), strict=True)):
-        rows = [row for row in rows if row[at] in values and row[at] == row[first]]
+        if first != at or not values.issuperset(map(itemgetter(at), rows)):
+            rows = [row for row in rows if row[at] in values and row[at] == row[first]]
     if len(columns := sorted(set(firsts))) < len(firsts):
         rows = [tuple(row[at] for at in columns) for row in rows]
     return tuple(dict.fromkeys(map(tuple, rows)))

@@ -12,7 +12,7 @@ class Solver:
     def start(self, domains: Any, wants_candidates: bool, /) -> None:
         """Begin a search within a mask for each visible variable."""
 
-    def advance(self, seconds: float, most_solutions: int, /) -> int:
+    def advance(self, seconds: float, most_solutions: int, most_guesses: int = ..., /) -> int:
         """Go on, without the GIL. Return 0 if paused, 1 at so many solutions, or 2 at the end."""
 
     def interrupt(self) -> None:

@@ -1,6 +1,7 @@
 """The Python side of the solver."""
 
 from array import array
+from functools import cached_property
 from math import inf
 from operator import add
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ from sudoku_cp.engines.base import Engine, Search, Settings
 from sudoku_cp.engines.propagate.program import Program
 from sudoku_cp.engines.stop import Stop, run_aside
 from sudoku_cp.errors import TimeLimitError
-from sudoku_cp.model.implied import with_implied_sums
+from sudoku_cp.model.implied import known_sums, with_implied_sums
 from sudoku_cp.model.masks import Domains, Mask
 from sudoku_cp.model.structure import Structure
 
@@ -28,9 +29,37 @@ PAUSED, SOLVED, EXHAUSTED = range(3)
 NO_LIMIT = 2**63 - 1
 BATCH_ROWS = 64
 """So many puzzles of a batch are solved between two looks at the stop."""
+PROBE_GUESSES = 150
+"""A puzzle that takes no more is solved sooner than its implied sums would be found."""
 SHORT_SECONDS = 0.02
 """So long a search runs in the caller's thread. The rest runs aside, where it never waits for
 the GIL, which an engine beside it may hold for long."""
+
+
+class _Loaded:
+    """A structure in a solver."""
+
+    def __init__(self, structure: Structure) -> None:
+        self.program = Program(structure)
+        self.solver = Solver(self.program.masks, structure.visible, self.program.code)
+
+    def start(self, domains: Domains, wants_candidates: bool) -> None:
+        self.solver.start(self.program.shifted(domains), wants_candidates)
+
+    def advance(self, solutions: int, stop: Stop) -> bool:
+        """Search until there are so many solutions in all. False if there are no more."""
+        solver = self.solver
+        outcome = solver.advance(SHORT_SECONDS, solutions)
+        if outcome == PAUSED:
+            stop.check()
+            outcome = run_aside(lambda: solver.advance(inf, solutions), stop, solver.interrupt)
+        if outcome == PAUSED:
+            raise TimeLimitError("the time limit was reached")
+        return outcome == SOLVED
+
+    def solution(self) -> tuple[int, ...]:
+        values, offsets = self.solver.solution(), self.program.offsets
+        return tuple(map(add, values, offsets) if offsets else values)
 
 
 class Propagate(Engine):
@@ -42,39 +71,53 @@ class Propagate(Engine):
 
     def __init__(self, structure: Structure, settings: Settings) -> None:
         super().__init__(structure, settings)
-        self._program = Program(with_implied_sums(structure))
-        self._solver = Solver(self._program.masks, structure.visible, self._program.code)
+        self._plain = _Loaded(structure)
+        self._has_sums = bool(known_sums(structure))
+
+    @cached_property
+    def _with_implied(self) -> _Loaded:
+        return _Loaded(with_implied_sums(self.structure))
+
+    def _started(self, domains: Domains, limit: int, *, wants_candidates: bool = False) -> _Loaded:
+        """The solver that suits a puzzle, at the start of its search."""
+        loaded = self._plain
+        if self._has_sums:
+            loaded.start(domains, wants_candidates)
+            if loaded.solver.advance(SHORT_SECONDS, limit, PROBE_GUESSES) == PAUSED:
+                loaded = self._with_implied
+        loaded.start(domains, wants_candidates)
+        return loaded
 
     def run(self, domains: Domains, search: Search) -> bool:
-        solver, limit = self._solver, min(search.limit, NO_LIMIT)
         search.stop.check()
-        solver.start(self._program.shifted(domains), False)
+        limit = min(search.limit, NO_LIMIT)
+        loaded = self._started(domains, limit)
         search.built()
         try:
             while True:
                 is_heard = search.on_solution is not None or search.count < 2
-                if not self._advance(search.count + 1 if is_heard else limit, search.stop):
+                if not loaded.advance(search.count + 1 if is_heard else limit, search.stop):
                     return True
-                if not is_heard or not search.found(self._solution()):
+                if not is_heard or not search.found(loaded.solution()):
                     return False
                 search.stop.check()
         finally:
-            search.count, nodes, conflicts = solver.tally()
+            search.count, nodes, conflicts = loaded.solver.tally()
             search.statistics.update(
                 nodes=nodes,
                 conflicts=conflicts,
-                variables=len(self._program.masks),
+                variables=len(loaded.program.masks),
                 constraints=len(self.structure.parts),
             )
 
     def candidates(self, domains: Domains, stop: Stop) -> list[Mask]:
         """For each cell and named variable, the values that it takes in some solution."""
-        self._solver.start(self._program.shifted(domains), True)
-        self._advance(NO_LIMIT, stop)
-        if not self._solver.tally()[0]:
+        loaded = self._started(domains, NO_LIMIT, wants_candidates=True)
+        loaded.advance(NO_LIMIT, stop)
+        if not loaded.solver.tally()[0]:
             return [0] * len(domains)
-        offsets = self._program.offsets or [0] * len(domains)
-        masks = array("Q", self._solver.roots())
+        offsets = loaded.program.offsets or [0] * len(domains)
+        masks = array("Q", loaded.solver.roots())
         return [mask << offset for mask, offset in zip(masks, offsets, strict=False)]
 
     def solve_batch(
@@ -91,20 +134,7 @@ class Propagate(Engine):
         for start in range(0, len(givens), BATCH_ROWS):
             stop.check()
             part = slice(start, start + BATCH_ROWS)
-            self._solver.solve_block(masks[givens[part]], 2, seconds, solutions[part], counts[part])
+            self._plain.solver.solve_block(
+                masks[givens[part]], 2, seconds, solutions[part], counts[part]
+            )
         return solutions, counts
-
-    def _advance(self, solutions: int, stop: Stop) -> bool:
-        """Search until there are so many solutions in all. False if there are no more."""
-        solver = self._solver
-        outcome = solver.advance(SHORT_SECONDS, solutions)
-        if outcome == PAUSED:
-            stop.check()
-            outcome = run_aside(lambda: solver.advance(inf, solutions), stop, solver.interrupt)
-        if outcome == PAUSED:
-            raise TimeLimitError("the time limit was reached")
-        return outcome == SOLVED
-
-    def _solution(self) -> tuple[int, ...]:
-        values, offsets = self._solver.solution(), self._program.offsets
-        return tuple(map(add, values, offsets) if offsets else values)

@@ -9,6 +9,7 @@ record is its kind, its number of variables, their indexes, and then:
     AUTOMATON      the number of its layers; and if that is new, their sizes, and their edges
     ANY_OF         how many options it has, how many records each has, and those records
     CONNECTED      a mask for each, the region's size or 0, how many links it has, and their ends
+    SETS           how many sets of digits its variables, a group, may hold, and a mask for each
 
 A value must be below 64, so a variable with higher ones is given less an offset.
 """
@@ -19,12 +20,13 @@ from itertools import chain
 from operator import mul, sub
 from typing import assert_never
 
+from sudoku_cp.engines.propagate.sets import groups_with_sets
 from sudoku_cp.engines.propagate.wide import WIDTH, Narrowed, narrowed
 from sudoku_cp.model.masks import Domains, Mask, mask_of
 from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Connected, Linear, Table
 from sudoku_cp.model.structure import Constraint, Structure
 
-GROUP, SUM, TABLE, AUTOMATON, ANY_OF, CONNECTED, PAIRS = range(7)
+GROUP, SUM, TABLE, AUTOMATON, ANY_OF, CONNECTED, SETS, PAIRS = range(8)
 
 
 class Program:
@@ -46,7 +48,10 @@ class Program:
             self._write(constraint)
         for scope in pairs:
             self._code += PAIRS, len(scope), *map(self._structure.variables.index, scope)
-        self._code[0] = len(others) + len(pairs)
+        cages = [] if any(self.offsets) else list(groups_with_sets(self._structure))
+        for cells, sets in cages:
+            self._code += SETS, len(cells), *cells, len(sets), *map(_signed, sets)
+        self._code[0] = len(others) + len(pairs) + len(cages)
         self.code = array("q", self._code)
 
     def shifted(self, domains: Domains) -> "array[int]":
@@ -103,9 +108,13 @@ class Program:
     def _write_region(self, region: Connected, offsets: Sequence[int]) -> None:
         for offset in offsets:
             inside = mask_of(v - offset for v in region.values if 0 <= v - offset < WIDTH)
-            self._code.append(inside - (inside >> 63 << 64))  # the same bits, as a signed number
+            self._code.append(_signed(inside))
         links = [(at, k) for at, linked in enumerate(region.neighbours) for k in linked if at < k]
         self._code += region.size or 0, len(links), *chain.from_iterable(links)
+
+
+def _signed(mask: Mask) -> int:
+    return mask - (mask >> 63 << 64)
 
 
 def _offset(mask: Mask) -> int:

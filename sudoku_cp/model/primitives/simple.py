@@ -76,8 +76,7 @@ class Linear:
     def spans(self, geometry: Geometry) -> list[tuple[int, int]]:
         """The least and the most that each term can be."""
         terms = zip(self.coefficients, map(geometry.values, self.cells), strict=True)
-        ends = ((k * values[0], k * values[-1]) for k, values in terms)
-        return [(min(pair), max(pair)) for pair in ends]
+        return [(k * v[0], k * v[-1]) if k > 0 else (k * v[-1], k * v[0]) for k, v in terms]
 
     def decompose(self, geometry: Geometry) -> Iterator[Automaton]:
         """The running total is the state. One that can no longer end in bounds is dropped."""

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise, product
 from math import prod
 from typing import TypeAlias, TypeVar
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry, Hidden, Variable
+from sudoku_cp.model.primitives.kept import Kept
 
 MAX_COMBINATIONS = 1_000_000
 """How many combinations of digits a predicate may be tried on, or an automaton explored with."""
@@ -17,6 +18,10 @@ TOO_MANY_EDGES = f"its automaton has over {MAX_COMBINATIONS:,} edges, the limit"
 State = TypeVar("State", bound=Hashable)
 Edge: TypeAlias = tuple[int, int, int]
 """From a state, on a digit, to a state."""
+
+
+_ROWS = Kept[Sequence[tuple[int, ...]]](len)
+_LAYERS = Kept[tuple[tuple[Edge, ...], ...]](lambda layers: sum(map(len, layers)))
 
 
 def _choices(cells: Sequence[Variable], size: int | Geometry) -> list[Sequence[int]]:
@@ -40,11 +45,17 @@ class Table:
 
     @staticmethod
     def of(
-        cells: Sequence[Variable], size: int | Geometry, predicate: Callable[..., object]
+        cells: Sequence[Variable],
+        size: int | Geometry,
+        predicate: Callable[..., object],
+        *,
+        key: Hashable = None,
     ) -> "Table":
         """Tabulate a predicate that takes one digit for each cell.
 
         `size` is the geometry, which knows each cell's values; or N, for the digits 1 to N.
+        `key`, if given, is all that the predicate depends on, as `(type(self), self.total)` may
+        be. The rows are then worked out once for every clue and puzzle with that key.
         """
         choices = _choices(cells, size)
         if prod(map(len, choices)) > MAX_COMBINATIONS:
@@ -52,20 +63,28 @@ class Table:
                 f"a predicate over {len(cells)} cells has more combinations than the limit of "
                 f"{MAX_COMBINATIONS:,}. Split it, or write a rule class"
             )
-        rows = tuple(row for row in product(*choices) if predicate(*row))
+
+        def tabulate() -> Sequence[tuple[int, ...]]:
+            return tuple(row for row in product(*choices) if predicate(*row))
+
+        rows = tabulate() if key is None else _ROWS.get((key, *choices), tabulate)
         return Table(tuple(cells), rows, None if isinstance(size, Geometry) else size)
 
     @staticmethod
     def each(
-        scopes: Iterable[Sequence[Variable]], geometry: Geometry, predicate: Callable[..., object]
+        scopes: Iterable[Sequence[Variable]],
+        geometry: Geometry,
+        predicate: Callable[..., object],
+        *,
+        key: Hashable = None,
     ) -> Iterator["Table"]:
         """The same predicate on each scope. Scopes with the same values share their rows."""
         known: dict[tuple[Sequence[int], ...], Sequence[tuple[int, ...]]] = {}
         for scope in scopes:
-            key = tuple(_choices(scope, geometry))
-            if key not in known:
-                known[key] = Table.of(scope, geometry, predicate).rows
-            yield Table(scope, known[key])
+            choices = tuple(map(geometry.values, scope))
+            if choices not in known:
+                known[choices] = Table.of(scope, geometry, predicate, key=key).rows
+            yield Table(scope, known[choices])
 
     @staticmethod
     def among(cell: Variable, values: Iterable[int]) -> "Table":
@@ -111,24 +130,31 @@ class Automaton:
         start: State,
         step: Callable[[State, int], State | None],
         accept: Callable[[State], object],
+        *,
+        key: Hashable = None,
     ) -> "Automaton":
         """Unroll a state machine. `step(state, digit)` gives the next state, or None to reject.
 
-        `size` is the geometry, which knows each cell's values; or N, for the digits 1 to N.
+        `size` and `key` are as in `Table.of`.
         """
         if not cells and not accept(start):
             return Automaton((Hidden((0,)),), ((),))
-        layers = []
-        states, tried = [start], 0
-        for digits in _choices(cells, size):
-            tried += len(states) * len(digits)
-            if tried > MAX_COMBINATIONS:
-                raise InputError(TOO_MANY_EDGES)
-            moves = ((state, digit, step(state, digit)) for state in states for digit in digits)
-            layers.append([(state, digit, to) for state, digit, to in moves if to is not None])
-            states = list(dict.fromkeys(to for _, _, to in layers[-1]))
-        automaton = minimal(cells, layers, {state for state in states if accept(state)})
-        return automaton if isinstance(size, Geometry) else replace(automaton, size=size)
+        choices = _choices(cells, size)
+
+        def unroll() -> tuple[tuple[Edge, ...], ...]:
+            layers = []
+            states, tried = [start], 0
+            for digits in choices:
+                tried += len(states) * len(digits)
+                if tried > MAX_COMBINATIONS:
+                    raise InputError(TOO_MANY_EDGES)
+                moves = ((s, digit, step(s, digit)) for s in states for digit in digits)
+                layers.append([(s, digit, to) for s, digit, to in moves if to is not None])
+                states = list(dict.fromkeys(to for _, _, to in layers[-1]))
+            return minimal(cells, layers, set(filter(accept, states))).layers
+
+        layers = unroll() if key is None else _LAYERS.get((key, *choices), unroll)
+        return Automaton(tuple(cells), layers, None if isinstance(size, Geometry) else size)
 
     def accepts(self, digits: Sequence[int]) -> bool:
         state = self.START

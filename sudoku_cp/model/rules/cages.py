@@ -35,7 +35,7 @@ class Lunchbox(Rule):
         if len(self.cells) > len(values):
             return
         scopes = [(*ends, cell, crust) for cell, crust in zip(self.cells, crusts, strict=True)]
-        yield from Table.each(scopes, geometry, fits)
+        yield from Table.each(scopes, geometry, fits, key=(Lunchbox, len(self.cells)))
         yield Linear.balance(crusts, total=2)
         yield AnyOf(
             [

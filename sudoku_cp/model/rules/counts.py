@@ -33,7 +33,30 @@ class CountingCircles(Rule):
         yield Linear(used, values, len(self.cells))
         for value, is_used in zip(values, used, strict=True):
             flags = yield from flag_each(self.cells, geometry, [value])
-            yield Linear([*flags, is_used], [*[1] * len(flags), -value], 0)
+            for parts in self._by_house(geometry):
+                tallies = [flags[part[0]] if len(part) == 1 else new_flag() for part in parts]
+                for part, tally in zip(parts, tallies, strict=True):
+                    yield Linear.balance([flags[at] for at in part], [tally])
+                yield Linear([*tallies, is_used], [*[1] * len(tallies), -value], 0)
+
+    def _by_house(self, geometry: Geometry) -> list[list[list[int]]]:
+        """The circles' numbers, split by row, by column and by box. A part has a digit once."""
+        everyone = range(len(self.cells))
+        if (
+            not geometry.has_houses
+            or not set(self.cells) <= set(geometry.cells)
+            or len(set(self.cells)) < len(self.cells)
+        ):
+            return [[[at] for at in everyone]]
+        return [
+            [
+                part
+                for house in houses
+                if (part := [at for at in everyone if self.cells[at] in house])
+            ]
+            for houses in (geometry.rows, geometry.columns, geometry.boxes)
+            if houses
+        ]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ The same functions read a rule from Python arguments and from a puzzle file.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from numbers import Integral
 from typing import Annotated, Any, TypeAlias, TypeVar
 
@@ -16,13 +17,20 @@ T = TypeVar("T")
 def as_list(value: Any) -> Iterable[Any]:
     if isinstance(value, str):
         return value.replace(",", " ").split()
-    if isinstance(value, Iterable) and not isinstance(value, Mapping):
+    if isinstance(value, tuple | list) or (
+        isinstance(value, Iterable) and not isinstance(value, Mapping)
+    ):
         return value
     raise InputError(f"expected a list, not {value!r:.40}")
 
 
 def as_cell(value: object) -> str:
     """A cell, in its one spelling; or a named variable, which the puzzle must then have."""
+    return _spelt(value) if type(value) is str else _spelt.__wrapped__(value)
+
+
+@lru_cache(maxsize=8192)
+def _spelt(value: object) -> str:
     return str(value) if is_variable_name(value) else cell_name(*locate(value))
 
 
@@ -31,7 +39,7 @@ def as_cells(value: object) -> tuple[str, ...]:
 
 
 def as_integer(value: object) -> int:
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    if isinstance(value, int | Integral) and not isinstance(value, bool):
         return int(value)
     raise InputError(f"expected a whole number, not {value!r:.40}")
 

@@ -37,7 +37,9 @@ def flag_each(
     """For each cell, whether it holds one of the values."""
     flags = [new_flag() for _ in cells]
     scopes = zip(cells, flags, strict=True)
-    yield from Table.each(scopes, geometry, lambda value, flag: flag == (value in values))
+    yield from Table.each(
+        scopes, geometry, lambda value, flag: flag == (value in values), key=(flag_each, *values)
+    )
     return flags
 
 

@@ -33,7 +33,9 @@ class Thermometer(Rule):
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         least = 0 if self.slow else 1
-        return Table.each(pairwise(self.cells), geometry, lambda a, b: b - a >= least)
+        return Table.each(
+            pairwise(self.cells), geometry, lambda a, b: b - a >= least, key=(Thermometer, least)
+        )
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ class Whisper(Rule):
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         gap = self.difference
-        return Table.each(pairwise(self.cells), geometry, lambda a, b: a + gap <= b or b + gap <= a)
+        return Table.each(
+            pairwise(self.cells), geometry, lambda a, b: abs(a - b) >= gap, key=(Whisper, gap)
+        )
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,10 @@ class Renban(Rule):
         cells = tuple(dict.fromkeys(self.cells))
         yield AllDifferent(cells)
         yield from Table.each(
-            _pairs(cells, geometry), geometry, lambda a, b: 0 < abs(a - b) < len(cells)
+            _pairs(cells, geometry),
+            geometry,
+            lambda a, b: 0 < abs(a - b) < len(cells),
+            key=(Renban, len(cells)),
         )
 
 
@@ -81,7 +88,9 @@ class Nabner(Rule):
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         cells = tuple(dict.fromkeys(self.cells))
         yield AllDifferent(cells)
-        yield from Table.each(_pairs(cells, geometry), geometry, lambda a, b: abs(a - b) > 1)
+        yield from Table.each(
+            _pairs(cells, geometry), geometry, lambda a, b: abs(a - b) > 1, key=Nabner
+        )
 
 
 @dataclass(frozen=True)
@@ -121,7 +130,9 @@ class Between(Rule):
 
         first, *inner, last = (geometry.names[geometry.index(cell)] for cell in self.cells)
         for cell in inner:
-            yield Automaton.of((first, cell, last), geometry, (-1, 0), keep_going, bool)
+            yield Automaton.of(
+                (first, cell, last), geometry, (-1, 0), keep_going, bool, key=Between
+            )
 
 
 @dataclass(frozen=True)
@@ -142,7 +153,12 @@ class Lockout(Rule):
 
         first, *inner, last = self.cells
         yield from Whisper((first, last), self.difference).lower(geometry)
-        yield from Table.each([(first, last, cell) for cell in inner], geometry, is_outside)
+        yield from Table.each(
+            [(first, last, cell) for cell in inner],
+            geometry,
+            is_outside,
+            key=(Lockout, self.difference),
+        )
 
 
 @dataclass(frozen=True)

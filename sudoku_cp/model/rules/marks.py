@@ -90,7 +90,14 @@ class Quadruple(Rule):
 
         wanted = tuple(self.digits)
         if len(wanted) <= MOST_TICKED_OFF:
-            yield Automaton.of(self.cells, geometry, wanted, tick_off, lambda left: not left)
+            yield Automaton.of(
+                self.cells,
+                geometry,
+                wanted,
+                tick_off,
+                lambda left: not left,
+                key=(Quadruple, wanted),
+            )
             return
         for digit, count in Counter(wanted).items():
             flags = yield from flag_each(self.cells, geometry, [digit])
@@ -150,7 +157,7 @@ class Indexer(Rule):
         yield Table.among(self.cell, numbers.values())
         for other, at in numbers.items():
             relation = partial(points, at, numbers[self.cell])
-            yield Table.of((self.cell, other), geometry, relation)
+            yield Table.of((self.cell, other), geometry, relation, key=(Indexer, *relation.args))
 
 
 def _as_rows(value: object) -> tuple[tuple[int, ...], ...]:

@@ -73,8 +73,12 @@ class Sandwich(Outside):
             filling += digit if crusts == 1 else 0
             return (crusts, filling) if filling <= self.value else None
 
-        done = (2, self.value)
-        yield Automaton.of(self.line(geometry), geometry, (0, 0), step, lambda s: s == done)
+        line, done, key = (
+            self.line(geometry),
+            (2, self.value),
+            (Sandwich, self.value, geometry.digits),
+        )
+        yield Automaton.of(line, geometry, (0, 0), step, lambda s: s == done, key=key)
 
 
 class XSum(Outside):
@@ -92,8 +96,8 @@ class XSum(Outside):
             left = max((digit if to_take < 0 else to_take) - 1, 0)
             return (left, owed - digit) if digit <= owed else None
 
-        start = (-1, self.value)
-        yield Automaton.of(self.line(geometry), geometry, start, step, lambda s: s == (0, 0))
+        line, start, key = self.line(geometry), (-1, self.value), (XSum, self.value)
+        yield Automaton.of(line, geometry, start, step, lambda s: s == (0, 0), key=key)
 
 
 class Skyscraper(Outside):
@@ -111,8 +115,8 @@ class Skyscraper(Outside):
             tallest, seen = state
             return (digit, seen + 1) if digit > tallest else state
 
-        line = self.line(geometry)
-        yield Automaton.of(line, geometry, (0, 0), step, lambda s: s[1] == self.value)
+        line, key = self.line(geometry), (Skyscraper, self.value)
+        yield Automaton.of(line, geometry, (0, 0), step, lambda s: s[1] == self.value, key=key)
 
 
 class HiddenSkyscraper(Outside):
@@ -131,7 +135,8 @@ class HiddenSkyscraper(Outside):
                 return max(tallest, digit)
             return found if digit == self.value else None
 
-        yield Automaton.of(self.line(geometry), geometry, -1, step, lambda s: s == found)
+        line, key = self.line(geometry), (HiddenSkyscraper, self.value, found)
+        yield Automaton.of(line, geometry, -1, step, lambda s: s == found, key=key)
 
 
 class NumberedRoom(Outside):

@@ -22,7 +22,8 @@ class Difference(Rule):
         return max(digits) - min(digits) == self.value
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        yield Table.of(self.cells, geometry, lambda a, b: abs(a - b) == self.value)
+        gap = self.value
+        yield Table.of(self.cells, geometry, lambda a, b: abs(a - b) == gap, key=(Difference, gap))
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class Ratio(Rule):
         return max(digits) == self.value * min(digits)
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        times = self.value
-        yield Table.of(self.cells, geometry, lambda a, b: a == times * b or b == times * a)
+        k = self.value
+        yield Table.of(self.cells, geometry, lambda a, b: a == k * b or b == k * a, key=(Ratio, k))
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class GreaterThan(Rule):
         return grid[self.cells[0]] > grid[self.cells[1]]
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        yield Table.of(self.cells, geometry, lambda a, b: a > b)
+        yield Table.of(self.cells, geometry, lambda a, b: a > b, key=GreaterThan)
 
 
 @dataclass(frozen=True)

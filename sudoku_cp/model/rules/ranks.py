@@ -84,9 +84,18 @@ class FullRank(Outside):
 
         signs = [Hidden(range(3)) for _ in own]
         scopes = zip(rival, own, signs, strict=True)
-        yield from Table.each(scopes, geometry, lambda a, b, sign: sign == (a >= b) + (a > b))
+        yield from Table.each(
+            scopes, geometry, lambda a, b, sign: sign == (a >= b) + (a > b), key=FullRank
+        )
         ends = [_SETTLED, _MORE] if self.ties else [_SETTLED]
-        yield Automaton.of([is_smaller, *signs], geometry, _UNREAD, step, ends.__contains__)
+        yield Automaton.of(
+            [is_smaller, *signs],
+            geometry,
+            _UNREAD,
+            step,
+            ends.__contains__,
+            key=(FullRank, self.ties),
+        )
 
 
 class DistinctRanks(Rule):
@@ -99,12 +108,18 @@ class DistinctRanks(Rule):
         return all(numbers.count(number) == 1 for number in numbers)
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        for first in geometry.digits:
-            rivals = []
-            for lines in _readings(geometry).values():
-                rivals.append((yield from _line_from(first, lines, geometry)))
-            for one, other in combinations(rivals, 2):
-                same = [new_flag() for _ in one]
-                scopes = zip(one, other, same, strict=True)
-                yield from Table.each(scopes, geometry, lambda a, b, flag: flag == (a == b))
-                yield Linear.between(same, [1] * len(same), high=len(same) - 1)
+        """Few lines could tie. A row and a column must meet at the same place in both, or a digit
+        would repeat. And if two lines differ, so do the two read backwards."""
+        right, left, down, up = _readings(geometry).values()
+        pairs = [*zip(right, down, strict=True), *zip(right, reversed(up), strict=True)]
+        if len(right) % 2 == 0:  # or their middle cells would see each other
+            for one, other in combinations(range(len(right)), 2):
+                pairs += (right[one], left[other]), (down[one], up[other])
+        for pair in pairs:
+            scopes = [(one, other, new_flag()) for one, other in zip(*pair, strict=True)]
+            yield from Table.each(scopes, geometry, _is_flagged_if_unlike, key=DistinctRanks)
+            yield Linear.between([flag for *_, flag in scopes], [1] * len(scopes), low=1)
+
+
+def _is_flagged_if_unlike(one: int, other: int, flag: int) -> bool:
+    return flag == (one != other)

@@ -131,7 +131,7 @@ class ChaosConstruction(Rule):
         def in_order(seen: int, label: int) -> int | None:
             return max(seen, label) if label <= seen + 1 else None
 
-        yield Automaton.of(labels, geometry, 0, in_order, bool)
+        yield Automaton.of(labels, geometry, 0, in_order, bool, key=ChaosConstruction)
         links = [(f"{REGION}_{one}", f"{REGION}_{other}") for one, other in geometry.pairs()]
         for number in numbers:
             yield primitives.Connected(labels, [number], links, size)
@@ -186,7 +186,7 @@ class ChaosCount(_RegionClue):
         first, *others = self._labels(self._counted(geometry), geometry)
         shared = [Hidden(range(2)) for _ in others]
         scopes = [(first, other, flag) for other, flag in zip(others, shared, strict=True)]
-        yield from Table.each(scopes, geometry, lambda a, b, flag: flag == (a == b))
+        yield from Table.each(scopes, geometry, lambda a, b, flag: flag == (a == b), key=ChaosCount)
         yield Linear.balance([self.cell], shared, int(self.own == "included"))
 
 
@@ -223,7 +223,7 @@ class ChaosArrow(_RegionClue):
         for arm in self.paths(geometry):
             start, *labels = self._labels(arm, geometry)
             lengths.append(length := Hidden(range(len(arm))))
-            yield Automaton.of((length, start, *labels), geometry, _UNREAD, _run, _is_run)
+            yield Automaton.of((length, start, *labels), geometry, _UNREAD, _run, _is_run, key=_run)
         yield Linear.balance([self.cell], lengths, int(self.own == "included"))
 
 

@@ -163,4 +163,4 @@ class SumLine(Rule):
             return before + digit == after or (before + digit, after) == (self.total, 0)
 
         scopes = zip(carried, self.cells, carried[1:] + carried[:1], strict=True)
-        yield from Table.each(scopes, geometry, adds_up)
+        yield from Table.each(scopes, geometry, adds_up, key=(SumLine, self.total))

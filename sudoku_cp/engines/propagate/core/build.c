@@ -4,7 +4,7 @@
 
 #include "solver.h"
 
-enum { GROUP, SUM, TABLE, AUTOMATON, ANY_OF, CONNECTED, PAIRS };
+enum { GROUP, SUM, TABLE, AUTOMATON, ANY_OF, CONNECTED, SETS, PAIRS };
 enum { MOST_OVERLAPS = 6 };  /* for each house, on average */
 enum { MOST_TABULATED = 3 }; /* a sum of so few cells becomes a table, which is exact */
 
@@ -146,11 +146,19 @@ static Propagator *read_sum(Reader *r, int size, const int *scope, bool is_optio
         is_plain &= weights[at] == 1;
     }
     Propagator *cage =
-        is_plain && !is_optional ? new_cage(s, size, scope, bounds[0], bounds[1]) : NULL;
+        is_plain && !is_optional ? new_summed_cage(s, size, scope, bounds[0], bounds[1]) : NULL;
     if (cage) return cage;
     if (1 < size && size <= MOST_TABULATED && bounds[0] == bounds[1])
         return tabulate(s, size, scope, weights, bounds[0]);
     return new_sum(s, size, scope, weights, bounds[0], bounds[1]);
+}
+
+static Propagator *read_sets(Reader *r, int size, const int *scope, bool is_optional) {
+    int count = take_one(r, INT32_MAX);
+    const Mask *sets = (const Mask *)take(r, count, 0);
+    Propagator *cage = is_optional ? NULL : new_cage(r->solver, size, scope, count, sets);
+    if (!cage) longjmp(r->solver->escape, MALFORMED);
+    return cage;
 }
 
 static Propagator *read_connected(Reader *r, int size, const int *scope) {
@@ -182,6 +190,7 @@ static Propagator *read_constraint(Reader *r, bool is_optional) {
     case AUTOMATON: return read_automaton(r, size, scope);
     case ANY_OF: return read_any_of(r, size, scope);
     case CONNECTED: return read_connected(r, size, scope);
+    case SETS: return read_sets(r, size, scope, is_optional);
     default: return new_pairs(r->solver, size, scope);
     }
 }

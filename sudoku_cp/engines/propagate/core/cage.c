@@ -1,5 +1,7 @@
-/* Cells that all differ and have a known sum. A new variable says which set of digits they hold,
- * so that the search can guess at that, and learn about it, wherever the digits stand. */
+/* Cells that all differ and hold one of a few sets of digits, as under a known sum. A new variable
+ * says which set, so that the search can guess at that and learn about it. */
+#include <string.h>
+
 #include "solver.h"
 
 enum { MOST_CELLS = 16, MOST_SETS = 64, MOST_TRIES = 20000 };
@@ -11,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Propagator head; /* the scope is the cells, then the choice of set */
-    int cells, set_count, tries;
+    int cells, set_count;
     Mask sets[MOST_SETS];
     Outsider *outsiders; /* those that see two or more of the cells */
     int outsider_count;
@@ -127,20 +129,25 @@ static void explain(Solver *s, Propagator *p, int note, int variable, Mask value
 
 static const Kind KIND = {filter, explain, NULL};
 
+typedef struct {
+    Mask sets[MOST_SETS];
+    int set_count, tries;
+} Sets;
+
 /* Gather the sets that add `count` of the digits to `set`, within bounds. False if too many. */
-static bool gather(Cage *cage, Mask set, Mask digits, int count, int64_t low, int64_t high) {
-    if (++cage->tries > MOST_TRIES) return false;
+static bool gather(Sets *found, Mask set, Mask digits, int count, int64_t low, int64_t high) {
+    if (++found->tries > MOST_TRIES) return false;
     if (count == 0) {
         if (low > 0 || high < 0) return true;
-        if (cage->set_count == MOST_SETS) return false;
-        cage->sets[cage->set_count++] = set;
+        if (found->set_count == MOST_SETS) return false;
+        found->sets[found->set_count++] = set;
         return true;
     }
     for (; digits && lowest(digits) * count <= high; digits &= digits - 1) {
         int digit = lowest(digits);
         if (digit + (count - 1) * highest(digits) < low) continue;
         Mask rest = digits & (digits - 1);
-        if (!gather(cage, set | BIT(digit), rest, count - 1, low - digit, high - digit))
+        if (!gather(found, set | BIT(digit), rest, count - 1, low - digit, high - digit))
             return false;
     }
     return true;
@@ -168,22 +175,32 @@ static void find_outsiders(Solver *s, Cage *cage) {
     }
 }
 
-Propagator *new_cage(Solver *s, int size, const int *scope, int64_t low, int64_t high) {
-    if (size < 2 || size > MOST_CELLS) return NULL;
-    Cage trial = {.cells = size};
-    Mask digits = 0;
-    int whole[MOST_CELLS + 1];
-    for (int at = 0; at < size; at++) {
+static bool could_be_cage(const Solver *s, int size, const int *scope) {
+    if (size < 2 || size > MOST_CELLS) return false;
+    for (int at = 0; at < size; at++)
         for (int other = 0; other < at; other++)
-            if (!are_peers(s, scope[at], scope[other])) return NULL;
-        digits |= s->variables[whole[at] = scope[at]].full;
-    }
-    if (!gather(&trial, 0, digits, size, low, high) || !trial.set_count) return NULL;
-    whole[size] = add_variable(s, below(trial.set_count));
+            if (!are_peers(s, scope[at], scope[other])) return false;
+    return true;
+}
+
+Propagator *new_cage(Solver *s, int size, const int *scope, int set_count, const Mask *sets) {
+    if (!could_be_cage(s, size, scope) || set_count < 1 || set_count > MOST_SETS) return NULL;
+    int whole[MOST_CELLS + 1];
+    memcpy(whole, scope, (size_t)size * sizeof *scope);
+    whole[size] = add_variable(s, below(set_count));
     Cage *cage = new_propagator(s, sizeof *cage, &KIND, size + 1, whole);
-    trial.head = cage->head;
-    *cage = trial;
+    memcpy(cage->sets, sets, (size_t)set_count * sizeof *sets);
+    cage->set_count = set_count;
+    cage->cells = size;
     cage->head.cost = MODERATE;
     find_outsiders(s, cage);
     return &cage->head;
+}
+
+Propagator *new_summed_cage(Solver *s, int size, const int *scope, int64_t low, int64_t high) {
+    Sets found = {0};
+    Mask digits = 0;
+    for (int at = 0; at < size; at++) digits |= s->variables[scope[at]].full;
+    if (!could_be_cage(s, size, scope) || !gather(&found, 0, digits, size, low, high)) return NULL;
+    return new_cage(s, size, scope, found.set_count, found.sets);
 }

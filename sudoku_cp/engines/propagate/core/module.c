@@ -25,9 +25,9 @@ static int try_build(Solver *s, const Py_buffer *full, int visible, const Py_buf
     return error;
 }
 
-static int try_advance(Solver *s, double seconds, int64_t most_solutions, Outcome *outcome) {
+static int try_advance(Solver *s, Limits limits, Outcome *outcome) {
     int error = setjmp(s->escape);
-    if (!error) *outcome = advance(s, seconds, most_solutions);
+    if (!error) *outcome = advance(s, limits);
     return error;
 }
 
@@ -36,10 +36,11 @@ static void solve_rows(Solver *s, const Mask *domains, size_t rows, int64_t limi
     size_t width = (size_t)s->visible;
     for (size_t row = 0; row < rows; row++) {
         start(s, domains + row * width, false);
-        Outcome outcome = advance(s, seconds, 1);
+        Outcome outcome = advance(s, (Limits){seconds, 1, INT64_MAX});
         for (size_t at = 0; at < width && outcome == SOLVED; at++)
             solutions[row * width + at] = (unsigned char)lowest(s->domains[at]);
-        if (outcome == SOLVED && limit > 1) outcome = advance(s, seconds, limit);
+        if (outcome == SOLVED && limit > 1)
+            outcome = advance(s, (Limits){seconds, limit, INT64_MAX});
         counts[row] = outcome == PAUSED ? -1 : s->solutions;
     }
 }
@@ -94,14 +95,14 @@ static PyObject *solver_start(PyObject *object, PyObject *arguments) {
 static PyObject *solver_advance(PyObject *object, PyObject *arguments) {
     Object *self = (Object *)object;
     double seconds;
-    long long most_solutions;
-    if (!PyArg_ParseTuple(arguments, "dL", &seconds, &most_solutions)) return NULL;
+    long long solutions, guesses = INT64_MAX;
+    if (!PyArg_ParseTuple(arguments, "dL|L", &seconds, &solutions, &guesses)) return NULL;
     if (!self->is_ready) return raise_error(MALFORMED);
     Outcome outcome = PAUSED;
     int error;
     self->is_ready = false;
     Py_BEGIN_ALLOW_THREADS
-    error = try_advance(&self->solver, seconds, most_solutions, &outcome);
+    error = try_advance(&self->solver, (Limits){seconds, solutions, guesses}, &outcome);
     Py_END_ALLOW_THREADS
     self->is_ready = !error;
     return error ? raise_error(error) : PyLong_FromLong(outcome);

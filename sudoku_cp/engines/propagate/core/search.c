@@ -198,13 +198,14 @@ static void move_on(Solver *s) {
     }
 }
 
-/* Search until `most_solutions` have been found in all, or for about so many seconds. At SOLVED
- * the domains are the last solution. True candidates are the roots once it is EXHAUSTED. */
-Outcome advance(Solver *s, double seconds, int64_t most_solutions) {
-    double deadline = now() + seconds;
+/* Search until a limit is reached. At SOLVED the domains are the last solution. True candidates
+ * are the roots once it is EXHAUSTED. */
+Outcome advance(Solver *s, Limits limits) {
+    double deadline = now() + limits.seconds;
     for (unsigned step = 1; !s->is_exhausted; step++) {
         if (step % STEPS_BETWEEN_LOOKS == 0 && (s->is_interrupted || now() > deadline))
             return PAUSED;
+        if (s->nodes > limits.guesses) return PAUSED;
         if (s->is_at_solution) {
             s->is_at_solution = false;
             move_on(s);
@@ -219,7 +220,7 @@ Outcome advance(Solver *s, double seconds, int64_t most_solutions) {
                     most_active(s, s->visible, s->unseen).variable < 0) break;
             }
             s->is_at_solution = !guess(s);
-            if (s->is_at_solution && ++s->solutions >= most_solutions) return SOLVED;
+            if (s->is_at_solution && ++s->solutions >= limits.solutions) return SOLVED;
         }
     }
     s->is_exhausted = true;

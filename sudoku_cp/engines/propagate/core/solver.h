@@ -9,7 +9,7 @@
  * file, with two functions: `filter` strikes values, and `explain` says afterwards why.
  *
  *   house.c      a digit with one place left          table.c      allowed rows, as bit sets
- *   cage.c       which set of digits a sum holds      relation.c   a table of two variables
+ *   cage.c       which set of digits a cage holds     relation.c   a table of two variables
  *   sum.c        bounds, knowing which cells differ   automaton.c  paths through layers
  *   any_of.c     what every possible option strikes   connected.c  reach and bottlenecks
  *   overlap.c    a digit where two houses cross       pairs.c      pairs that all differ
@@ -167,6 +167,11 @@ typedef struct {
     Batch *first, *last;
 } Queue;
 
+typedef struct {
+    double seconds;
+    int64_t solutions, guesses; /* since the start */
+} Limits;
+
 typedef enum { PAUSED, SOLVED, EXHAUSTED } Outcome;
 
 struct Solver {
@@ -244,7 +249,7 @@ void drop_clauses(Solver *, bool all);
 
 /* search.c */
 void start(Solver *, const Mask *visible_domains, bool wants_candidates);
-Outcome advance(Solver *, double seconds, int64_t most_solutions);
+Outcome advance(Solver *, Limits);
 
 /* ---- What propagators call ---- */
 
@@ -311,7 +316,9 @@ typedef struct Arcs Arcs;
 
 Propagator *new_house(Solver *, int size, const int *scope, bool strikes_repeats);
 Propagator *new_overlap(Solver *, const Propagator *house, const Propagator *other); /* or NULL */
-Propagator *new_cage(Solver *, int size, const int *scope, int64_t low, int64_t high); /* or NULL */
+/* These two give NULL unless the cells are few and all peers, and the sets are few. */
+Propagator *new_cage(Solver *, int size, const int *scope, int set_count, const Mask *sets);
+Propagator *new_summed_cage(Solver *, int size, const int *scope, int64_t low, int64_t high);
 Propagator *new_sum(Solver *, int size, const int *scope, const int64_t *coefficients, int64_t low,
                     int64_t high);
 Rows *new_rows(Solver *, int width, int count, const int64_t *values);

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sudoku_cp.errors import InputError
@@ -58,7 +59,7 @@ class Frame:
         self.jigsaws = [self._jigsaw(item) for item in self._items["Jigsaw"]]
         self.rules += [Jigsaw(regions) for regions in self.jigsaws if regions]
 
-        self.groups: dict[str, list[Place]] = {}
+        self.groups: dict[str, Sequence[Place]] = {}
         self._places: dict[str, Place] = {}
         self._names: dict[Place, str] = {}
         self._renamed = renamed
@@ -87,6 +88,8 @@ class Frame:
     def tiles(self, size: int) -> tuple[Line, ...]:
         """The boxes of so many cells that ISS would draw, if any fit."""
         rows, columns = default_box(self.geometry.height, self.geometry.width, size)
+        if (rows, columns) == (self.geometry.box_rows, self.geometry.box_columns):
+            return self.geometry.boxes
         return self.geometry.tiles(rows, columns) if rows > 1 else ()
 
     def _boxes(self) -> tuple[Line, ...]:
@@ -125,7 +128,7 @@ class Frame:
     # Groups of cells
 
     def _lay_out(self, group: str, names: Sequence[str], width: int) -> None:
-        self.groups[group] = [Place(group, *divmod(at, width)) for at in range(len(names))]
+        self.groups[group] = _places(group, len(names), width)
         self._names |= zip(self.groups[group], names, strict=True)
         if group != GRID:
             self._places |= zip(members(group, len(names)), self.groups[group], strict=True)
@@ -160,13 +163,13 @@ class Frame:
         self._lay_out(f"V{prefix}", names, width or self.geometry.width)
 
     def place(self, text: str) -> Place:
+        if place := self._places.get(text):
+            return place
         if match := _CELL.fullmatch(text):
             row, column = int(match[1], 36), int(match[2], 36)
             self.geometry.index(cell_name(row, column))
-            return Place(GRID, row - 1, column - 1)
-        if text not in self._places:
-            raise InputError(f"{text!r:.20} is not a cell like R1C1, nor one that a Var adds")
-        return self._places[text]
+            return self._places.setdefault(text, Place(GRID, row - 1, column - 1))
+        raise InputError(f"{text!r:.20} is not a cell like R1C1, nor one that a Var adds")
 
     def contains(self, place: Place) -> bool:
         return place in self._names
@@ -192,7 +195,7 @@ class Frame:
 
     def labels(self) -> set[str]:
         """The variables that number the regions of a chaos construction."""
-        places = self.groups.get(CHAOS, [])
+        places = self.groups.get(CHAOS, ())
         return {*map(self._names.__getitem__, places), *members(CHAOS, len(places))}
 
     def chaos(self) -> ChaosConstruction:
@@ -207,6 +210,11 @@ class Frame:
         for rule in brought:
             geometry = geometry.with_variables(rule.declares(geometry))
         return geometry
+
+
+@lru_cache(maxsize=64)
+def _places(group: str, count: int, width: int) -> tuple[Place, ...]:
+    return tuple(Place(group, *divmod(at, width)) for at in range(count))
 
 
 def members(prefix: str, count: int) -> list[str]:

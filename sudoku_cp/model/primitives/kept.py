@@ -1,0 +1,24 @@
+"""Rows and layers that have been worked out, kept for the next clue that needs the same."""
+
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+MOST_KEPT = 200_000
+"""Rows, or edges. With more, the store starts afresh."""
+
+
+class Kept(Generic[T]):
+    def __init__(self, weigh: Callable[[T], int]) -> None:
+        self._weigh, self._weight = weigh, 0
+        self._items: dict[Hashable, T] = {}
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        if (item := self._items.get(key)) is None:
+            item = make()
+            if self._weight > MOST_KEPT:
+                self._items, self._weight = {}, 0
+            self._items[key] = item
+            self._weight += 1 + self._weigh(item)
+        return item
