@@ -12,6 +12,8 @@ from helpers import (
 
 import sudoku_cp
 from sudoku_cp import rules
+from sudoku_cp.analysis.generate import single
+from sudoku_cp.engines import registry
 
 MIRRORS = {
     "none": lambda g: g,
@@ -35,6 +37,16 @@ def test_puzzles_are_unique_symmetric_and_minimal(symmetry, shape):
             gone[tuple(place)] = True
             fewer = puzzle.with_givens(grid * ~(gone | MIRRORS[symmetry](gone)))
             assert sudoku_cp.solve(fewer, engine="sat").status == "multiple"
+
+
+@pytest.mark.parametrize("symmetry", ["none", "rotational"])
+@pytest.mark.parametrize("shape", [{"size": 6}, {"size": 6, "rules": [rules.AntiKing()]}])
+def test_the_puzzles_are_the_same_whichever_engine_is_asked(monkeypatch, symmetry, shape):
+    first = list(sudoku_cp.generate(4, seed=2, symmetry=symmetry, **shape))
+    monkeypatch.setattr(single, "PROPAGATION_SECONDS", 0)
+    assert list(sudoku_cp.generate(4, seed=2, symmetry=symmetry, **shape)) == first
+    monkeypatch.setitem(registry.ENGINES, "propagate", "sudoku_cp.engines.not_built:Propagate")
+    assert list(sudoku_cp.generate(4, seed=2, symmetry=symmetry, **shape)) == first
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from sudoku_cp.analysis.explain.ladder import GRADES, Grade, grade_of
+from sudoku_cp.engines.registry import is_installed
 from sudoku_cp.engines.stop import Stop, run_aside
 from sudoku_cp.errors import (
     EngineError,
@@ -98,6 +99,13 @@ class Order:
     def _is_native(self) -> bool:
         return is_for_native(self.frame) and not self.frame.candidates
 
+    @property
+    def _engine(self) -> str:
+        """What is asked first whether a given can go."""
+        if self._is_native:
+            return "native"
+        return "propagate" if is_installed("propagate") else "sat"
+
     def results(self, count: int, jobs: int) -> Iterator[Result]:
         """So many different puzzles, or ShortfallError after those that could be made."""
         check_positive("count", count)
@@ -147,7 +155,7 @@ class Order:
             status="unique",
             puzzle=self.frame.with_givens(Grid(givens, geometry)),
             solution=Grid(solution, geometry),
-            engine="native" if self._is_native else "sat",
+            engine=self._engine,
         )
 
     def failed(self, number: int, cause: str) -> SudokuError:
