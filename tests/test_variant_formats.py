@@ -256,3 +256,14 @@ def test_the_fpuzzles_corpus_gives_its_verdicts():
         result = sudoku_cp.count(entry, limit=10_000)
         assert (result.count, result.exact) == (record["solutions"], True), record["name"]
         assert result.solution_matches is not False
+
+
+@pytest.mark.parametrize(
+    ("credits", "version"),
+    [("", 1), ('author = "Zoë \\"Z\\""', 2), ('ruleset = """\nTwo\nlines."""', 2)],
+)
+def test_a_puzzle_file_keeps_its_solution_author_and_ruleset(credits, version):
+    text = f'version = 2\nname = "One"\n{credits}\ngrid = "{UNIQUE}"\nsolution = "{SOLUTION}"\n'
+    written = cli("export", "--to", "toml", stdin=text).stdout
+    assert written.startswith(f"version = {version}\n")
+    assert only(written) == only(text)

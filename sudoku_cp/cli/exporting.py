@@ -92,7 +92,9 @@ def _writer(to: Target, engine: str, path: Path | None) -> Writer:
         "grid": partial(as_text, writing.write_grid),
         "json": lambda entry: json_line(puzzle_record(entry)).rstrip(),
         "csv": lambda entry: csv_line(puzzle_record(entry).values()),
-        "toml": lambda entry: toml.write_toml(entry.require(), entry.name, entry.solution),
+        "toml": lambda entry: toml.write_toml(
+            entry.require(), entry.name, entry.solution, author=entry.author, ruleset=entry.ruleset
+        ),
         "fpuzzles": lambda entry: write_link(entry.require(), entry.name, entry.solution) + "\n",
         "iss": lambda entry: write_iss(entry.require()) + "\n",
         "dimacs": lambda entry: models.write_dimacs(entry.require(), engine),

@@ -42,13 +42,21 @@ def _line_of(lines: Sequence[str], error: KeyedError) -> int:
     return 1 + next((at for at in range(start, len(lines)) if key.match(lines[at])), start)
 
 
-def write_toml(puzzle: Puzzle, name: str | None = None, solution: Grid | None = None) -> str:
+def write_toml(
+    puzzle: Puzzle,
+    name: str | None = None,
+    solution: Grid | None = None,
+    *,
+    author: str | None = None,
+    ruleset: str | None = None,
+) -> str:
     refuse_custom_rules(puzzle, "a puzzle file")
     data = definition_of(puzzle)
     is_implied = {"box": puzzle.geometry.has_default_boxes}
     frame = ("shape", "values", "houses", "box")
-    lines = [f"version = {data['version']}"]
-    lines += [f"name = {_value(name)}"] if name else []
+    version = max(data["version"], 2 if author or ruleset else 1)
+    opening = {"version": version, "name": name, "author": author, "ruleset": ruleset}
+    lines = _pairs({key: value for key, value in opening.items() if value})
     lines += _pairs({key: data[key] for key in frame if key in data and not is_implied.get(key)})
     lines += _grid("grid", Grid(puzzle.givens, puzzle.geometry))
     lines += _grid("solution", solution) if solution else []
