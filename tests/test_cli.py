@@ -23,6 +23,7 @@ from sudoku_cp.cli.app import COMMANDS, run
 
 FIELDS = ["file", "line", "name", "puzzle", "definition", "status", "solution", "other_solution"]
 FIELDS += ["solution_matches", "reason", "engine", "seconds"]
+VARIABLES = ["variables", "other_variables"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 
 
@@ -50,10 +51,10 @@ def test_line_form_and_records():
     assert (done.returncode, done.stderr) == (2, "-:2: 80 cells, expected 81\n")
     assert [
         list(record) for record in records(cli("solve", "-f", "jsonl", stdin=stdin).stdout)
-    ] == [FIELDS] * 3
+    ] == [FIELDS + VARIABLES] * 3
     header, *rows = csv.reader(io.StringIO(cli("count", "-f", "csv", stdin=stdin).stdout))
-    assert header == [*FIELDS, "count", "exact"]
-    assert [row[-2:] for row in rows] == [["1", "true"], ["", ""], ["0", "true"]]
+    assert header == [*FIELDS, "count", "exact", *VARIABLES]
+    assert [row[-4:-2] for row in rows] == [["1", "true"], ["", ""], ["0", "true"]]
 
 
 @pytest.mark.parametrize(

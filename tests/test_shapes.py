@@ -15,6 +15,7 @@ from rule_examples import EXAMPLES
 
 import sudoku_cp
 from sudoku_cp import Grid, InputError, Puzzle, rules
+from sudoku_cp.cli.app import run
 from sudoku_cp.engines import registry
 from sudoku_cp.engines.backtrack.search import Backtrack
 from sudoku_cp.formats.setters.toml import write_toml
@@ -157,6 +158,20 @@ def test_two_solutions_with_one_grid_are_told_apart(tmp_path):
     assert "1234341221434321 free=1" in cli("count", path, "--list").stdout
     assert sudoku_cp.diagnose(puzzles_in(path)[0]).add in (("free=0",), ("free=1",))
     assert sudoku_cp.solve(Puzzle(size=4)).record()["variables"] is None
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+@pytest.mark.parametrize("command", [["solve"], *(["count", "--list", "--limit", n] for n in "13")])
+@pytest.mark.parametrize(
+    "puzzle",
+    [SHAPES["variables"][0], SHAPES["chaos"][0], Puzzle("12.. 34.. 2... ...."), Puzzle(size=9)],
+)
+def test_records_with_variables_read_back(tmp_path, puzzle, command, form):
+    path = tmp_path / f"records.{form}"
+    assert run([*command, str(saved(puzzle, tmp_path)), "-f", form, "-o", str(path)]) == 0
+    (entry,) = sudoku_cp.read(path)
+    assert (entry.puzzle, entry.error, entry.warnings) == (puzzle, None, ())
+    assert sudoku_cp.solve(entry).solution_matches
 
 
 def test_a_stated_solution_needs_values_of_the_variables_to_go_with_it():

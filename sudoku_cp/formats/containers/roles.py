@@ -26,6 +26,8 @@ SOLUTION_NAMES = ("solution", "answer", "solved", "model answer", "prediction")
 LIKELY_SOLUTION_NAMES = ("target", "output", "response", "completion", "label")
 """These do if they hold grids."""
 TITLE_NAMES = ("name", "title", "id")
+OUR_NAMES = {"puzzle", "definition", "status", "solution"}
+"""These mark a result that this program wrote. No other field of it is a puzzle or its solution."""
 
 Holds = Enum("Holds", "OTHER NUMBER PUZZLE FULL SET")
 """What is in a field. A puzzle has blanks, a full grid has none, and a set has records."""
@@ -45,6 +47,10 @@ class Roles(NamedTuple):
 @lru_cache(maxsize=64)  # the records of a file mostly have the same fields
 def choose(names: tuple[str, ...], holds: tuple[Holds, ...], options: ReadOptions) -> Roles:
     """An option decides; else a name that fits the content; else the content; else a name."""
+    if OUR_NAMES.issubset(names):
+        holds = tuple(
+            h if n in OUR_NAMES else Holds.OTHER for n, h in zip(names, holds, strict=True)
+        )
     blank, full = ([k for k, held in enumerate(holds) if held is kind] for kind in GRIDS)
     named = [k for k in find_names(names, PUZZLE_NAMES) if holds[k] is not Holds.NUMBER]
     answers = [*find_names(names, SOLUTION_NAMES)]
