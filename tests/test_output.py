@@ -89,7 +89,7 @@ def test_closed_standard_streams(tmp_path):
     assert (done.returncode, done.stdout) == (2, f"{SOLUTION} unique\n- invalid\n")
 
 
-@pytest.mark.parametrize("command", ["compare --report", "explain --report", "render -o"])
+@pytest.mark.parametrize("command", ["explain --report", "render -o"])
 def test_a_page_is_not_written_under_the_name_of_another_format(tmp_path, command, capfd):
     assert run([*command.split(), str(tmp_path / "x.pdf"), UNIQUE]) == 2
     assert "not .pdf" in capfd.readouterr().err

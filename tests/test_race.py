@@ -1,12 +1,12 @@
 """`auto` gives the answer of whichever engine has one."""
 
 import pytest
-from helpers import EMPTY, SOLUTION, UNIQUE, UNSOLVABLE
+from helpers import EMPTY, SOLUTION, UNIQUE, UNSOLVABLE, needs_propagate
 
 import sudoku_cp
 from sudoku_cp import Puzzle, rules
 from sudoku_cp.engines.stop import Stop
-from sudoku_cp.solving import race
+from sudoku_cp.solving import auto, race
 from sudoku_cp.solving.auto import CPSAT, SAT
 from sudoku_cp.solving.verdict import Question
 
@@ -51,3 +51,14 @@ def test_the_time_limit_ends_both_engines(monkeypatch):
     monkeypatch.setattr(race, "HEAD_START_SECONDS", 0)
     result = sudoku_cp.count(Puzzle(EMPTY, rules=[rules.Odd("r1c1")]), limit=10**9, timeout=1)
     assert (result.status, result.exact) == ("unknown", False)
+
+
+@needs_propagate
+@pytest.mark.parametrize(("seconds", "winner"), [(0, "sat"), (60, "propagate")])
+def test_a_large_grid_that_resists_is_handed_on(monkeypatch, seconds, winner):
+    monkeypatch.setattr(auto, "TRIAL_SECONDS", seconds)
+    monkeypatch.setattr(race, "HEAD_START_SECONDS", 60)
+    digits = [(5 * row + row // 5 + column) % 25 + 1 for row in range(25) for column in range(25)]
+    grids = []
+    result = sudoku_cp.count(Puzzle([0] * 25 + digits[25:]), on_solution=grids.append)
+    assert (result.engine, result.count, [list(g.flat) for g in grids]) == (winner, 1, [digits])

@@ -1,5 +1,6 @@
 """The choice of engine. docs/engines.md gives the measurements behind it."""
 
+import os
 from dataclasses import replace
 
 from sudoku_cp.engines.registry import Configuration, is_installed
@@ -10,6 +11,11 @@ from sudoku_cp.solving.result import CountResult
 from sudoku_cp.solving.verdict import Question, ask
 
 NATIVE, PROPAGATE, SAT, CPSAT = map(Configuration, ("native", "propagate", "sat", "cpsat"))
+
+LARGE, TRIAL_SECONDS = 25, 0.2
+"""A plain grid so wide that resists `propagate` for so long is better left to CaDiCaL."""
+ONE_CORE_PATIENCE = 5
+"""On one core a rival halves the speed of `propagate`, and so waits this many times as long."""
 
 
 def is_for_native(puzzle: Puzzle) -> bool:
@@ -25,17 +31,24 @@ def first_choice(puzzle: Puzzle) -> Configuration:
 def ask_auto(question: Question, stop: Stop) -> CountResult:
     puzzle = question.puzzle
     first = first_choice(puzzle)
-    if first is NATIVE:
-        return _ask_native(question, stop)
-    # CP-SAT's linear relaxation settles some sums at once; CaDiCaL is better on large plain grids.
-    rival = CPSAT if puzzle.rules or first is SAT else SAT
-    return Race(first, rival, question, stop).run()
+    if first is NATIVE:  # a few pencilmark puzzles need clause learning
+        return _after(Race(NATIVE, SAT, Question(puzzle), stop).run(), question, stop)
+    if first is PROPAGATE and not puzzle.rules and puzzle.geometry.width >= LARGE:
+        trial = ask(PROPAGATE, Question(puzzle), Stop(TRIAL_SECONDS, stop))
+        if trial.status != "unknown" or stop.expired():
+            return _after(trial, question, stop)
+        first = SAT
+    is_alone = first is PROPAGATE and _cores() == 1
+    return Race(first, CPSAT, question, stop).run(ONE_CORE_PATIENCE if is_alone else 1)
 
 
-def _ask_native(question: Question, stop: Stop) -> CountResult:
-    """A few pencilmark puzzles need clause learning, so a race for two solutions comes first."""
-    probe = Race(NATIVE, SAT, Question(question.puzzle), stop).run()
+def _after(trial: CountResult, question: Question, stop: Stop) -> CountResult:
+    """Put the question to the engine that was quick to look for two solutions."""
     if question == Question(question.puzzle):
-        return probe
-    result = ask(SAT if probe.engine == SAT.name else NATIVE, question, stop)
-    return replace(result, seconds=round((probe.seconds or 0) + (result.seconds or 0), 6))
+        return trial
+    result = ask(Configuration(trial.engine or SAT.name), question, stop)
+    return replace(result, seconds=round((trial.seconds or 0) + (result.seconds or 0), 6))
+
+
+def _cores() -> int | None:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

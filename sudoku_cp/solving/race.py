@@ -40,10 +40,11 @@ class Race:
         self._claims: list[Configuration] = []
         """The winner, then perhaps an engine that came just too late."""
         self._started = perf_counter()
-        self._due = self._started + HEAD_START_SECONDS
+        self._due = inf
         self._rival_result: Future[CountResult] | None = None
 
-    def run(self) -> CountResult:
+    def run(self, head_starts: int = 1) -> CountResult:
+        self._due = self._started + head_starts * HEAD_START_SECONDS
         try:
             first = self._compete(self._first, self._first_search)
             if self._rival_result:
