@@ -245,6 +245,8 @@ def _check_rule(rule: object) -> None:
 
 def _placed(digits: Digits, geometry: Geometry) -> dict[int, int]:
     blank = geometry.blank
+    if blank not in digits:
+        return dict(enumerate(digits))
     return {at: digit for at, digit in enumerate(digits) if digit != blank}
 
 

@@ -65,7 +65,8 @@ class Inference:
         if written[cell] or not masks[cell] & bit:
             return bool(masks[cell] & bit)
         masks[cell], written[cell] = bit, True
-        self._wake(cell)
+        if self._others:
+            self._wake(cell)
         for peer in self._peers[cell]:
             if masks[peer] & bit and not self._narrow(node, peer, masks[peer] ^ bit):
                 return False
@@ -115,5 +116,6 @@ class Inference:
                 return False
             if lone := once & ~twice:
                 for cell in house:
-                    self._moves += [(cell, digit) for digit in digits_of(masks[cell] & lone)]
+                    if own := masks[cell] & lone:
+                        self._moves += [(cell, digit) for digit in digits_of(own)]
         return True

@@ -24,7 +24,8 @@ class NoRepeats(Rule):
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]: ...
 
     def holds(self, grid: Grid) -> bool:
-        return all(len(set(grid.digits(g))) == len(g) for g in self.groups(grid.geometry))
+        values, groups = grid.values, map(grid.geometry.indexes, self.groups(grid.geometry))
+        return all(len({values[at] for at in group}) == len(group) for group in groups)
 
     def lower(self, geometry: Geometry) -> Iterator[AllDifferent]:
         for number, group in enumerate(self.groups(geometry), 1):
