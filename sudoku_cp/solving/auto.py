@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sudoku_cp.engines.registry import Configuration, is_installed
 from sudoku_cp.engines.stop import Stop
+from sudoku_cp.model.primitives import Connected
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.race import Race
 from sudoku_cp.solving.result import CountResult
@@ -38,8 +39,17 @@ def ask_auto(question: Question, stop: Stop) -> CountResult:
         if trial.status != "unknown" or stop.expired():
             return _after(trial, question, stop)
         first = SAT
-    is_alone = first is PROPAGATE and _cores() == 1
-    return Race(first, CPSAT, question, stop).run(ONE_CORE_PATIENCE if is_alone else 1)
+    if first is SAT:
+        return Race(SAT, CPSAT, question, stop).run()
+    race = Race(PROPAGATE, _rival_for(puzzle), question, stop)
+    result = race.run(ONE_CORE_PATIENCE if _cores() == 1 else 1)
+    return ask(CPSAT, question, stop) if result.status == "unsupported" else result
+
+
+def _rival_for(puzzle: Puzzle) -> Configuration:
+    """CP-SAT is the better on long sums, and the worse on plain grids and on regions."""
+    has_regions = any(type(primitive) is Connected for primitive, _ in puzzle.structure.parts)
+    return CPSAT if puzzle.rules and not has_regions else SAT
 
 
 def _after(trial: CountResult, question: Question, stop: Stop) -> CountResult:
