@@ -267,3 +267,8 @@ def test_a_puzzle_file_keeps_its_solution_author_and_ruleset(credits, version):
     written = cli("export", "--to", "toml", stdin=text).stdout
     assert written.startswith(f"version = {version}\n")
     assert only(written) == only(text)
+
+
+def test_the_author_and_the_rules_in_words_are_kept():
+    entry = only(fpuzzle(author="A. Setter", ruleset="Normal rules apply."))
+    assert (entry.author, entry.ruleset) == ("A. Setter", "Normal rules apply.")

@@ -104,10 +104,11 @@ def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
         else:
             raise unknown_rule(key)
     puzzle = Puzzle(board.givens, box=board.box, candidates=board.limits, rules=rules)
-    title = data.get("title")
     entry = Entry(
         puzzle,
-        name=title if isinstance(title, str) and title else None,
+        name=_text(data.get("title")),
+        author=_text(data.get("author") or metadata.get("author")),
+        ruleset=_text(data.get("ruleset") or metadata.get("rules")),
         warnings=tuple(_warnings(data, f"{data.get('ruleset')} {metadata.get('rules')}")),
         skipped_rules=tuple(skipped),
     )
@@ -116,6 +117,10 @@ def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
         [str(digit) for digit in solution] if isinstance(solution, list) else str(solution or "")
     )
     return with_solution(entry, cells if set("".join(cells)) - set("0.,") else None)
+
+
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) and value else None
 
 
 def _metadata(data: Mapping[str, Any]) -> dict[str, Any]:
