@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from helpers import PROPAGATE, ROOT, needs_native
@@ -13,6 +14,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# A shell ignores Ctrl-C in a background job, and the programs under test would inherit that.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 GENERAL_ENGINES = ["cpsat", "sat", "backtrack", PROPAGATE, "auto"]
 
