@@ -20,6 +20,7 @@ def extension(module: str, folder: str, *flags: str) -> Extension:
 setup(
     ext_modules=[
         extension("native._kernel", "native/kernel", "-ftree-vectorize"),
+        # Exported, its plain names would clash with those of libc, such as `advance`.
         extension("propagate._solver", "propagate/core", "-fvisibility=hidden"),
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
