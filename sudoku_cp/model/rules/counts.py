@@ -28,12 +28,12 @@ class CountingCircles(Rule):
         values = [
             value for value in values_in(self.cells, geometry) if 0 < value <= len(self.cells)
         ]
-        used = [new_flag() for _ in values]
+        used, splits = [new_flag() for _ in values], self._by_house(geometry)
         yield from (Table.among(cell, values) for cell in self.cells)
         yield Linear(used, values, len(self.cells))
         for value, is_used in zip(values, used, strict=True):
             flags = yield from flag_each(self.cells, geometry, [value])
-            for parts in self._by_house(geometry):
+            for parts in splits:
                 tallies = [flags[part[0]] if len(part) == 1 else new_flag() for part in parts]
                 for part, tally in zip(parts, tallies, strict=True):
                     yield Linear.balance([flags[at] for at in part], [tally])
