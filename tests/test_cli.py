@@ -97,7 +97,7 @@ def test_a_mistake_gets_one_line(arguments, cause, capfd):
     assert cause in err
 
 
-@pytest.mark.parametrize("command", [command.__name__ for command in COMMANDS])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_each_help_has_an_example(command, capfd):
     assert run([command, "--help"]) == 0
     assert f"  sudoku-cp {command}" in capfd.readouterr().out

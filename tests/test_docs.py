@@ -14,7 +14,7 @@ from helpers import (
 )
 
 import sudoku_cp
-from sudoku_cp.cli.app import COMMANDS
+from sudoku_cp.cli.app import COMMANDS, command_named
 from sudoku_cp.model.rules.catalogue import built_in
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -64,7 +64,7 @@ def test_the_laboratory_quotes_its_files():
 
 
 def test_help_examples():
-    for command in COMMANDS:
+    for command in map(command_named, COMMANDS):
         example = re.search(r"(?m)^ +sudoku-cp (.*)", command.__doc__)[1]
         assert cli(*shlex.split(example)).returncode in (0, 1), example
 

@@ -3,31 +3,37 @@
 import os
 import re
 from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from sudoku_cp import __version__
-from sudoku_cp.cli import comparing, examining, exporting, generating, listing, solving
 from sudoku_cp.cli.options import with_groups
 from sudoku_cp.cli.output import say
 from sudoku_cp.cli.report import ERROR, INTERRUPTED, UNKNOWN, USAGE
 from sudoku_cp.errors import EngineError, SudokuError, TimeLimitError, is_interruption
 
-COMMANDS: tuple[Callable[..., int], ...] = (
-    solving.solve,
-    solving.check,
-    solving.count,
-    listing.engines,
-    comparing.compare,
-    exporting.export,
-    examining.diagnose,
-    examining.prove,
-    examining.verify,
-    examining.explain,
-    generating.generate,
-    exporting.render,
-)
+COMMANDS = {
+    "solve": "solving",
+    "check": "solving",
+    "count": "solving",
+    "engines": "listing",
+    "compare": "comparing",
+    "export": "exporting",
+    "diagnose": "diagnosing",
+    "prove": "proving",
+    "verify": "proving",
+    "explain": "explaining",
+    "generate": "generating",
+    "render": "exporting",
+}
+"""Each command's module in this package, which is imported only if it is needed."""
+
+
+def command_named(name: str) -> Callable[..., int]:
+    command: Callable[..., int] = getattr(import_module(f"sudoku_cp.cli.{COMMANDS[name]}"), name)
+    return command
 
 
 def _show_version(wanted: bool) -> None:
@@ -50,7 +56,7 @@ def _program(
     """
 
 
-def build(first_argument: str | None = None) -> typer.Typer:
+def build(first_argument: str = "") -> typer.Typer:
     """The program. If it is known which command will run, the others are not set up."""
     app = typer.Typer(
         rich_markup_mode=None,
@@ -58,8 +64,8 @@ def build(first_argument: str | None = None) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_program)
-    for command in [c for c in COMMANDS if c.__name__ == first_argument] or COMMANDS:
-        app.command()(with_groups(command))
+    for name in [first_argument] if first_argument in COMMANDS else COMMANDS:
+        app.command()(with_groups(command_named(name)))
     return app
 
 

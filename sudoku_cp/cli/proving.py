@@ -1,0 +1,82 @@
+"""The commands prove and verify."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sudoku_cp.cli.options import Format, Inputs, Jobs, Timeout, Writing
+from sudoku_cp.cli.output import Output, folder_for
+from sudoku_cp.cli.report import NO, Report, Views
+from sudoku_cp.errors import CertificateError
+from sudoku_cp.solving.request import Request
+from sudoku_cp.views import terminal
+
+
+def prove(
+    inputs: Inputs,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="The folder for the certificate.")
+    ],
+    form: Format = "line",
+    timeout: Timeout = None,
+    jobs: Jobs = 1,
+) -> int:
+    """Write a certificate of each verdict, for `verify` to check.
+
+    A set writes DIR/1, DIR/2 and so on. The line form is SOLUTION STATUS.
+
+    \b
+    Example:
+      sudoku-cp prove puzzles/hard.txt -o proofs
+    """
+    from sudoku_cp.analysis.proof.prove import prove_each
+
+    request = Request(timeout=timeout)
+    with Report(inputs, Writing(form), Views(terminal.grid_view, terminal.solve_line)) as report:
+        single = report.feed.is_single()
+        folders = (
+            (entry, output if single else output / str(number))
+            for number, entry in enumerate(report.feed.entries(), 1)
+        )
+        with folder_for(output, [report.feed]):
+            for result in prove_each(request, folders, jobs):
+                report.add(result)
+    return report.exit_code()
+
+
+def verify(
+    folder: Annotated[
+        Path, Argument(metavar="DIR", help="A certificate's folder, or a set of them.")
+    ],
+) -> int:
+    """Check certificates, without running a solver. Exits 1 if one does not hold.
+
+    \b
+    Example:
+      sudoku-cp verify proofs
+    """
+    from sudoku_cp.analysis.proof import verify as checker
+
+    checks = {
+        "unique": "the solution obeys the rules, and the proof refutes any other",
+        "multiple": "two different solutions obey the rules",
+        "unsolvable": "the proof refutes the puzzle's formula",
+    }
+    output, code = Output(None), 0
+    for path in checker.certificate_folders(folder):
+        try:
+            puzzle, status = checker.verify(path)
+        except CertificateError as error:
+            line, code = f"{path}: NOT verified: {error}", NO
+        else:
+            extras = {"rules": puzzle.rules, "candidate limits": puzzle.candidates}
+            details = "".join(
+                f" with {len(items)} {noun}" for noun, items in extras.items() if items
+            )
+            details += (
+                "" if puzzle.geometry.has_default_boxes else f" with boxes {puzzle.geometry.box}"
+            )
+            line = f"{path}: verified {status}: {puzzle}{details}: {checks[status]}"
+        output.write(terminal.safe(line) + "\n")
+    return code

@@ -1,0 +1,57 @@
+"""An explanation as text for people."""
+
+from sudoku_cp.analysis.explain.api import Explanation
+from sudoku_cp.analysis.explain.position import Position
+from sudoku_cp.model.grid import has_symbols, symbol
+from sudoku_cp.model.masks import digits_of
+from sudoku_cp.views.terminal import Style, draw_grid, frame, heading, safe, verdict_line
+
+
+def candidates_grid(position: Position, style: Style) -> list[str]:
+    """Written digits stand in brackets, as a lone candidate would otherwise look like one."""
+    geometry = position.puzzle.geometry
+    gap = "" if has_symbols(geometry) else ","
+    cells = [
+        f"[{symbol(digit, geometry)}]"
+        if digit
+        else gap.join(symbol(d, geometry) for d in digits_of(mask))
+        for digit, mask in zip(position.digits, position.masks, strict=True)
+    ]
+    width = max(map(len, cells)) + 1
+    return frame(
+        position.puzzle.geometry, [f" {cell}".ljust(width) for cell in cells], width, style
+    )
+
+
+def explanation_view(explanation: Explanation, style: Style, candidates: bool = False) -> str:
+    """With `candidates`, pencilmarks are shown at first and before each step that removes some."""
+    lines, puzzle, steps = heading(explanation), explanation.puzzle, explanation.steps
+    if puzzle is None or steps is None:
+        broken = explanation.status in ("multiple", "unsolvable")
+        pointer = [
+            "Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend this one."
+        ] * broken
+        return "\n".join([*lines, verdict_line(explanation, style), *pointer, ""])
+    position = Position(puzzle)
+    lines += candidates_grid(position, style) if candidates else draw_grid(puzzle, None, style)
+    for number, step in enumerate(steps, 1):
+        if candidates and step.removed and number > 1:
+            lines += candidates_grid(position, style)
+        lines.append(
+            f"{number:3}. {style.paint(step.technique, '1')} ({step.rating}): {safe(step.text)}"
+        )
+        position.replay(step)
+    if explanation.grade:
+        lines += draw_grid(puzzle, explanation.solution, style)
+        lines.append(f"Rating {explanation.rating} ({explanation.grade}), in {len(steps)} steps.")
+    elif not steps:
+        lines.append("The grid is already full.")
+    return "\n".join([*lines, ""])
+
+
+def explanation_line(explanation: Explanation, style: Style) -> str:
+    if explanation.grade:
+        return f"{explanation.puzzle} {explanation.rating} {explanation.grade}\n"
+    if explanation.steps:
+        return f"{explanation.puzzle} {safe(explanation.steps[0].text)}\n"
+    return f"{explanation.puzzle or '-'} - {style.status(explanation.status)}\n"
