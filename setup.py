@@ -1,27 +1,36 @@
-"""Builds the two engines that are written in C. Everything else is in pyproject.toml."""
+"""Builds the parts that are written in C. Everything else is in pyproject.toml.
 
-from glob import glob
+Each is a folder with a `module.c`, and becomes a module of the package around that folder.
+"""
+
+import re
+from pathlib import Path
 
 from setuptools import Extension, setup
 
+FLAGS = [
+    "-O2",  # -O3 measures slower
+    "-ftree-vectorize",
+    "-fvisibility=hidden",  # exported, plain names such as `advance` would clash with libc's
+    "-Wall",
+    "-Wextra",
+]
 
-def extension(module: str, folder: str, *flags: str) -> Extension:
+
+def extension(folder: Path) -> Extension:
+    (name,) = re.findall(r"PyInit_(\w+)", (folder / "module.c").read_text())
     return Extension(
-        f"sudoku_cp.engines.{module}",
-        sources=sorted(glob(f"sudoku_cp/engines/{folder}/*.c")),
-        depends=sorted(glob(f"sudoku_cp/engines/{folder}/*.h")),
+        ".".join([*folder.parent.parts, name]),
+        sources=sorted(path.as_posix() for path in folder.glob("*.c")),
+        depends=sorted(path.as_posix() for path in folder.glob("*.h")),
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
-        extra_compile_args=["-O2", "-Wall", "-Wextra", *flags],  # -O3 measures slower
-        optional=True,  # with no compiler, the other engines still work
+        extra_compile_args=FLAGS,
+        optional=True,  # if one does not build, the rest of the package still works
     )
 
 
 setup(
-    ext_modules=[
-        extension("native._kernel", "native/kernel", "-ftree-vectorize"),
-        # Exported, its plain names would clash with those of libc, such as `advance`.
-        extension("propagate._solver", "propagate/core", "-fvisibility=hidden"),
-    ],
+    ext_modules=[extension(path.parent) for path in sorted(Path("sudoku_cp").rglob("module.c"))],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )
