@@ -1,7 +1,8 @@
 """SVG shapes in grid coordinates: cell RrCc is centred on (c, r), and is one unit wide."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import IntEnum
 from html import escape
 from typing import TypeAlias
@@ -75,8 +76,19 @@ def outlines(cells: Iterable[str], inset: float) -> list[list[Point]]:
 
 
 class Canvas:
-    def __init__(self) -> None:
+    def __init__(self, *, ids: bool = False) -> None:
         self._layers: dict[Layer, list[str]] = defaultdict(list)
+        self._has_ids = ids
+
+    @contextmanager
+    def part(self, name: str) -> Iterator[None]:
+        """With `ids`, what is drawn meanwhile is grouped, in each layer, as `data-id="name"`."""
+        starts = {layer: len(self._layers[layer]) for layer in Layer if self._has_ids}
+        yield
+        for layer, start in starts.items():
+            shapes = self._layers[layer]
+            if drawn := "".join(shapes[start:]):
+                shapes[start:] = [f'<g data-id="{escape(name)}">{drawn}</g>']
 
     def path(
         self,

@@ -35,12 +35,19 @@ def draw(
     caption: str | None = None,
     notes: bool = True,
     step: Annotation | None = None,
+    ids: bool = False,
 ) -> str:
-    """`solution` may have blanks. With `notes`, the rules are put in words beneath."""
-    canvas, geometry = Canvas(), puzzle.geometry
+    """`solution` may have blanks. With `notes`, the rules are put in words beneath.
+
+    With `ids`, a page can find each rule by its place, as "rule-0", and each cell's digits by
+    its name.
+    """
+    canvas, geometry = Canvas(ids=ids), puzzle.geometry
     sheet = Sheet(canvas, puzzle)
     words = [*_frame_in_words(geometry)]
-    words += [draw_rule(sheet, rule) or in_words(rule) for rule in puzzle.rules]
+    for place, rule in enumerate(puzzle.rules):
+        with canvas.part(f"rule-{place}"):
+            words.append(draw_rule(sheet, rule) or in_words(rule))
     _grid(canvas, geometry)
     _digits(canvas, puzzle, solution, step)
     if solution and solution.extras:
@@ -85,13 +92,14 @@ def _digits(canvas: Canvas, puzzle: Puzzle, solution: Grid | None, step: Annotat
     if step and step.cells:
         canvas.shade(step.cells, "#ffe98a")
     for at, cell in enumerate(geometry.cells):
-        if at in givens:
-            canvas.text(Layer.DIGITS, centre(cell), givens[at], size, INK)
-        elif solution and solution.flat[at] != geometry.blank:
-            canvas.text(Layer.DIGITS, centre(cell), solution.flat[at], size, SOLVED)
-        else:
-            marks = digits_of(step.candidates[at]) if step else limits.get(cell, ())
-            _pencilmarks(canvas, geometry.digits, cell, marks, step)
+        with canvas.part(cell):
+            if at in givens:
+                canvas.text(Layer.DIGITS, centre(cell), givens[at], size, INK)
+            elif solution and solution.flat[at] != geometry.blank:
+                canvas.text(Layer.DIGITS, centre(cell), solution.flat[at], size, SOLVED)
+            else:
+                marks = digits_of(step.candidates[at]) if step else limits.get(cell, ())
+                _pencilmarks(canvas, geometry.digits, cell, marks, step)
 
 
 def _pencilmarks(
