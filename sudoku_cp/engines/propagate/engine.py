@@ -1,7 +1,9 @@
 """The Python side of the solver."""
 
 from array import array
+from collections.abc import Callable
 from functools import cached_property
+from itertools import count
 from math import inf
 from operator import add
 from typing import TYPE_CHECKING
@@ -10,6 +12,7 @@ from sudoku_cp.engines.base import Engine, Search, Settings
 from sudoku_cp.engines.propagate.program import Program
 from sudoku_cp.engines.stop import Stop, run_aside
 from sudoku_cp.errors import TimeLimitError
+from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.implied import known_sums, with_implied_sums
 from sudoku_cp.model.masks import Domains, Mask
 from sudoku_cp.model.structure import Structure
@@ -110,10 +113,20 @@ class Propagate(Engine):
                 constraints=len(self.structure.parts),
             )
 
-    def candidates(self, domains: Domains, stop: Stop) -> list[Mask]:
-        """For each cell and named variable, the values that it takes in some solution."""
+    def candidates(
+        self, domains: Domains, stop: Stop, on_solution: Callable[[Digits], object] | None = None
+    ) -> list[Mask]:
+        """For each cell and named variable, the values that it takes in some solution.
+
+        `on_solution` hears the solutions that show them, even if time then runs out.
+        """
         loaded = self._started(domains, NO_LIMIT, wants_candidates=True)
-        loaded.advance(NO_LIMIT, stop)
+        for solutions in count(1):
+            if not loaded.advance(solutions, stop):
+                break
+            if on_solution:
+                on_solution(loaded.solution())
+            stop.check()
         if not loaded.solver.tally()[0]:
             return [0] * len(domains)
         offsets = loaded.program.offsets or [0] * len(domains)
