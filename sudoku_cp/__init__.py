@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sudoku_cp.solving.api import count, read, solve, solve_many
     from sudoku_cp.solving.blocks import solve_array
     from sudoku_cp.solving.result import CountResult, Result
+    from sudoku_cp.views.publishing import export, render
 
 __version__ = "0.1.0"
 
@@ -41,11 +42,13 @@ __all__ = [
     "count",
     "diagnose",
     "explain",
+    "export",
     "generate",
     "plugins",
     "primitives",
     "prove",
     "read",
+    "render",
     "rules",
     "solve",
     "solve_array",
@@ -67,6 +70,7 @@ _HOMES = {
     "formats.entry": ("Entry",),
     "model.grid": ("Grid",),
     "model.puzzle": ("Puzzle",),
+    "views.publishing": ("export", "render"),
     "solving.api": ("count", "read", "solve", "solve_many"),
     "solving.blocks": ("solve_array",),
     "solving.result": ("CountResult", "Result"),
