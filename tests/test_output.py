@@ -91,8 +91,8 @@ def test_closed_standard_streams(tmp_path):
 
 @pytest.mark.parametrize("command", ["explain --report", "render -o"])
 def test_a_page_is_not_written_under_the_name_of_another_format(tmp_path, command, capfd):
-    assert run([*command.split(), str(tmp_path / "x.pdf"), UNIQUE]) == 2
-    assert "not .pdf" in capfd.readouterr().err
+    assert run([*command.split(), str(tmp_path / "x.docx"), UNIQUE]) == 2
+    assert "not .docx" in capfd.readouterr().err
     assert not list(tmp_path.iterdir())
 
 

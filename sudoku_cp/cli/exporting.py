@@ -1,38 +1,29 @@
 """The commands export and render: puzzles as other files."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated
 
 from typer import Option
 
 from sudoku_cp.cli.feed import Feed
 from sudoku_cp.cli.options import Inputs, Timeout, engine_option
-from sudoku_cp.cli.output import HTML, Output, folder_for, refuse_other_suffixes, say, write_file
+from sudoku_cp.cli.output import Output, folder_for, say, write_file
 from sudoku_cp.cli.report import EXIT_CODES, NO, USAGE, complain
 from sudoku_cp.engines.registry import AUTO
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.formats.entry import Entry
-from sudoku_cp.solving.isolation import configured
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import Result
-from sudoku_cp.views.records import PUZZLE_FIELDS, csv_line, json_line, puzzle_record
-
-Target: TypeAlias = Literal[
-    "line", "grid", "json", "csv", "toml", "fpuzzles", "iss", "dimacs", "cpsat", "minizinc"
-]
-Writer: TypeAlias = Callable[[Entry], str | bytes]
-
-SUFFIXES = {"toml": ".toml", "dimacs": ".cnf", "cpsat": ".pb.txt", "minizinc": ".mzn"}
-"""Of the formats that hold one puzzle a file."""
+from sudoku_cp.views.exports import BINARY_SUFFIXES, SUFFIXES, Exporter, Target
+from sudoku_cp.views.pictures import Form, Renderer, form_for
 
 
 class _Converter:
     """Writes each entry that it can, and reports each that it cannot."""
 
-    def __init__(self, write: Writer) -> None:
+    def __init__(self, write: Callable[[Entry], bytes]) -> None:
         self._write = write
         self.code = 0
 
@@ -45,10 +36,7 @@ class _Converter:
                 say(": ".join(filter(None, (entry.place, entry.error or str(error)))))
                 self.code = USAGE
             else:
-                yield (
-                    number,
-                    content.encode("utf-8", "replace") if isinstance(content, str) else content,
-                )
+                yield number, content
 
 
 def write_each(
@@ -69,39 +57,6 @@ def write_each(
     with folder_for(path, feeds):
         for number, content in files:
             write_file(path / f"{number}{suffix}", content, inputs)
-
-
-def _writer(to: Target, engine: str, path: Path | None) -> Writer:
-    from sudoku_cp.analysis.export import minizinc, models
-    from sudoku_cp.formats import writing
-    from sudoku_cp.formats.setters import toml
-    from sudoku_cp.formats.setters.iss.writing import write_iss
-    from sudoku_cp.formats.setters.link import write_link
-
-    if to in ("dimacs", "cpsat"):
-        models.settings_for("sat" if to == "dimacs" else "cpsat", engine)
-    configured(engine)
-    binary = bool(path and path.suffix in (".pb", ".bin") and not path.is_dir())
-    neighbours = writing.Neighbours()
-
-    def as_text(write: Callable[..., str], entry: Entry) -> str:
-        return write(entry.require(), apart=neighbours.need_parting(entry.require())) + "\n"
-
-    writers: dict[str, Writer] = {
-        "line": partial(as_text, writing.write_line),
-        "grid": partial(as_text, writing.write_grid),
-        "json": lambda entry: json_line(puzzle_record(entry)).rstrip(),
-        "csv": lambda entry: csv_line(puzzle_record(entry).values()),
-        "toml": lambda entry: toml.write_toml(
-            entry.require(), entry.name, entry.solution, author=entry.author, ruleset=entry.ruleset
-        ),
-        "fpuzzles": lambda entry: write_link(entry.require(), entry.name, entry.solution) + "\n",
-        "iss": lambda entry: write_iss(entry.require()) + "\n",
-        "dimacs": lambda entry: models.write_dimacs(entry.require(), engine),
-        "cpsat": lambda entry: models.write_proto(entry.require(), engine, binary),
-        "minizinc": lambda entry: minizinc.write_minizinc(entry.require()),
-    }
-    return writers[to]
 
 
 def export(
@@ -134,16 +89,15 @@ def export(
     Example:
       sudoku-cp export puzzles/killer.toml --to dimacs --engine sat:encoding=ladder
     """
-    feed, convert = Feed(inputs), _Converter(_writer(to, engine, output))
+    exporter = Exporter(to, engine, binary=_suffix(output) in BINARY_SUFFIXES)
+    feed, convert = Feed(inputs), _Converter(exporter.write)
     if to in SUFFIXES:
         single = feed.is_single()
         write_each(convert(feed.entries()), output, SUFFIXES[to], single, inputs.sources, [feed])
         return convert.code
     with Output(output, inputs.sources, [feed]) as out:
-        out.write({"json": "[", "csv": csv_line(PUZZLE_FIELDS)}.get(to, ""))
-        for count, (_, content) in enumerate(convert(feed.entries())):
-            out.write((b",\n" if count else b"\n") + content if to == "json" else content)
-        out.write("\n]\n" if to == "json" else "")
+        for part in exporter.joined(content for _, content in convert(feed.entries())):
+            out.write(part)
         out.may_replace = not convert.code
     return convert.code
 
@@ -153,25 +107,28 @@ def render(
     output: Annotated[
         Path | None,
         Option(
-            "--output", "-o", metavar="PATH", help="FILE.svg, FILE.html, or a folder of pictures."
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="FILE.svg, .png, .pdf or .html, or a folder of pictures.",
         ),
     ] = None,
     solution: Annotated[bool, Option("--solution", help="Draw the solution in.")] = False,
     timeout: Timeout = None,
+    to: Annotated[
+        Form | None,
+        Option(metavar="FORMAT", help="svg, png, pdf or html, where no file's name says which."),
+    ] = None,
 ) -> int:
-    """Draw a puzzle as SVG, or a set as a printable HTML booklet.
+    """Draw a puzzle as SVG, PNG or PDF, or a set as a printable booklet in HTML or PDF.
+
+    PNG and PDF need the 'print' extra.
 
     \b
     Example:
       sudoku-cp render puzzles/killer.toml -o killer.svg
     """
-    from sudoku_cp.views.booklet import booklet
-    from sudoku_cp.views.svg import draw
-
-    feed, request = Feed(inputs), Request(timeout=timeout)
-    suffix = output.suffix.lower() if output and not output.is_dir() else ""
-    refuse_other_suffixes(output, "render", (".svg", *HTML))
-    codes = {0}
+    feed, request, codes = Feed(inputs), Request(timeout=timeout), {0}
 
     def solved(entry: Entry) -> Result:
         result = request(entry, Stop())
@@ -180,22 +137,28 @@ def render(
             codes.add((EXIT_CODES | {"unsolvable": NO}).get(result.status, 0))
         return result
 
-    def picture(entry: Entry) -> str:
-        result = solved(entry) if solution else Result(status="unique")
-        note = None if result.status == "unique" else f"({result.status})"
-        return draw(
-            entry.require(), result.solution, caption=" ".join(filter(None, (entry.name, note)))
-        )
-
-    if suffix in HTML:
+    suffix = _suffix(output)
+    form = form_for(to, suffix)
+    if form in ("png", "pdf") and Output(output).is_terminal:
+        raise InputError(f"a {form} is not text; name a file with -o")
+    renderer, single = Renderer(form, solved, solution), feed.is_single()
+    is_folder = output is not None and not suffix and output != Path("-")
+    if renderer.makes_booklet(single or is_folder):
         with Output(output, inputs.sources, [feed]) as out:
             out.may_replace = False
-            for part in booklet(map(solved, feed.entries())):
+            for part in renderer.booklet(feed.entries()):
                 out.write(part)
                 out.may_replace = True
         return max(codes)
-    single, convert = feed.is_single(), _Converter(picture)
     if suffix and not single:
-        raise InputError("a .svg file holds one puzzle; for a set, name a .html file or a folder")
-    write_each(convert(feed.entries()), output, ".svg", single, inputs.sources, [feed])
+        raise InputError(
+            f"a {suffix} file holds one puzzle; for a set, name a .html or .pdf file, or a folder"
+        )
+    convert = _Converter(renderer.picture)
+    write_each(convert(feed.entries()), output, f".{form}", single, inputs.sources, [feed])
     return max(*codes, convert.code)
+
+
+def _suffix(output: Path | None) -> str:
+    """That of a file's name; a folder has none."""
+    return output.suffix if output and not output.is_dir() else ""

@@ -1,5 +1,6 @@
 """A printable booklet: sheets of puzzles, and their solutions at the back."""
 
+import json
 from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -13,74 +14,87 @@ LARGEST_SMALL_GRID = 12
 """A larger grid needs the whole width of a sheet."""
 
 
-class Layout(NamedTuple):
+class Figure(NamedTuple):
+    label: str
+    picture: str
     across: int
     down: int
+    """`across` by `down` figures of this size fill a sheet."""
 
     @property
     def places(self) -> int:
         return self.across * self.down
 
 
-def booklet(results: Iterable[Result]) -> Iterator[str]:
-    """The page in parts, a sheet at a time; nothing if no result has a puzzle.
+class Sheet(NamedTuple):
+    across: int
+    down: int
+    figures: list[Figure]
+    starts_solutions: bool = False
+
+
+def sheets(results: Iterable[Result]) -> Iterator[Sheet]:
+    """The puzzles, then their solutions; nothing if no result has a puzzle.
 
     The solutions wait in a temporary file, so memory does not grow with the set.
     """
-    front, back = _Sheets(), _Sheets()
-    number = 0
-    with TemporaryFile("w+", encoding="utf-8") as solutions:
-        for result in results:
-            puzzle = result.puzzle
-            if puzzle is None:
-                continue
-            number += 1
-            if number == 1:
-                yield opening("Sudoku")
-            label = f"{number}. {result.name}" if result.name else str(number)
-            note = "" if result.status == "unique" else f" ({result.status})"
-            unsolved = figure(draw(puzzle), label, above=True)
-            solved = figure(draw(puzzle, result.solution, notes=False), label + note, above=True)
-            yield from front.add(unsolved, _front_layout(puzzle))
-            solutions.writelines(back.add(solved, _back_layout(puzzle)))
-        if number:
-            yield from front.finish()
-            yield '<h2 class="back">Solutions</h2>\n'
-            solutions.seek(0)
-            while lines := solutions.readlines(2**16):
-                yield "".join(lines)
-            yield from back.finish()
-            yield CLOSING
+    with TemporaryFile("w+", encoding="utf-8") as waiting:
+
+        def unsolved() -> Iterator[Figure]:
+            drawable = ((result.puzzle, result) for result in results if result.puzzle)
+            for number, (puzzle, result) in enumerate(drawable, 1):
+                front, back = _figures(number, puzzle, result)
+                print(json.dumps(back), file=waiting)
+                yield front
+
+        yield from _filled(unsolved())
+        waiting.seek(0)
+        solved = (Figure(*json.loads(line)) for line in waiting)
+        for number, sheet in enumerate(_filled(solved)):
+            yield sheet._replace(starts_solutions=number == 0)
 
 
-def _front_layout(puzzle: Puzzle) -> Layout:
+def _figures(number: int, puzzle: Puzzle, result: Result) -> tuple[Figure, Figure]:
+    label = f"{number}. {result.name}" if result.name else str(number)
+    note = "" if result.status == "unique" else f" ({result.status})"
     if puzzle.geometry.width > LARGEST_SMALL_GRID:
-        return Layout(1, 2)
-    return Layout(2, 2) if puzzle.rules or puzzle.candidates else Layout(2, 3)
+        front, back = (1, 2), (2, 3)
+    elif puzzle.rules or puzzle.candidates:
+        front, back = (2, 2), (3, 4)
+    else:
+        front, back = (2, 3), (3, 4)
+    solved = draw(puzzle, result.solution, notes=False)
+    return Figure(label, draw(puzzle), *front), Figure(label + note, solved, *back)
 
 
-def _back_layout(puzzle: Puzzle) -> Layout:
-    return Layout(2, 3) if puzzle.geometry.width > LARGEST_SMALL_GRID else Layout(3, 4)
+def _filled(figures: Iterable[Figure]) -> Iterator[Sheet]:
+    """Fill sheets in turn. Each has the layout of its figure that needs the most room."""
+
+    def finished(placed: list[Figure]) -> Sheet:
+        largest = min(placed, key=lambda drawn: drawn.places)
+        return Sheet(largest.across, largest.down, placed)
+
+    placed: list[Figure] = []
+    for drawn in figures:
+        if len(placed) >= min(other.places for other in [*placed, drawn]):
+            yield finished(placed)
+            placed = []
+        placed.append(drawn)
+    if placed:
+        yield finished(placed)
 
 
-class _Sheets:
-    """Fills sheets in turn. Each has the layout of its figure that needs the most room."""
-
-    def __init__(self) -> None:
-        self._figures: list[str] = []
-        self._layouts: list[Layout] = []
-
-    def add(self, drawn: str, layout: Layout) -> Iterator[str]:
-        """Take a figure. If it does not fit, the sheet so far comes out, and it starts the next."""
-        if len(self._figures) >= min(other.places for other in [*self._layouts, layout]):
-            yield from self.finish()
-        self._figures.append(drawn)
-        self._layouts.append(layout)
-
-    def finish(self) -> Iterator[str]:
-        if self._figures:
-            across, down = min(self._layouts, key=lambda layout: layout.places)
-            content = "\n".join(self._figures)
-            style = f"--across: {across}; --down: {down}"
-            yield f'<section class="sheet" style="{style}">{content}</section>\n'
-        self._figures, self._layouts = [], []
+def booklet(results: Iterable[Result]) -> Iterator[str]:
+    """The HTML page in parts, a sheet at a time; nothing if no result has a puzzle."""
+    is_open = False
+    for sheet in sheets(results):
+        if not is_open:
+            yield opening("Sudoku")
+            is_open = True
+        if sheet.starts_solutions:
+            yield '<h2 class="back">Solutions</h2>\n'
+        content = "\n".join(figure(f.picture, f.label, above=True) for f in sheet.figures)
+        style = f"--across: {sheet.across}; --down: {sheet.down}"
+        yield f'<section class="sheet" style="{style}">{content}</section>\n'
+    if is_open:
+        yield CLOSING

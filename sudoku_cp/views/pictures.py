@@ -1,0 +1,68 @@
+"""The forms that puzzles are drawn in, for the command and the library alike."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.solving.result import Result
+from sudoku_cp.views import printing
+
+Form: TypeAlias = Literal["svg", "png", "pdf", "html"]
+
+FORMS: dict[str, Form] = {
+    ".svg": "svg",
+    ".png": "png",
+    ".pdf": "pdf",
+    ".html": "html",
+    ".htm": "html",
+}
+"""By the suffix of a file's name."""
+
+
+def form_for(to: Form | None, suffix: str) -> Form:
+    """The form that is named, or that a suffix says. The two must agree."""
+    if to not in (None, *get_args(Form)):
+        raise InputError(f"the format is one of {', '.join(get_args(Form))}, not {to!r:.40}")
+    if not suffix:
+        return to or "svg"
+    fitting = [known for known, form in FORMS.items() if to in (None, form)]
+    if suffix.lower() not in fitting:
+        raise InputError(f"render writes {' or '.join(fitting)}, not {suffix}")
+    return FORMS[suffix.lower()]
+
+
+@dataclass(frozen=True)
+class Renderer:
+    form: Form
+    solve: Callable[[Entry], Result]
+    with_solution: bool = False
+
+    def __post_init__(self) -> None:
+        if self.form in ("png", "pdf"):
+            printing.require_printing()
+
+    def makes_booklet(self, is_single: bool) -> bool:
+        return self.form == "html" or (self.form == "pdf" and not is_single)
+
+    def picture(self, entry: Entry) -> bytes:
+        from sudoku_cp.views.svg import draw
+
+        result = self.solve(entry) if self.with_solution else Result(status="unique")
+        note = None if result.status == "unique" else f"({result.status})"
+        caption = " ".join(filter(None, (entry.name, note)))
+        svg = draw(entry.require(), result.solution, caption=caption)
+        if self.form == "png" or self.form == "pdf":
+            return printing.print_picture(svg, self.form)
+        return svg.encode("utf-8", "replace")
+
+    def booklet(self, entries: Iterable[Entry]) -> Iterator[bytes]:
+        """The parts of the file; none if no entry has a puzzle."""
+        from sudoku_cp.views.booklet import booklet, sheets
+
+        results = map(self.solve, entries)
+        if self.form == "html":
+            yield from (part.encode("utf-8", "replace") for part in booklet(results))
+        elif content := printing.print_booklet(sheets(results)):
+            yield content
