@@ -13,23 +13,30 @@ from sudoku_cp.solving.streams import in_order
 def diagnose(
     inputs: Inputs,
     writing: Writing,
+    candidates: Annotated[
+        bool, Option("--candidates", help="Only the digits that each cell takes in some solution.")
+    ] = False,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 10.0,
     jobs: Jobs = 1,
 ) -> int:
     """Say why a puzzle is not unique, and the least change to mend it.
 
     For a unique puzzle, list the clues that it does not need. The line form is PUZZLE STATUS,
-    then the findings by name.
+    then the findings by name; with --candidates, it is each cell's candidates.
 
     \b
     Example:
       sudoku-cp diagnose --format grid puzzles/unsolvable.txt
     """
     from sudoku_cp.analysis.diagnose.api import Diagnoser, Diagnosis
-    from sudoku_cp.views.diagnosis import diagnosis_line, diagnosis_view
+    from sudoku_cp.views import diagnosis as shown
 
-    task = Diagnoser(Request(timeout=timeout))
-    with Report(inputs, writing, Views(diagnosis_view, diagnosis_line, Diagnosis.FIELDS)) as report:
+    task = Diagnoser(Request(timeout=timeout), candidates)
+    if candidates:
+        views = Views(shown.candidates_view, shown.candidates_line, Diagnosis.FIELDS)
+    else:
+        views = Views(shown.diagnosis_view, shown.diagnosis_line, Diagnosis.FIELDS)
+    with Report(inputs, writing, views) as report:
         for _, diagnosis in in_order(task, task.failed, report.feed.entries(), jobs):
             report.add(diagnosis)
     return report.exit_code()

@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sudoku_cp.analysis.diagnose.api import Diagnosis
-from sudoku_cp.views.terminal import Style, draw_grid, heading, safe, verdict_line
+from sudoku_cp.analysis.diagnose.survey import Candidates
+from sudoku_cp.model.grid import has_symbols, symbol
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.views.terminal import (
+    Style,
+    draw_clues,
+    draw_grid,
+    frame,
+    heading,
+    safe,
+    verdict_line,
+)
 
 
 def _list(clues: Sequence[str]) -> str:
@@ -66,6 +77,7 @@ def diagnosis_view(found: Diagnosis, style: Style) -> str:
                 [digit if cell in marked else given for cell, given, digit in cells]
             )
         lines += draw_grid(shown or puzzle, None, style, marked)
+        lines += draw_clues(puzzle)
     return "\n".join([*lines, verdict_line(found, style), *_advice(found), ""])
 
 
@@ -78,3 +90,25 @@ def diagnosis_line(found: Diagnosis, style: Style) -> str:
     parts += ["not optimal"] * (found.optimal is False)
     parts += [safe(found.reason)] if found.reason and found.optimal is not None else []
     return f"{found.puzzle or '-'} {style.status(found.status)} {'; '.join(parts)}".rstrip() + "\n"
+
+
+def _pencilmarks(puzzle: Puzzle, candidates: Candidates) -> list[str]:
+    geometry = puzzle.geometry
+    gap = "" if has_symbols(geometry) else ","
+    return [gap.join(symbol(digit, geometry) for digit in digits) for digits in candidates]
+
+
+def candidates_view(found: Diagnosis, style: Style) -> str:
+    """The pencilmarks alone; or the verdict, if there is no solution to take them from."""
+    if not (found.puzzle and found.solution and found.candidates):
+        return "\n".join([*heading(found), verdict_line(found, style), ""])
+    marks = _pencilmarks(found.puzzle, found.candidates)
+    width = max(map(len, marks)) + 2
+    cells = [f" {mark}".ljust(width) for mark in marks]
+    return "\n".join([*frame(found.puzzle.geometry, cells, width, style), ""])
+
+
+def candidates_line(found: Diagnosis, style: Style) -> str:
+    if not (found.puzzle and found.solution and found.candidates):
+        return f"- {style.status(found.status)}\n"
+    return " ".join(_pencilmarks(found.puzzle, found.candidates)) + "\n"

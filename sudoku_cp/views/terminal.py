@@ -8,6 +8,7 @@ from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid, has_symbols, symbol
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.result import CountResult, Result
+from sudoku_cp.views.clues import list_clues
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "1;31", "1;32", "1;33", "36"
 _STATUS_COLOURS = {"unique": GREEN, "multiple": YELLOW, "unknown": YELLOW}
@@ -72,6 +73,11 @@ def draw_grid(
     return frame(geometry, cells, width + 2, style)
 
 
+def draw_clues(puzzle: Puzzle) -> list[str]:
+    """All of a puzzle that `draw_grid` cannot show."""
+    return [safe(line) for line in list_clues(puzzle)]
+
+
 def draw_variables(solution: Grid, style: Style, marked: Collection[str] = ()) -> list[str]:
     """A solution's named variables: as a grid where they go one with each cell, else as a list."""
     geometry, values, lines = solution.geometry, solution.variables, []
@@ -116,6 +122,7 @@ def grid_view(result: Result, style: Style) -> str:
     elif puzzle:
         lines += draw_grid(puzzle, first, style)
         lines += draw_variables(first, style) if first else []
+    lines += draw_clues(puzzle) if puzzle else []
     return "\n".join([*lines, verdict_line(result, style), ""])
 
 

@@ -12,6 +12,7 @@ from sudoku_cp.analysis.diagnose.search import (
     examine_unique,
     examine_unsolvable,
 )
+from sudoku_cp.analysis.diagnose.survey import Candidates, true_candidates
 from sudoku_cp.analysis.task import Analysis
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import TimeLimitError
@@ -42,7 +43,7 @@ class Diagnosis(Result):
     """The fewest clues whose removal makes it solvable."""
     typos: tuple[str, ...] | None = None
     """Each change of one given's digit that makes it unique, as the corrected given."""
-    candidates: tuple[tuple[int, ...], ...] | None = None
+    candidates: Candidates | None = None
     """For each cell in reading order, the digits that it takes in some solution."""
     add: tuple[str, ...] | None = None
     """The fewest givens that make `solution` the only one."""
@@ -67,13 +68,23 @@ class Diagnosis(Result):
     )
 
 
-def diagnose(puzzle: PuzzleLike, *, timeout: float | None = DEFAULT_TIMEOUT) -> Diagnosis:
-    """Say why a puzzle has no solution or several, and how to mend it; or what it does not need."""
-    return Diagnoser(Request(timeout=timeout))(readable(puzzle), Stop())
+def diagnose(
+    puzzle: PuzzleLike, *, timeout: float | None = DEFAULT_TIMEOUT, candidates: bool = False
+) -> Diagnosis:
+    """Say why a puzzle has no solution or several, and how to mend it; or what it does not need.
+
+    With `candidates`, find only the digits that each cell takes in some solution.
+
+    >>> diagnose("12.. .... .... ....", candidates=True).candidates[:4]
+    ((1,), (2,), (3, 4), (3, 4))
+    """
+    return Diagnoser(Request(timeout=timeout), candidates)(readable(puzzle), Stop())
 
 
 @dataclass(frozen=True)
 class Diagnoser(Analysis[Diagnosis]):
+    only_candidates: bool = False
+
     goal = "the diagnosis"
 
     def bare(self, verdict: Result) -> Diagnosis:
@@ -82,6 +93,8 @@ class Diagnoser(Analysis[Diagnosis]):
 
     def work(self, entry: Entry, result: Diagnosis, stop: Stop) -> Diagnosis:
         puzzle = entry.require()
+        if self.only_candidates:
+            return replace(result, candidates=_candidates(puzzle, result, stop), optimal=True)
         if result.solution_matches and entry.solution and result.solution:
             result = _preferring(entry.solution, result, stop)
         solution = result.solution.values if result.solution else ()
@@ -92,6 +105,14 @@ class Diagnoser(Analysis[Diagnosis]):
             result = _with_additions(result, puzzle, solution, found, solver, stop)
             return _with_completions(result, found, solver, stop) if solver else result
         return _with_clues(result, found, solver, stop) if solver else result
+
+
+def _candidates(puzzle: Puzzle, verdict: Result, stop: Stop) -> Candidates:
+    if verdict.solution is None:
+        return ((),) * len(puzzle.givens)
+    if verdict.status == "unique":
+        return tuple((digit,) for digit in verdict.solution.flat)
+    return true_candidates(puzzle, stop)
 
 
 def _preferring(stated: Grid, result: Diagnosis, stop: Stop) -> Diagnosis:
@@ -135,8 +156,7 @@ def _with_additions(
         needed = set(found.add)
         added = [given for given in added if solver.literal(*given) in needed]
     confirm_givens(puzzle, added, stop)
-    candidates = tuple(map(tuple, found.candidates)) if found.candidates else None
-    return replace(result, add=_as_givens(puzzle, added), candidates=candidates)
+    return replace(result, add=_as_givens(puzzle, added), candidates=found.candidates)
 
 
 def _with_completions(
@@ -145,7 +165,7 @@ def _with_completions(
     """These are sought last, in all the time that is left, so that they cost no other finding."""
     if found.survey is None:
         return result
-    solver.stop = stop
+    found.survey.seeker.stop = stop
     try:
         completions = found.survey.completions()
     except TimeLimitError:

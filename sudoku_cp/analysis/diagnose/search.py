@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from sudoku_cp.analysis.clues import ClueSolver, open_variables
 from sudoku_cp.analysis.diagnose.hitting import minimise
-from sudoku_cp.analysis.diagnose.survey import Survey
+from sudoku_cp.analysis.diagnose.survey import Candidates, Survey
+from sudoku_cp.analysis.seeker import Seeker
 from sudoku_cp.model.grid import Digits
 
 CONFLICT_TRIES = 4
@@ -20,7 +21,7 @@ class Findings:
     conflict: list[int] | None = None
     remove: list[int] | None = None
     typos: list[tuple[int, int]] | None = None
-    candidates: list[list[int]] | None = None
+    candidates: Candidates | None = None
     survey: Survey | None = None
     """What found the candidates, and can go on to find the completions."""
     add: list[int] | None = None
@@ -117,7 +118,7 @@ def examine_multiple(solver: ClueSolver, found: Findings, solution: Digits) -> N
     blanks = {solver.literal(cell, solution[cell]): cell for cell in unstated}
     found.add = list(blanks)
     solver.shrink(found.add, rival, conflicts=2000)
-    survey = Survey(solver, solution)
+    survey = Survey(Seeker(solver.puzzle, solver.stop))
     found.candidates, found.survey = survey.candidates(), survey
     solver.shrink(found.add, rival)
 

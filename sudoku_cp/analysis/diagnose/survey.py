@@ -1,52 +1,103 @@
 """Which digits each cell takes among a puzzle's solutions, and which it takes in just one."""
 
-from functools import cache
+from contextlib import suppress
+from time import monotonic
+from typing import TYPE_CHECKING, TypeAlias, cast
 
-from sudoku_cp.analysis.clues import ClueSolver
-from sudoku_cp.model.grid import Digits
+from sudoku_cp.analysis.seeker import Seeker
+from sudoku_cp.engines.stop import Stop
+from sudoku_cp.errors import EngineError, TimeLimitError, UnsupportedError
+from sudoku_cp.model.grid import Digits, Grid
 from sudoku_cp.model.masks import digits_of
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.auto import PROPAGATE
+
+if TYPE_CHECKING:
+    from sudoku_cp.engines.propagate.engine import Propagate
+
+Candidates: TypeAlias = tuple[tuple[int, ...], ...]
+"""For each cell in reading order, the digits that it takes in some solution."""
+
+PATIENCE_SECONDS = 0.3
+"""If `propagate` finds no new solution for so long, a SAT solver may well be the quicker."""
+
+
+def true_candidates(puzzle: Puzzle, stop: Stop) -> Candidates:
+    """For each cell, the digits that it takes in some solution; none if there is no solution.
+
+    Raises TimeLimitError once `stop` has expired.
+
+    >>> true_candidates(Puzzle("12.. .... .... ...."), Stop())[:4]
+    ((1,), (2,), (3, 4), (3, 4))
+    """
+    return Survey(Seeker(puzzle, stop)).candidates()
 
 
 class Survey:
-    """Asks the solver about a digit in a cell, unless the solutions met so far already tell."""
+    """Asks about a digit in a cell, unless the solutions met so far already tell.
 
-    def __init__(self, solver: ClueSolver, solution: Digits) -> None:
-        self._solver = solver
-        self._clues = list(solver.clues)
-        self._witnesses: list[dict[int, Digits]] = [{} for _ in solver.puzzle.givens]
+    Each of those solutions is checked against the rules' plain definitions.
+    """
+
+    def __init__(self, seeker: Seeker) -> None:
+        self.seeker, self._puzzle = seeker, seeker.puzzle
+        self._domains = self._puzzle.structure.narrow(self._puzzle.domains)
+        """The values that have not been refuted."""
+        self._witnesses: list[dict[int, Digits]] = [{} for _ in self._puzzle.givens]
         """For each cell, the first solution that was seen with each digit there."""
         self._shared: set[tuple[int, int]] = set()
         """The cells and digits that two different solutions have."""
-        self._note(solution)
 
-    def candidates(self) -> list[list[int]]:
-        """For each cell, the digits that it takes in some solution."""
-        solver, puzzle = self._solver, self._solver.puzzle
-        possible = puzzle.structure.narrow(puzzle.domains)
+    def candidates(self) -> Candidates:
+        with suppress(TimeLimitError, UnsupportedError):
+            self._sweep()
         for cell, seen in enumerate(self._witnesses):
-            for digit in digits_of(possible[cell]):
-                if digit not in seen and solver.holds([*self._clues, solver.literal(cell, digit)]):
-                    self._note(solver.grid())
-        return [sorted(seen) for seen in self._witnesses]
+            for digit in digits_of(self._domains[cell]):
+                if digit not in seen and not self._seek(cell, digit):
+                    self._domains[cell] ^= 1 << digit
+        return tuple(tuple(sorted(seen)) for seen in self._witnesses)
 
     def completions(self) -> list[tuple[int, int]]:
         """Each cell and digit that exactly one solution has. `candidates` must have finished."""
-        solver = self._solver
-        differing_from = cache(solver.differing_from)
-        found = []
-        for cell, seen in enumerate(self._witnesses):
-            for digit, witness in sorted(seen.items()):
-                if (cell, digit) in self._shared:
-                    continue
-                given = solver.literal(cell, digit)
-                if solver.holds([*self._clues, given, differing_from(witness)]):
-                    self._note(solver.grid())
-                else:
-                    found.append((cell, digit))
-        return found
+        return [
+            (cell, digit)
+            for cell, seen in enumerate(self._witnesses)
+            for digit, witness in sorted(seen.items())
+            if (cell, digit) not in self._shared and not self._seek(cell, digit, unlike=witness)
+        ]
+
+    def _sweep(self) -> None:
+        """One search by `propagate`, which steers towards the digits that it has not yet seen."""
+        patience = _Patience(parent=self.seeker.stop)
+
+        def hear(solution: Digits) -> None:
+            self._note(solution)
+            patience.renew()
+
+        with PROPAGATE.prepared(self._puzzle.structure) as engine:
+            patience.renew()
+            self._domains = cast("Propagate", engine).candidates(self._domains, patience, hear)
+
+    def _seek(self, cell: int, digit: int, unlike: Digits | None = None) -> bool:
+        """Whether a solution has this digit in this cell."""
+        domains = self._domains.copy()
+        domains[cell] = 1 << digit
+        if solution := self.seeker.solution(domains, unlike):
+            self._note(solution)
+        return solution is not None
 
     def _note(self, solution: Digits) -> None:
+        grid = Grid.of(solution, self._puzzle.geometry)
+        if faults := self._puzzle.faults(grid):
+            raise EngineError(f"a search returned a wrong grid, {grid}, which {faults[0]}")
         for cell, seen in enumerate(self._witnesses):
             digit = solution[cell]
             if seen.setdefault(digit, solution) != solution:
                 self._shared.add((cell, digit))
+
+
+class _Patience(Stop):
+    """Expires when it has not been renewed for a while."""
+
+    def renew(self) -> None:
+        self._deadline = monotonic() + PATIENCE_SECONDS

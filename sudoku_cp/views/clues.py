@@ -1,0 +1,70 @@
+"""A variant's clues as lines of text, since a grid in a terminal shows only the givens."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from textwrap import shorten
+
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.rules.base import Combination, Rule, words_of
+
+WIDTH = 100
+LONGEST_FIELD = 500
+"""Room for a 9x9 jigsaw's regions. A longer field is a table, which no one reads in a list."""
+UNNAMED_FIELDS = ("cell", "cells")
+
+
+def list_clues(puzzle: Puzzle) -> list[str]:
+    """What each kind of rule means, and beneath it the clues of that kind.
+
+    >>> from sudoku_cp.rules import Cage
+    >>> list_clues(Puzzle(size=4, rules=[Cage("r1c1 r1c2", 4)]))[1]
+    '  cage r1c1 r1c2, total 4'
+    """
+    meanings: dict[str, list[str]] = {}
+    for rule in puzzle.rules:
+        clues = meanings.setdefault(rule.describe(), [])
+        if not _speaks_for_itself(rule):
+            clues.append(_stated(rule))
+    if puzzle.candidates:
+        meanings["Each of these takes one of the values shown."] = [
+            f"{cell}={'/'.join(map(str, digits)) or 'none'}" for cell, digits in puzzle.candidates
+        ]
+    return [line for meaning, clues in meanings.items() for line in (meaning, *_packed(clues))]
+
+
+def _speaks_for_itself(rule: Rule) -> bool:
+    """Whether its sentence says all, as that of an expression or of anti-knight does."""
+    sentence = rule.describe()
+    said = (" ".join(word.split()) in sentence for word in words_of(rule))
+    return isinstance(rule, Combination) or all(said)
+
+
+def _stated(rule: Rule) -> str:
+    """The kind, and each field that is not at its default."""
+    parts = []
+    for field in fields(rule):
+        value = getattr(rule, field.name)
+        if value != field.default:
+            name = "" if field.name in UNNAMED_FIELDS else field.name
+            text = "" if value is True else _written(value)
+            parts.append(shorten(f"{name} {text}", LONGEST_FIELD))
+    return f"{rule.kind} {', '.join(parts)}"
+
+
+def _written(value: object) -> str:
+    if not isinstance(value, tuple):
+        return str(value)
+    is_nested = any(isinstance(item, tuple) for item in value)
+    return (" | " if is_nested else " ").join(map(_written, value))
+
+
+def _packed(clues: Sequence[str]) -> Iterator[str]:
+    """As many clues to a line as fit."""
+    line = ""
+    for clue in clues:
+        if line and len(f"{line}; {clue}") > WIDTH:
+            yield line
+            line = ""
+        line = f"{line}; {clue}" if line else f"  {clue}"
+    if line:
+        yield line
