@@ -8,6 +8,7 @@ from math import isqrt
 from typing import Any, TypeAlias
 
 from sudoku_cp.errors import InputError, UnsupportedError
+from sudoku_cp.model.masks import Mask
 from sudoku_cp.model.names import (
     CELL,
     Sides,
@@ -270,11 +271,19 @@ class Geometry:
         """What a cell or another variable may be, rising."""
         if isinstance(variable, Hidden):
             return variable.values
-        return self._values[self.index(variable)]
+        try:
+            return self._values[variable]
+        except (KeyError, TypeError):
+            return self._values[self.names[self.index(variable)]]
 
     @cached_property
-    def _values(self) -> tuple[range, ...]:
-        return (*[self.digits] * len(self.cells), *(values for _, values in self.variables))
+    def _values(self) -> dict[str, range]:
+        return dict.fromkeys(self.cells, self.digits) | dict(self.variables)
+
+    @cached_property
+    def masks(self) -> tuple[Mask, ...]:
+        """For each of `names`, its values."""
+        return tuple((1 << values.stop) - (1 << values.start) for values in self._values.values())
 
     @cached_property
     def _indexes(self) -> dict[str, int]:

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from numbers import Real
-from typing import Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import MAX_SIZE, Geometry, size_for
 from sudoku_cp.model.names import write_values
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
 
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 """The symbol for each digit in the one-line form, from the blank up to 35."""
@@ -60,13 +64,32 @@ class Grid:
         return dict(zip(names, self.extras, strict=False))
 
     def __getitem__(self, cell: str) -> int:
-        at, cells = self.geometry.index(cell), len(self.flat)
-        return self.flat[at] if at < cells else self.extras[at - cells]
+        try:
+            return self._by_name[cell]
+        except (KeyError, TypeError):  # another spelling, or no cell at all
+            return self.values[self.geometry.index(cell)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return dict(zip(self.geometry.names, self.values, strict=False))
 
     def digits(self, cells: Iterable[str]) -> list[int]:
         """The digits in these cells, in their order."""
-        values = self.values
-        return [values[at] for at in self.geometry.indexes(cells)]
+        names = tuple(cells)
+        try:
+            return [*map(self._by_name.__getitem__, names)]
+        except (KeyError, TypeError):
+            return [self[name] for name in names]
+
+    def __array__(
+        self, dtype: "DTypeLike | None" = None, copy: bool | None = None
+    ) -> "NDArray[Any]":
+        """`np.asarray(grid)` is its rows of digits, as uint8."""
+        import numpy as np
+
+        if None in self.flat:
+            raise InputError("0 is a value of this grid, so an array has no way to show its blanks")
+        return np.array(self.rows, dtype or np.uint8)
 
     def __str__(self) -> str:
         return one_line(self.flat, self.geometry)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from math import isqrt
-from typing import TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.clashes import Placed, clashes
@@ -15,6 +15,9 @@ from sudoku_cp.model.names import Sides, Values, write_values
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import as_integers
 from sudoku_cp.model.structure import Structure, default_rules, structure_of
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
 
 Limits: TypeAlias = tuple[tuple[str, Digits], ...]
 Candidates: TypeAlias = Mapping[str, Iterable[int]] | Limits
@@ -79,6 +82,13 @@ class Puzzle:
         """A puzzle on a geometry that is already made."""
         puzzle = object.__new__(Puzzle)
         puzzle._set(geometry, givens, candidates, rules)
+        return puzzle
+
+    @staticmethod
+    def _plain(geometry: Geometry, givens: Digits) -> "Puzzle":
+        """A puzzle with no rules or limits, whose givens a block has already checked."""
+        puzzle = object.__new__(Puzzle)
+        puzzle.__dict__.update(geometry=geometry, givens=givens, candidates=(), rules=())
         return puzzle
 
     def _set(
@@ -203,6 +213,12 @@ class Puzzle:
     def __hash__(self) -> int:
         return hash(self._key())
 
+    def __array__(
+        self, dtype: "DTypeLike | None" = None, copy: bool | None = None
+    ) -> "NDArray[Any]":
+        """`np.asarray(puzzle)` is its rows of givens, with 0 for a blank."""
+        return Grid(self.givens, self.geometry).__array__(dtype)
+
     def __str__(self) -> str:
         return one_line(self.givens, self.geometry)
 
@@ -251,7 +267,7 @@ def _placed(digits: Digits, geometry: Geometry) -> dict[int, int]:
 
 
 def _domains(structure: Structure, givens: Digits, limits: Limits) -> list[Mask]:
-    domains = list(structure.masks[: structure.visible])
+    domains = list(structure.geometry.masks)
     for at, given in _placed(givens, structure.geometry).items():
         domains[at] = 1 << given
     for cell, limit in limits:
