@@ -130,13 +130,17 @@ def test_a_block_is_solved_in_one_call():
     puzzles = [Puzzle(text) for text in (UNIQUE, UNSOLVABLE, MULTIPLE)]
     program = Program(puzzles[0].structure)
     domains = array("Q", [mask for puzzle in puzzles for mask in puzzle.domains])
-    grids, counts = bytearray(3 * 81), array("q", [9] * 3)
-    Solver(program.masks, 81, program.code).solve_block(domains, 2, 10.0, grids, counts)
+    grids, counts = bytearray(3 * 2 * 81), array("q", [9] * 3)
+    Solver(program.masks, 81, program.code).solve_block(domains, 10.0, grids, counts)
     assert list(counts) == [1, 0, 2]
     assert "".join(map(str, grids[:81])) == SOLUTION
+    one, other = list(grids[-162:-81]), list(grids[-81:])
+    assert one != other and not puzzles[2].faults(one) and not puzzles[2].faults(other)
 
 
-@pytest.mark.parametrize("code", [[], [1], [0, 0, 2, 0, 7], [1, 99, 1, 0], [1, 1, 2, 0, 1, 1]])
+@pytest.mark.parametrize(
+    "code", [[], [1], [1, 0, 2, 0, 7], [0, 1, 99, 1, 0], [0, 1, 1, 2, 0, 1, 1], [0, 0, 0]]
+)
 def test_a_malformed_program_is_refused(code):
     with pytest.raises(ValueError, match="malformed"):
         Solver(array("Q", [6, 6]), 2, array("q", code))

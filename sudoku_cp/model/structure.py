@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, starmap
-from typing import NamedTuple, get_args
+from itertools import chain, count, starmap
+from typing import NamedTuple, cast, get_args
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.model.geometry import CLASSIC, Geometry, Variable
+from sudoku_cp.model.geometry import CLASSIC, Geometry, Hidden, Variable
 from sudoku_cp.model.masks import Domains, Mask, mask_of
 from sudoku_cp.model.primitives import AllDifferent, AnyOf, Primitive, Table, decomposed
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.houses import STANDARD_RULES
 from sudoku_cp.model.tidy import Budget, Tidier
+
+_KINDS = set(get_args(Primitive))
 
 
 class Constraint(NamedTuple):
@@ -39,7 +41,7 @@ class Structure:
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
         """The cells, the named variables, then the hidden ones."""
-        used = (primitive.cells for primitive, _ in self.parts)
+        used = [primitive.cells for primitive, _ in self.parts]
         return tuple(dict.fromkeys(chain(self.geometry.names, *used)))
 
     @property
@@ -50,9 +52,8 @@ class Structure:
     @cached_property
     def masks(self) -> tuple[Mask, ...]:
         """For each variable, all of its values."""
-        cells = len(self.geometry.cells)
-        others = (mask_of(self.geometry.values(other)) for other in self.variables[cells:])
-        return (*[mask_of(self.geometry.digits)] * cells, *others)
+        hidden = cast("Sequence[Hidden]", self.variables[self.visible :])
+        return (*self.geometry.masks, *[_mask_of_values(other.values) for other in hidden])
 
     def with_hidden(self, domains: Domains) -> list[Mask]:
         """A puzzle's domains, followed by those of the hidden variables."""
@@ -61,11 +62,12 @@ class Structure:
     # Constraints
 
     @cached_property
-    def _indexes(self) -> dict[Variable, int]:
-        return {variable: index for index, variable in enumerate(self.variables)}
+    def indexes(self) -> dict[Variable, int]:
+        """For each variable, its place in `variables`."""
+        return dict(zip(self.variables, count()))
 
     def _constraint(self, primitive: Primitive, rule: Rule | None) -> Constraint:
-        return Constraint(primitive, tuple(map(self._indexes.__getitem__, primitive.cells)), rule)
+        return Constraint(primitive, tuple(map(self.indexes.__getitem__, primitive.cells)), rule)
 
     @cached_property
     def constraints(self) -> tuple[Constraint, ...]:
@@ -84,7 +86,7 @@ class Structure:
 
     def using(self, kinds: tuple[type, ...]) -> "Structure":
         """The same structure, said with these kinds of primitive and with tables."""
-        missing = {*get_args(Primitive)} - {*kinds, Table}
+        missing = _KINDS - {*kinds, Table}
         if not missing or all(_is_among(part, (*kinds, Table)) for part, _ in self.parts):
             return self
         tidy, budget = Tidier(self.geometry), Budget()
@@ -104,7 +106,8 @@ class Structure:
     @cached_property
     def groups(self) -> tuple[tuple[int, ...], ...]:
         """The variables of each all-different constraint."""
-        return tuple(c.cells for c in self.constraints if isinstance(c.primitive, AllDifferent))
+        index = self.indexes.__getitem__
+        return tuple(tuple(map(index, p.cells)) for p, _ in self.parts if type(p) is AllDifferent)
 
     @cached_property
     def houses(self) -> dict[tuple[int, ...], Mask]:
@@ -129,6 +132,9 @@ class Structure:
                 for peer in peers:
                     narrowed[peer] &= ~mask
         return narrowed[: len(domains)]
+
+
+_mask_of_values = lru_cache(maxsize=256)(mask_of)
 
 
 def union(masks: Sequence[Mask], cells: Iterable[int]) -> Mask:

@@ -12,7 +12,7 @@ class Solver:
     def start(self, domains: Any, wants_candidates: bool, /) -> None:
         """Begin a search within a mask for each visible variable."""
 
-    def advance(self, seconds: float, most_solutions: int, most_guesses: int = ..., /) -> int:
+    def advance(self, seconds: float, most_solutions: int, /) -> int:
         """Go on, without the GIL. Return 0 if paused, 1 at so many solutions, or 2 at the end."""
 
     def interrupt(self) -> None:
@@ -27,7 +27,5 @@ class Solver:
     def tally(self) -> tuple[int, int, int]:
         """The solutions, guesses and conflicts so far."""
 
-    def solve_block(
-        self, domains: Any, limit: int, seconds: float, solutions: Any, counts: Any, /
-    ) -> None:
-        """Fill in each puzzle's first solution (uint8) and count (int64); -1 if it is too slow."""
+    def solve_block(self, domains: Any, seconds: float, solutions: Any, counts: Any, /) -> None:
+        """Fill in two solutions (uint8) and a count (int64) for each puzzle; -1 if it is slow."""

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Callable
-from functools import cached_property
 from itertools import count
 from math import inf
 from operator import add
@@ -13,7 +12,6 @@ from sudoku_cp.engines.propagate.program import Program
 from sudoku_cp.engines.stop import Stop, run_aside
 from sudoku_cp.errors import TimeLimitError
 from sudoku_cp.model.grid import Digits
-from sudoku_cp.model.implied import known_sums, with_implied_sums
 from sudoku_cp.model.masks import Domains, Mask
 from sudoku_cp.model.structure import Structure
 
@@ -32,37 +30,9 @@ PAUSED, SOLVED, EXHAUSTED = range(3)
 NO_LIMIT = 2**63 - 1
 BATCH_ROWS = 64
 """So many puzzles of a batch are solved between two looks at the stop."""
-PROBE_GUESSES = 150
-"""A puzzle that takes no more is solved sooner than its implied sums would be found."""
 SHORT_SECONDS = 0.02
 """So long a search runs in the caller's thread. The rest runs aside, where it never waits for
 the GIL, which an engine beside it may hold for long."""
-
-
-class _Loaded:
-    """A structure in a solver."""
-
-    def __init__(self, structure: Structure) -> None:
-        self.program = Program(structure)
-        self.solver = Solver(self.program.masks, structure.visible, self.program.code)
-
-    def start(self, domains: Domains, wants_candidates: bool) -> None:
-        self.solver.start(self.program.shifted(domains), wants_candidates)
-
-    def advance(self, solutions: int, stop: Stop) -> bool:
-        """Search until there are so many solutions in all. False if there are no more."""
-        solver = self.solver
-        outcome = solver.advance(SHORT_SECONDS, solutions)
-        if outcome == PAUSED:
-            stop.check()
-            outcome = run_aside(lambda: solver.advance(inf, solutions), stop, solver.interrupt)
-        if outcome == PAUSED:
-            raise TimeLimitError("the time limit was reached")
-        return outcome == SOLVED
-
-    def solution(self) -> tuple[int, ...]:
-        values, offsets = self.solver.solution(), self.program.offsets
-        return tuple(map(add, values, offsets) if offsets else values)
 
 
 class Propagate(Engine):
@@ -74,42 +44,28 @@ class Propagate(Engine):
 
     def __init__(self, structure: Structure, settings: Settings) -> None:
         super().__init__(structure, settings)
-        self._plain = _Loaded(structure)
-        self._has_sums = bool(known_sums(structure))
-
-    @cached_property
-    def _with_implied(self) -> _Loaded:
-        return _Loaded(with_implied_sums(self.structure))
-
-    def _started(self, domains: Domains, limit: int, *, wants_candidates: bool = False) -> _Loaded:
-        """The solver that suits a puzzle, at the start of its search."""
-        loaded = self._plain
-        if self._has_sums:
-            loaded.start(domains, wants_candidates)
-            if loaded.solver.advance(SHORT_SECONDS, limit, PROBE_GUESSES) == PAUSED:
-                loaded = self._with_implied
-        loaded.start(domains, wants_candidates)
-        return loaded
+        self._program = Program(structure)
+        self._solver = Solver(self._program.masks, structure.visible, self._program.code)
 
     def run(self, domains: Domains, search: Search) -> bool:
         search.stop.check()
         limit = min(search.limit, NO_LIMIT)
-        loaded = self._started(domains, limit)
+        self._solver.start(self._program.shifted(domains), False)
         search.built()
         try:
             while True:
                 is_heard = search.on_solution is not None or search.count < 2
-                if not loaded.advance(search.count + 1 if is_heard else limit, search.stop):
+                if not self._advance(search.count + 1 if is_heard else limit, search.stop):
                     return True
-                if not is_heard or not search.found(loaded.solution()):
+                if not is_heard or not search.found(self._solution()):
                     return False
                 search.stop.check()
         finally:
-            search.count, nodes, conflicts = loaded.solver.tally()
+            search.count, nodes, conflicts = self._solver.tally()
             search.statistics.update(
                 nodes=nodes,
                 conflicts=conflicts,
-                variables=len(loaded.program.masks),
+                variables=len(self._program.masks),
                 constraints=len(self.structure.parts),
             )
 
@@ -120,34 +76,55 @@ class Propagate(Engine):
 
         `on_solution` hears the solutions that show them, even if time then runs out.
         """
-        loaded = self._started(domains, NO_LIMIT, wants_candidates=True)
+        self._solver.start(self._program.shifted(domains), True)
         for solutions in count(1):
-            if not loaded.advance(solutions, stop):
+            if not self._advance(solutions, stop):
                 break
             if on_solution:
-                on_solution(loaded.solution())
+                on_solution(self._solution())
             stop.check()
-        if not loaded.solver.tally()[0]:
+        if solutions == 1:
             return [0] * len(domains)
-        offsets = loaded.program.offsets or [0] * len(domains)
-        masks = array("Q", loaded.solver.roots())
+        offsets = self._program.offsets or [0] * len(domains)
+        masks = array("Q", self._solver.roots())
         return [mask << offset for mask, offset in zip(masks, offsets, strict=False)]
 
     def solve_batch(
-        self, givens: "NDArray[np.uint8]", seconds: float, stop: Stop
+        self,
+        givens: "NDArray[np.uint8]",
+        seconds: float,
+        stop: Stop,
+        others: "NDArray[np.uint8] | None" = None,
     ) -> "tuple[NDArray[np.uint8], NDArray[np.int64]]":
         """First solutions, and counts up to 2, for rows of digits below 64 with 0 for a blank.
 
-        A puzzle that takes more than `seconds` for either solution has the count -1.
+        Second solutions go in `others`. A puzzle that takes more than `seconds` for either has
+        the count -1.
         """
         import numpy as np
 
         masks = np.array([2**64 - 1, *(1 << digit for digit in range(1, 64))], np.uint64)
-        solutions, counts = np.zeros(givens.shape, np.uint8), np.empty(len(givens), np.int64)
-        for start in range(0, len(givens), BATCH_ROWS):
+        rows, cells = givens.shape
+        solutions, counts = np.zeros((rows, 2, cells), np.uint8), np.empty(rows, np.int64)
+        for start in range(0, rows, BATCH_ROWS):
             stop.check()
             part = slice(start, start + BATCH_ROWS)
-            self._plain.solver.solve_block(
-                masks[givens[part]], 2, seconds, solutions[part], counts[part]
-            )
-        return solutions, counts
+            self._solver.solve_block(masks[givens[part]], seconds, solutions[part], counts[part])
+        if others is not None:
+            others[:] = solutions[:, 1]
+        return solutions[:, 0].copy(), counts
+
+    def _advance(self, solutions: int, stop: Stop) -> bool:
+        """Search until there are so many solutions in all. False if there are no more."""
+        solver = self._solver
+        outcome = solver.advance(SHORT_SECONDS, solutions)
+        if outcome == PAUSED:
+            stop.check()
+            outcome = run_aside(lambda: solver.advance(inf, solutions), stop, solver.interrupt)
+        if outcome == PAUSED:
+            raise TimeLimitError("the time limit was reached")
+        return outcome == SOLVED
+
+    def _solution(self) -> Digits:
+        values, offsets = self._solver.solution(), self._program.offsets
+        return tuple(map(add, values, offsets) if offsets else values)

@@ -1,7 +1,7 @@
 """A structure as the flat list of integers that core/build.c reads.
 
-The program is the number of records that are not groups, then the groups, then those records. A
-record is its kind, its number of variables, their indexes, and then:
+The program is the number of groups, the number of other records, the groups, and those records.
+A group is its number of variables and their indexes. A record is its kind, the same, and then:
 
     GROUP, PAIRS   nothing
     SUM            a coefficient for each, and the least and greatest total
@@ -23,94 +23,110 @@ from typing import assert_never
 from sudoku_cp.engines.propagate.sets import groups_with_sets
 from sudoku_cp.engines.propagate.wide import WIDTH, Narrowed, narrowed
 from sudoku_cp.model.masks import Domains, Mask, mask_of
-from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Connected, Linear, Table
-from sudoku_cp.model.structure import Constraint, Structure
+from sudoku_cp.model.primitives import (
+    AllDifferent,
+    AnyOf,
+    Automaton,
+    Connected,
+    Linear,
+    Primitive,
+    Table,
+)
+from sudoku_cp.model.primitives.kept import Kept
+from sudoku_cp.model.structure import Structure
 
 GROUP, SUM, TABLE, AUTOMATON, ANY_OF, CONNECTED, SETS, PAIRS = range(8)
+
+_Numbers = tuple[int, ...]
+_WRITTEN = Kept[tuple[object, _Numbers]](lambda kept: len(kept[1]) // 3)
+"""Rows or layers, and their numbers, by their identity and offsets. Many puzzles share them."""
 
 
 class Program:
     def __init__(self, structure: Structure) -> None:
         is_wide = max(structure.masks) >> WIDTH
-        self._structure, pairs = narrowed(structure) if is_wide else Narrowed(structure, ())
-        masks = self._structure.masks
-        self.offsets = list(map(_offset, masks)) if is_wide else []
+        structure, pairs = narrowed(structure) if is_wide else Narrowed(structure, ())
+        self.offsets = list(map(_offset, structure.masks)) if is_wide else []
         """For each variable, what is taken off its values; empty if nothing is."""
-        self.masks = self.shifted(masks)
+        self.masks = self.shifted(structure.masks)
+        self._index = index = structure.indexes.__getitem__
+        self._has_offsets = any(self.offsets)
         self._numbers: dict[object, int] = {}
         """Of the rows and layers that have been written, by their identity and offsets."""
-        self._code = [0]
-        constraints = self._structure.constraints
-        others = [c for c in constraints if type(c.primitive) is not AllDifferent]
-        for group in self._structure.groups:
-            self._code += GROUP, len(group), *group
-        for constraint in others:
-            self._write(constraint)
+
+        groups = [p for p, _ in structure.parts if type(p) is AllDifferent]
+        others = [p for p, _ in structure.parts if type(p) is not AllDifferent]
+        cages = [] if self._has_offsets else list(groups_with_sets(groups, others))
+        self._code = code = [len(groups), len(others) + len(pairs) + len(cages)]
+        for group in groups:
+            code.append(len(group.cells))
+            code += map(index, group.cells)
+        for primitive in others:
+            self._write(primitive)
         for scope in pairs:
-            self._code += PAIRS, len(scope), *map(self._structure.variables.index, scope)
-        cages = [] if any(self.offsets) else list(groups_with_sets(self._structure))
+            code += PAIRS, len(scope), *map(index, scope)
         for cells, sets in cages:
-            self._code += SETS, len(cells), *cells, len(sets), *map(_signed, sets)
-        self._code[0] = len(others) + len(pairs) + len(cages)
-        self.code = array("q", self._code)
+            code += SETS, len(cells), *map(index, cells), len(sets), *map(_signed, sets)
+        self.code = array("q", code)
 
     def shifted(self, domains: Domains) -> "array[int]":
         if self.offsets:
             domains = [mask >> offset for mask, offset in zip(domains, self.offsets, strict=False)]
         return array("Q", domains)
 
-    def _write(self, constraint: Constraint) -> None:
-        primitive, cells, _ = constraint
-        code = self._code
-        offsets = [self.offsets[cell] for cell in cells] if self.offsets else []
-        match primitive:
-            case Table(_, rows):
-                code += TABLE, len(cells), *cells
-                if self._is_new(rows, offsets):
-                    code.append(len(rows))
-                    code += chain.from_iterable(_less(rows, offsets))
-            case Linear(_, coefficients, _):
-                shift = sum(map(mul, coefficients, offsets))
-                bounds = primitive.low - shift, primitive.high - shift
-                code += SUM, len(cells), *cells, *coefficients, *bounds
-            case Automaton(_, layers):
-                code += AUTOMATON, len(cells), *cells
-                if self._is_new(layers, offsets):
-                    self._write_layers(primitive, offsets or [0] * len(cells))
-            case AllDifferent():
-                code += GROUP, len(cells), *cells
-            case AnyOf():
-                options = self._structure.options(constraint)
-                code += ANY_OF, len(cells), *cells, len(options), *map(len, options)
-                for part in chain.from_iterable(options):
-                    self._write(part)
-            case Connected():
-                code += CONNECTED, len(cells), *cells
-                self._write_region(primitive, offsets or [0] * len(cells))
-            case _:
-                assert_never(primitive)
+    def _write(self, primitive: Primitive) -> None:
+        code, cells = self._code, [*map(self._index, primitive.cells)]
+        offsets = [self.offsets[cell] for cell in cells] if self._has_offsets else []
+        if isinstance(primitive, Table):
+            code += TABLE, len(cells), *cells
+            self._write_shared(primitive, primitive.rows, offsets)
+        elif isinstance(primitive, Linear):
+            shift = sum(map(mul, primitive.coefficients, offsets))
+            code += SUM, len(cells), *cells, *primitive.coefficients
+            code += primitive.low - shift, primitive.high - shift
+        elif isinstance(primitive, Automaton):
+            code += AUTOMATON, len(cells), *cells
+            self._write_shared(primitive, primitive.layers, offsets)
+        elif isinstance(primitive, AllDifferent):
+            code += GROUP, len(cells), *cells
+        elif isinstance(primitive, AnyOf):
+            code += ANY_OF, len(cells), *cells, len(primitive.options), *map(len, primitive.options)
+            for part in chain.from_iterable(primitive.options):
+                self._write(part)
+        elif isinstance(primitive, Connected):
+            code += CONNECTED, len(cells), *cells
+            code += _region(primitive, offsets or [0] * len(cells))
+        else:
+            assert_never(primitive)
 
-    def _is_new(self, shared: object, offsets: Sequence[int]) -> bool:
-        """Write the number of some rows or layers, and say whether they must follow."""
-        count = len(self._numbers)
-        self._code.append(self._numbers.setdefault((id(shared), *offsets), count))
-        return len(self._numbers) > count
+    def _write_shared(self, owner: Table | Automaton, shared: object, offsets: list[int]) -> None:
+        """Write the number of some rows or layers; and the first time, what they are."""
+        key = (id(shared), *offsets) if offsets else id(shared)
+        if key in self._numbers:
+            self._code.append(self._numbers[key])
+        else:
+            self._code.append(self._numbers.setdefault(key, len(self._numbers)))
+            self._code += _WRITTEN.get(key, lambda: (shared, _listed(owner, offsets)))[1]
 
-    def _write_layers(self, automaton: Automaton, offsets: Sequence[int]) -> None:
-        layers = [
-            sorted(_less(edges, (0, offset, 0)) if offset else edges)
-            for edges, offset in zip(automaton.layers, offsets, strict=True)
-        ]
-        layers = [[edge for edge in edges if 0 <= edge[1] < WIDTH] for edges in layers]
-        self._code += map(len, layers)
-        self._code += chain.from_iterable(chain.from_iterable(layers))
 
-    def _write_region(self, region: Connected, offsets: Sequence[int]) -> None:
-        for offset in offsets:
-            inside = mask_of(v - offset for v in region.values if 0 <= v - offset < WIDTH)
-            self._code.append(_signed(inside))
-        links = [(at, k) for at, linked in enumerate(region.neighbours) for k in linked if at < k]
-        self._code += region.size or 0, len(links), *chain.from_iterable(links)
+def _listed(owner: Table | Automaton, offsets: Sequence[int]) -> _Numbers:
+    if isinstance(owner, Table):
+        return len(owner.rows), *chain.from_iterable(_less(owner.rows, offsets))
+    layers = [
+        sorted(edge for edge in _less(edges, (0, offset, 0)) if 0 <= edge[1] < WIDTH)
+        for edges, offset in zip(owner.layers, offsets or [0] * len(owner.layers), strict=True)
+    ]
+    return *map(len, layers), *chain.from_iterable(chain.from_iterable(layers))
+
+
+def _region(region: Connected, offsets: Sequence[int]) -> _Numbers:
+    inside = {
+        offset: _signed(mask_of(v - offset for v in region.values if 0 <= v - offset < WIDTH))
+        for offset in set(offsets)
+    }
+    places = {cell: at for at, cell in enumerate(region.cells)}
+    ends = map(places.__getitem__, chain.from_iterable(region.links))
+    return *map(inside.__getitem__, offsets), region.size or 0, len(region.links), *ends
 
 
 def _signed(mask: Mask) -> int:

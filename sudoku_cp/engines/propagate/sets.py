@@ -3,13 +3,13 @@
 A renban of five cells holds 1-5, or 2-6, and so on. No one table shows that each set has a 5.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
+from sudoku_cp.model.geometry import Variable
 from sudoku_cp.model.masks import Mask, digits_of
-from sudoku_cp.model.primitives import Table
-from sudoku_cp.model.structure import Structure
+from sudoku_cp.model.primitives import Primitive, Table
 
 MOST_CELLS, MOST_SETS = 16, 64
 """The limits of core/cage.c."""
@@ -18,17 +18,15 @@ MOST_PARTIAL_SETS = 2000
 _Rows = Sequence[tuple[int, ...]]
 
 
-def groups_with_sets(structure: Structure) -> Iterator[tuple[Sequence[int], Sequence[Mask]]]:
-    links = {
-        frozenset(cells): primitive.rows
-        for primitive, cells, _ in structure.constraints
-        if len(cells) == 2 and type(primitive) is Table
-    }
-    for group in structure.groups if links else ():
-        if 2 < len(group) <= MOST_CELLS and (rows := links.get(frozenset(group[:2]))):
-            is_bound = all(links.get(frozenset(pair)) == rows for pair in combinations(group, 2))
-            if is_bound and 0 < len(sets := _sets(rows, len(group))) <= MOST_SETS:
-                yield group, sets
+def groups_with_sets(
+    groups: Iterable[Primitive], others: Iterable[Primitive]
+) -> Iterator[tuple[Sequence[Variable], Sequence[Mask]]]:
+    links = {p.cells: p.rows for p in others if type(p) is Table and len(p.cells) == 2}
+    for cells in (group.cells for group in groups) if links else ():
+        if 2 < len(cells) <= MOST_CELLS and (rows := links.get(cells[:2])):
+            is_bound = all(links.get(pair) is rows for pair in combinations(cells, 2))
+            if is_bound and 0 < len(sets := _sets(rows, len(cells))) <= MOST_SETS:
+                yield cells, sets
 
 
 @lru_cache(maxsize=64)

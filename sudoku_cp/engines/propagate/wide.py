@@ -127,7 +127,7 @@ class _Splitter:
             count = 2 if span <= WIDTH**2 else 3
             base = ceil(span ** (1 / count))
             split = _Digits(values[0], base, [Hidden(range(base)) for _ in range(count)])
-            self.ranges.append(Table(split.digits, [tuple(split.of(value)) for value in values]))
+            self.ranges.append(Table(tuple(split.digits), [tuple(split.of(value)) for value in values]))
             self._digits[variable] = split
         return self._digits[variable]
 
@@ -152,4 +152,4 @@ class _Splitter:
             cells += split.digits if split else [cell]
             column = (split.of(row[at]) if split else [row[at]] for row in table.rows)
             rows = [(*row, *more) for row, more in zip(rows, column, strict=True)]
-        return Table(cells, rows)
+        return Table(tuple(cells), rows)

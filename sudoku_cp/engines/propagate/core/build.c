@@ -1,7 +1,4 @@
 /* From the flat program that program.py writes, which documents it, to propagators. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "solver.h"
 
 enum { GROUP, SUM, TABLE, AUTOMATON, ANY_OF, CONNECTED, SETS, PAIRS };
@@ -13,53 +10,9 @@ typedef struct {
     const int64_t *next, *end;
     const void **shared; /* the rows and arcs that have been read, by number */
     int shared_count;
+    Total *houses, *sums; /* what is known to have a plain total */
+    int house_count, sum_count;
 } Reader;
-
-/* ---- Memory and variables ---- */
-
-typedef union Block {
-    union Block *next;
-    max_align_t alignment;
-} Block;
-
-void *allocate(Solver *s, size_t count, size_t size) {
-    Block *block = calloc(1, sizeof *block + count * size);
-    if (!block) longjmp(s->escape, OUT_OF_MEMORY);
-    block->next = s->blocks;
-    s->blocks = block;
-    return block + 1;
-}
-
-void release(Solver *s) {
-    for (int at = 0; at < s->clause_count; at++) free(s->clauses[at]);
-    free(s->clauses);
-    for (int at = 0; s->watches && at < 2 * s->value_count; at++) free(s->watches[at].items);
-    for (Block *block = s->blocks, *next; block; block = next) {
-        next = block->next;
-        free(block);
-    }
-}
-
-int add_variable(Solver *s, Mask full) {
-    s->variables[s->count] = (Variable){.full = full, .first_value = s->value_count};
-    s->value_count += highest(full | 1) + 1;
-    return s->count++;
-}
-
-bool are_peers(const Solver *s, int one, int other) {
-    const Variable *variable = &s->variables[one];
-    for (int at = 0; at < variable->peer_count; at++)
-        if (variable->peers[at] == other) return true;
-    return false;
-}
-
-void *new_propagator(Solver *s, size_t bytes, const Kind *kind, int size, const int *scope) {
-    Propagator *propagator = allocate(s, 1, bytes + (size_t)size * sizeof *scope);
-    *propagator =
-        (Propagator){.kind = kind, .size = size, .scope = (int *)((char *)propagator + bytes)};
-    memcpy(propagator->scope, scope, (size_t)size * sizeof *scope);
-    return propagator;
-}
 
 /* ---- Reading ---- */
 
@@ -137,20 +90,31 @@ static Propagator *tabulate(Solver *s, int size, const int *scope, const int64_t
     return table_of(s, size, scope, rows_of(s, size, count, rows));
 }
 
-static Propagator *read_sum(Reader *r, int size, const int *scope, bool is_optional) {
-    Solver *s = r->solver;
-    const int64_t *weights = take(r, size, 0), *bounds = take(r, 2, 0);
-    bool is_plain = true;
-    for (int at = 0; at < size; at++) {
-        if (!weights[at]) longjmp(s->escape, MALFORMED);
-        is_plain &= weights[at] == 1;
-    }
-    Propagator *cage =
-        is_plain && !is_optional ? new_summed_cage(s, size, scope, bounds[0], bounds[1]) : NULL;
+static bool is_plain(int size, const int64_t *weights) {
+    for (int at = 0; at < size; at++)
+        if (weights[at] != 1) return false;
+    return true;
+}
+
+Propagator *new_linear(Solver *s, int size, const int *scope, const int64_t *weights, int64_t low,
+                       int64_t high, bool is_optional) {
+    bool may_be_cage = is_plain(size, weights) && !is_optional;
+    Propagator *cage = may_be_cage ? new_summed_cage(s, size, scope, low, high) : NULL;
     if (cage) return cage;
-    if (1 < size && size <= MOST_TABULATED && bounds[0] == bounds[1])
-        return tabulate(s, size, scope, weights, bounds[0]);
-    return new_sum(s, size, scope, weights, bounds[0], bounds[1]);
+    if (1 < size && size <= MOST_TABULATED && low == high)
+        return tabulate(s, size, scope, weights, low);
+    return new_sum(s, size, scope, weights, low, high);
+}
+
+static Propagator *read_sum(Reader *r, int size, const int *scope, bool is_optional) {
+    const int64_t *weights = take(r, size, 0), *bounds = take(r, 2, 0);
+    for (int at = 0; at < size; at++)
+        if (!weights[at]) longjmp(r->solver->escape, MALFORMED);
+    bool is_visible = true;
+    for (int at = 0; at < size; at++) is_visible &= scope[at] < r->solver->visible;
+    if (!is_optional && is_visible && bounds[0] == bounds[1] && is_plain(size, weights))
+        r->sums[r->sum_count++] = (Total){size, scope, bounds[0]};
+    return new_linear(r->solver, size, scope, weights, bounds[0], bounds[1], is_optional);
 }
 
 static Propagator *read_sets(Reader *r, int size, const int *scope, bool is_optional) {
@@ -197,69 +161,54 @@ static Propagator *read_constraint(Reader *r, bool is_optional) {
 
 /* ---- Wiring ---- */
 
-static void drop_repeated_peers(Solver *s) {
-    for (int own = 0; own < s->count; own++) {
-        Variable *variable = &s->variables[own];
-        int kept = 0;
-        s->is_suspect[own] = true; /* free until the search */
-        for (int at = 0; at < variable->peer_count; at++) {
-            int peer = variable->peers[at];
-            if (!s->is_suspect[peer]) variable->peers[kept++] = peer;
-            s->is_suspect[peer] = true;
-        }
-        variable->peer_count = kept;
-        s->is_suspect[own] = false;
-        while (kept) s->is_suspect[variable->peers[--kept]] = false;
+static void make_peers(Solver *s, int size, const int *scope) {
+    for (int at = 0; at < size; at++) {
+        Variable *variable = &s->variables[scope[at]];
+        if (!variable->peer_set)
+            variable->peer_set = allocate(s, (size_t)s->stated / 64 + 1, sizeof(Mask));
+        for (int k = 0; k < size; k++)
+            if (k != at) variable->peer_set[scope[k] / 64] |= BIT(scope[k] % 64);
     }
 }
 
-/* The groups that open the program make peers; one that takes over half its values, a house. */
-static void read_groups(Reader *r) {
+static void list_peers(Solver *s, Variable *variable) {
+    int words = s->stated / 64 + 1, count = 0;
+    for (int word = 0; word < words; word++) count += size_of(variable->peer_set[word]);
+    variable->peers = allocate(s, (size_t)count, sizeof *variable->peers);
+    for (int word = 0; word < words; word++)
+        EACH_VALUE(bit, variable->peer_set[word])
+            variable->peers[variable->peer_count++] = 64 * word + (int)bit;
+}
+
+/* The groups that open the program make peers. One that takes over half its values is searched
+ * for hidden singles, and one that takes them all is a house. */
+static void read_groups(Reader *r, int count) {
     Solver *s = r->solver;
-    const int64_t *first = r->next;
-    while (r->next < r->end && *r->next == GROUP) {
-        int size = (take(r, 1, 0), take_one(r, s->stated + 1));
-        const int64_t *cells = take(r, size, s->stated);
-        for (int at = 0; at < size; at++) s->variables[cells[at]].peer_count += size;
-    }
-    for (Variable *variable = s->variables; variable < s->variables + s->count; variable++) {
-        variable->peers = allocate(s, (size_t)variable->peer_count, sizeof *variable->peers);
-        variable->peer_count = 0;
-    }
-    for (r->next = first; r->next < r->end && *r->next == GROUP;) {
-        int size = (take(r, 1, 0), take_one(r, 0));
+    for (int number = 0; number < count; number++) {
+        int size = take_one(r, s->stated + 1);
         const int *scope = take_scope(r, size);
-        Mask values = 0;
-        for (int at = 0; at < size; at++) {
-            Variable *variable = &s->variables[scope[at]];
-            memcpy(variable->peers + variable->peer_count, scope, (size_t)size * sizeof *scope);
-            variable->peer_count += size;
-            values |= variable->full;
-        }
+        Mask values = values_of(s, size, scope);
+        make_peers(s, size, scope);
         if (size > 2 && 2 * size > size_of(values))
-            s->propagators[s->propagator_count++] = new_house(s, size, scope, false);
+            add_propagator(s, new_house(s, size, scope, false));
+        if (size > 2 && size == size_of(values)) {
+            Total house = {size, scope, 0};
+            EACH_VALUE(value, values) house.total += (int64_t)value;
+            r->houses[r->house_count++] = house;
+        }
     }
-    drop_repeated_peers(s);
+    for (int at = 0; at < s->stated; at++)
+        if (s->variables[at].peer_set) list_peers(s, &s->variables[at]);
 }
 
-static Mask values_of(const Solver *s, const Propagator *group) {
-    Mask values = 0;
-    for (int at = 0; at < group->size; at++) values |= s->variables[group->scope[at]].full;
-    return values;
-}
-
-/* Compare each two of the houses, which are the only propagators so far. */
-static void add_overlaps(Solver *s) {
-    int count = s->propagator_count, room = count + MOST_OVERLAPS * count;
-    for (int one = 0; one < count; one++) {
-        const Propagator *house = s->propagators[one];
-        Mask values = values_of(s, house);
-        if (size_of(values) != house->size) continue;
-        for (int other = 0; other < one && s->propagator_count < room; other++) {
-            const Propagator *crossing = s->propagators[other];
-            if (crossing->size != house->size || values_of(s, crossing) != values) continue;
-            Propagator *overlap = new_overlap(s, house, crossing);
-            if (overlap) s->propagators[s->propagator_count++] = overlap;
+static void add_overlaps(Solver *s, const Total *houses, int count) {
+    int room = MOST_OVERLAPS * count;
+    for (const Total *one = houses; one < houses + count; one++) {
+        for (const Total *other = houses; other < one && room; other++) {
+            Propagator *overlap = new_overlap(s, one, other);
+            if (!overlap) continue;
+            add_propagator(s, overlap);
+            room--;
         }
     }
 }
@@ -301,21 +250,22 @@ static void attach_watchers(Solver *s) {
 
 void build(Solver *s, const Mask *full, int count, int visible, const int64_t *program,
            size_t length) {
-    Reader reader = {s, program, program + length, NULL, 0};
-    int records = take_one(&reader, (int64_t)length), most = count + records; /* a cage adds one */
-    reader.shared = allocate(s, length / 4, sizeof *reader.shared); /* no record is shorter */
-    ROOM_FOR(variables, most), ROOM_FOR(propagators, 2 * length);
-    ROOM_FOR(suspects, most), ROOM_FOR(is_suspect, most);
+    Reader r = {.solver = s, .next = program, .end = program + length};
+    int groups = take_one(&r, (int64_t)length), records = take_one(&r, (int64_t)length);
+    r.shared = allocate(s, length / 4, sizeof *r.shared); /* no record is shorter */
+    r.houses = allocate(s, (size_t)groups, sizeof *r.houses);
+    r.sums = allocate(s, (size_t)records, sizeof *r.sums);
     s->visible = visible;
     s->stated = count;
+    int most = count + records + MOST_IMPLIED; /* each cage adds a variable */
+    ROOM_FOR(variables, most), ROOM_FOR(suspects, most), ROOM_FOR(is_suspect, most);
+    ROOM_FOR(propagators, (1 + MOST_OVERLAPS) * groups + records + MOST_IMPLIED);
     for (int at = 0; at < count; at++) add_variable(s, full[at]);
-    read_groups(&reader);
-    add_overlaps(s);
-    for (int at = 0; reader.next < reader.end; at++) {
-        if (at == records) longjmp(s->escape, MALFORMED);
-        Propagator *propagator = read_constraint(&reader, false);
-        s->propagators[s->propagator_count++] = propagator;
-    }
+    read_groups(&r, groups);
+    add_overlaps(s, r.houses, r.house_count);
+    for (int at = 0; at < records; at++) add_propagator(s, read_constraint(&r, false));
+    if (r.next < r.end) longjmp(s->escape, MALFORMED);
+    if (r.sum_count) add_implied_sums(s, r.houses, r.house_count, r.sums, r.sum_count);
     attach_watchers(s);
     ROOM_FOR(domains, s->count), ROOM_FOR(roots, s->count), ROOM_FOR(latest, s->count);
     ROOM_FOR(blamed, s->count), ROOM_FOR(involved, s->count), ROOM_FOR(fresh, s->count);

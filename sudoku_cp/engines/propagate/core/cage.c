@@ -176,11 +176,7 @@ static void find_outsiders(Solver *s, Cage *cage) {
 }
 
 static bool could_be_cage(const Solver *s, int size, const int *scope) {
-    if (size < 2 || size > MOST_CELLS) return false;
-    for (int at = 0; at < size; at++)
-        for (int other = 0; other < at; other++)
-            if (!are_peers(s, scope[at], scope[other])) return false;
-    return true;
+    return 2 <= size && size <= MOST_CELLS && are_all_peers(s, size, scope);
 }
 
 Propagator *new_cage(Solver *s, int size, const int *scope, int set_count, const Mask *sets) {
@@ -199,8 +195,7 @@ Propagator *new_cage(Solver *s, int size, const int *scope, int set_count, const
 
 Propagator *new_summed_cage(Solver *s, int size, const int *scope, int64_t low, int64_t high) {
     Sets found = {0};
-    Mask digits = 0;
-    for (int at = 0; at < size; at++) digits |= s->variables[scope[at]].full;
+    Mask digits = values_of(s, size, scope);
     if (!could_be_cage(s, size, scope) || !gather(&found, 0, digits, size, low, high)) return NULL;
     return new_cage(s, size, scope, found.set_count, found.sets);
 }

@@ -16,7 +16,7 @@ static PyObject *raise_error(int error) {
     return NULL;
 }
 
-/* These three keep setjmp in functions of their own, and return its error or 0. */
+/* The `try_` functions keep setjmp to themselves, and return its error or 0. */
 
 static int try_build(Solver *s, const Py_buffer *full, int visible, const Py_buffer *program) {
     int error = setjmp(s->escape);
@@ -31,26 +31,30 @@ static int try_advance(Solver *s, Limits limits, Outcome *outcome) {
     return error;
 }
 
-static void solve_rows(Solver *s, const Mask *domains, size_t rows, int64_t limit, double seconds,
+static void copy_solution(const Solver *s, unsigned char *values) {
+    for (int at = 0; at < s->visible; at++)
+        values[at] = (unsigned char)lowest(s->domains[at] | BIT(63));
+}
+
+static void solve_rows(Solver *s, const Mask *domains, size_t rows, double seconds,
                        unsigned char *solutions, int64_t *counts) {
     size_t width = (size_t)s->visible;
     for (size_t row = 0; row < rows; row++) {
         start(s, domains + row * width, false);
-        Outcome outcome = advance(s, (Limits){seconds, 1, INT64_MAX});
-        for (size_t at = 0; at < width && outcome == SOLVED; at++)
-            solutions[row * width + at] = (unsigned char)lowest(s->domains[at]);
-        if (outcome == SOLVED && limit > 1)
-            outcome = advance(s, (Limits){seconds, limit, INT64_MAX});
+        Outcome outcome = SOLVED;
+        for (size_t found = 0; found < 2 && outcome == SOLVED; found++) {
+            outcome = advance(s, (Limits){seconds, s->solutions + 1});
+            if (outcome == SOLVED) copy_solution(s, solutions + (2 * row + found) * width);
+        }
         counts[row] = outcome == PAUSED ? -1 : s->solutions;
     }
 }
 
-static int try_rows(Solver *s, const Py_buffer *domains, int64_t limit, double seconds,
-                    const Py_buffer *solutions, const Py_buffer *counts) {
+static int try_rows(Solver *s, const Py_buffer *domains, double seconds, const Py_buffer *solutions,
+                    const Py_buffer *counts) {
     int error = setjmp(s->escape);
     if (!error)
-        solve_rows(s, domains->buf, (size_t)counts->len / 8, limit, seconds, solutions->buf,
-                   counts->buf);
+        solve_rows(s, domains->buf, (size_t)counts->len / 8, seconds, solutions->buf, counts->buf);
     return error;
 }
 
@@ -95,14 +99,14 @@ static PyObject *solver_start(PyObject *object, PyObject *arguments) {
 static PyObject *solver_advance(PyObject *object, PyObject *arguments) {
     Object *self = (Object *)object;
     double seconds;
-    long long solutions, guesses = INT64_MAX;
-    if (!PyArg_ParseTuple(arguments, "dL|L", &seconds, &solutions, &guesses)) return NULL;
+    long long solutions;
+    if (!PyArg_ParseTuple(arguments, "dL", &seconds, &solutions)) return NULL;
     if (!self->is_ready) return raise_error(MALFORMED);
     Outcome outcome = PAUSED;
     int error;
     self->is_ready = false;
     Py_BEGIN_ALLOW_THREADS
-    error = try_advance(&self->solver, (Limits){seconds, solutions, guesses}, &outcome);
+    error = try_advance(&self->solver, (Limits){seconds, solutions}, &outcome);
     Py_END_ALLOW_THREADS
     self->is_ready = !error;
     return error ? raise_error(error) : PyLong_FromLong(outcome);
@@ -111,16 +115,15 @@ static PyObject *solver_advance(PyObject *object, PyObject *arguments) {
 static PyObject *solver_solve_block(PyObject *object, PyObject *arguments) {
     Object *self = (Object *)object;
     Py_buffer domains, solutions, counts;
-    long long limit;
     double seconds;
-    if (!PyArg_ParseTuple(arguments, "y*Ldw*w*", &domains, &limit, &seconds, &solutions, &counts))
+    if (!PyArg_ParseTuple(arguments, "y*dw*w*", &domains, &seconds, &solutions, &counts))
         return NULL;
     int error = MALFORMED;
-    if (self->is_ready && domains.len == 8 * solutions.len &&
-        solutions.len == counts.len / 8 * self->solver.visible) {
+    if (self->is_ready && domains.len == 4 * solutions.len &&
+        solutions.len == 2 * (counts.len / 8) * self->solver.visible) {
         self->is_ready = false;
         Py_BEGIN_ALLOW_THREADS
-        error = try_rows(&self->solver, &domains, limit, seconds, &solutions, &counts);
+        error = try_rows(&self->solver, &domains, seconds, &solutions, &counts);
         Py_END_ALLOW_THREADS
         self->is_ready = !error;
     }
@@ -140,9 +143,7 @@ static PyObject *solver_solution(PyObject *self, PyObject *unused) {
     (void)unused;
     const Solver *s = &((Object *)self)->solver;
     PyObject *bytes = PyBytes_FromStringAndSize(NULL, s->visible);
-    char *values = bytes ? PyBytes_AsString(bytes) : NULL;
-    for (int at = 0; values && at < s->visible; at++)
-        values[at] = (char)lowest(s->domains[at] | BIT(63));
+    if (bytes) copy_solution(s, (unsigned char *)PyBytes_AsString(bytes));
     return bytes;
 }
 

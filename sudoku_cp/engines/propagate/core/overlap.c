@@ -32,21 +32,24 @@ static void explain(Solver *s, Propagator *p, int side, int variable, Mask value
 
 static const Kind KIND = {filter, explain, premises};
 
-static int gather_missing(const Propagator *house, const Propagator *other, int *cells) {
+/* The cells of a house that are not among those of another, all of which are peers. */
+static int gather_missing(const Solver *s, const Total *house, const Total *other, int *cells) {
     int count = 0;
     for (int at = 0; at < house->size; at++) {
-        int k = 0;
-        while (k < other->size && other->scope[k] != house->scope[at]) k++;
-        if (k == other->size) cells[count++] = house->scope[at];
+        int cell = house->cells[at];
+        int k = cell == other->cells[0] || are_peers(s, cell, other->cells[0]) ? 0 : other->size;
+        while (k < other->size && other->cells[k] != cell) k++;
+        if (k == other->size) cells[count++] = cell;
     }
     return count;
 }
 
-/* NULL unless the houses share two cells or more, but not all. */
-Propagator *new_overlap(Solver *s, const Propagator *one, const Propagator *other) {
-    int cells[2 * 64], half = gather_missing(one, other, cells);
+/* NULL unless the houses have the same values, and share two cells or more, but not all. */
+Propagator *new_overlap(Solver *s, const Total *one, const Total *other) {
+    int cells[2 * 64], half = gather_missing(s, one, other, cells);
     if (half == 0 || half > one->size - 2) return NULL;
-    gather_missing(other, one, cells + half);
+    if (values_of(s, one->size, one->cells) != values_of(s, other->size, other->cells)) return NULL;
+    gather_missing(s, other, one, cells + half);
     Propagator *overlap = new_propagator(s, sizeof *overlap, &KIND, 2 * half, cells);
     overlap->cost = COSTLY;
     overlap->is_thorough = true;

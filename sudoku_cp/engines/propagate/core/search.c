@@ -205,7 +205,6 @@ Outcome advance(Solver *s, Limits limits) {
     for (unsigned step = 1; !s->is_exhausted; step++) {
         if (step % STEPS_BETWEEN_LOOKS == 0 && (s->is_interrupted || now() > deadline))
             return PAUSED;
-        if (s->nodes > limits.guesses) return PAUSED;
         if (s->is_at_solution) {
             s->is_at_solution = false;
             move_on(s);

@@ -25,7 +25,7 @@
  * on by ruling out the last guess, as plain backtracking does, which needs no memory.
  *
  * A search can be paused and resumed, and calls nothing in Python. module.c is the binding, and
- * build.c reads the flat program that program.py writes.
+ * build.c reads the flat program that program.py writes; implied.c adds the sums that follow.
  */
 #ifndef SOLVER_H
 #define SOLVER_H
@@ -156,6 +156,7 @@ typedef struct {
 typedef struct {
     int *peers; /* the variables that it always differs from */
     int peer_count;
+    Mask *peer_set;     /* the same, as a bit for each stated variable; or NULL */
     Watchers *watchers; /* the propagators on it, a batch at a time */
     int watcher_count;
     int first_value; /* where its values start in arrays that have a place for every value */
@@ -169,7 +170,7 @@ typedef struct {
 
 typedef struct {
     double seconds;
-    int64_t solutions, guesses; /* since the start */
+    int64_t solutions; /* since the start */
 } Limits;
 
 typedef enum { PAUSED, SOLVED, EXHAUSTED } Outcome;
@@ -184,6 +185,8 @@ struct Solver {
     Propagator **propagators; /* but not those inside an any-of */
     int propagator_count;
     void *blocks;   /* all that `allocate` gave out, as a linked list */
+    char *spare;    /* what is left of the last block that small arrays share */
+    size_t spare_bytes;
     jmp_buf escape; /* for when memory runs out or the program is malformed */
 
     /* Domains and propagation */
@@ -223,15 +226,43 @@ struct Solver {
     atomic_bool is_interrupted;
 };
 
-/* build.c. Memory from `allocate` is zeroed, and lasts as long as the solver. */
+/* Variables that add up to a known number. */
+typedef struct {
+    int size;
+    const int *cells;
+    int64_t total;
+} Total;
+
+/* store.c. Memory from `allocate` is zeroed, and lasts as long as the solver. */
 enum { OUT_OF_MEMORY = 1, MALFORMED };
 void *allocate(Solver *, size_t count, size_t size);
-void build(Solver *, const Mask *full, int count, int visible, const int64_t *program,
-           size_t length);
 void release(Solver *);
 int add_variable(Solver *, Mask full);
-bool are_peers(const Solver *, int one, int other);
 void *new_propagator(Solver *, size_t bytes, const Kind *, int size, const int *scope);
+void add_propagator(Solver *, Propagator *);
+bool are_all_peers(const Solver *, int size, const int *scope);
+
+static inline bool are_peers(const Solver *s, int one, int other) {
+    const Mask *set = s->variables[one].peer_set;
+    return set && set[other / 64] >> other % 64 & 1;
+}
+
+static inline Mask values_of(const Solver *s, int size, const int *scope) {
+    Mask values = 0;
+    for (int at = 0; at < size; at++) values |= s->variables[scope[at]].full;
+    return values;
+}
+
+/* build.c */
+void build(Solver *, const Mask *full, int count, int visible, const int64_t *program,
+           size_t length);
+/* A cage, a table or a sum, whichever suits. What `is_optional` stands inside an any-of. */
+Propagator *new_linear(Solver *, int size, const int *scope, const int64_t *coefficients,
+                       int64_t low, int64_t high, bool is_optional);
+
+/* implied.c */
+enum { MOST_IMPLIED = 1000 };
+void add_implied_sums(Solver *, const Total *houses, int house_count, const Total *stated, int count);
 
 /* propagation.c */
 bool propagate(Solver *);
@@ -311,16 +342,21 @@ static inline void blame(Solver *s, int variable, Mask values) {
 
 /* ---- The kinds, as build.c makes them ---- */
 
+enum { MOST_MEASURED = 64 }; /* cells, by slack_of */
+
 typedef struct Rows Rows;
 typedef struct Arcs Arcs;
 
 Propagator *new_house(Solver *, int size, const int *scope, bool strikes_repeats);
-Propagator *new_overlap(Solver *, const Propagator *house, const Propagator *other); /* or NULL */
+Propagator *new_overlap(Solver *, const Total *house, const Total *other); /* or NULL */
 /* These two give NULL unless the cells are few and all peers, and the sets are few. */
 Propagator *new_cage(Solver *, int size, const int *scope, int set_count, const Mask *sets);
 Propagator *new_summed_cage(Solver *, int size, const int *scope, int64_t low, int64_t high);
 Propagator *new_sum(Solver *, int size, const int *scope, const int64_t *coefficients, int64_t low,
                     int64_t high);
+/* How far a total is from the nearer end of what the cells could come to. */
+int64_t slack_of(const Solver *, int size, const int *scope, const int64_t *coefficients,
+                 int64_t total);
 Rows *new_rows(Solver *, int width, int count, const int64_t *values);
 Propagator *new_table(Solver *, int size, const int *scope, const Rows *);
 const Mask *new_partners(Solver *, int count, const int64_t *values);

@@ -218,3 +218,22 @@ Propagator *new_sum(Solver *s, int size, const int *scope, const int64_t *coeffi
     }
     return &sum->head;
 }
+
+int64_t slack_of(const Solver *s, int size, const int *scope, const int64_t *coefficients,
+                 int64_t total) {
+    int cells[MOST_MEASURED], trial[2 * MOST_MEASURED];
+    int64_t weights[MOST_MEASURED], least = 0, most = 0;
+    for (int at = 0; at < size; at++) cells[at] = scope[at], weights[at] = coefficients[at];
+    for (int first = 0, count; first < size; first += count) {
+        count = take_group(s, cells, weights, size, first, trial);
+        Mask lows = values_of(s, count, cells + first), highs = lows;
+        for (int k = 0; k < count && lows; k++) {
+            int64_t low = weights[first] * lowest(lows), high = weights[first] * highest(highs);
+            least += weights[first] > 0 ? low : high;
+            most += weights[first] > 0 ? high : low;
+            lows &= lows - 1;
+            highs ^= BIT(highest(highs));
+        }
+    }
+    return total - least < most - total ? total - least : most - total;
+}
