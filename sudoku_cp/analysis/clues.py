@@ -22,9 +22,33 @@ class Clue(NamedTuple):
     """Its cell, if it is a candidate limit."""
     rule: Rule | None = None
 
+    @property
+    def kind(self) -> str:
+        """The kind of its rule; or "given" or "candidates"; as `prune` is told them."""
+        if self.rule:
+            return self.rule.kind
+        return "candidates" if self.limit else "given"
+
 
 def assignment(puzzle: Puzzle, cell: int, digit: int) -> str:
     return f"{puzzle.geometry.names[cell]}={digit}"
+
+
+def given_clue(puzzle: Puzzle, cell: int) -> Clue:
+    return Clue(assignment(puzzle, cell, puzzle.givens[cell]), given=cell)
+
+
+def rule_clue(rule: Rule) -> Clue:
+    return Clue(str(rule), rule=rule)
+
+
+def clues_of(puzzle: Puzzle) -> list[Clue]:
+    """The givens, the candidate limits, then the clue rules. Equal rules are one clue."""
+    return [
+        *(given_clue(puzzle, cell) for cell in puzzle.placed),
+        *(Clue(f"candidates {cell}", limit=cell) for cell, _ in puzzle.candidates),
+        *(rule_clue(rule) for rule in dict.fromkeys(puzzle.rules) if rule.is_clue),
+    ]
 
 
 def open_variables(puzzle: Puzzle) -> list[int]:
@@ -61,7 +85,7 @@ class ClueSolver:
         self.solver = SlicedSolver(steady=steady)
         self.solver.tune_for(digits)
         self.clues = {
-            self.literal(cell, digit): Clue(assignment(puzzle, cell, digit), given=cell)
+            self.literal(cell, digit): given_clue(puzzle, cell)
             for cell, digit in puzzle.placed.items()
         }
         """By the literal that switches each on."""
@@ -73,7 +97,7 @@ class ClueSolver:
             for digit, literal in formula.literals[puzzle.geometry.index(cell)].items():
                 formula.clauses += [] if digit in limit else [[-switch, -literal]]
         switches = {
-            rule: self._switch(Clue(str(rule), rule=rule))
+            rule: self._switch(rule_clue(rule))
             for rule in dict.fromkeys(puzzle.rules)
             if rule.is_clue
         }

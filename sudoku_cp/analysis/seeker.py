@@ -1,6 +1,7 @@
 """Many questions about one puzzle, each answered by whichever engine is the quicker at it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -33,17 +34,29 @@ class Seeker:
 
     def __init__(self, puzzle: Puzzle, stop: Stop) -> None:
         self.puzzle, self.stop = puzzle, stop
+        self._limit = Stop()
         self._ways: list[_Way] = [self._by_propagation, self._by_clauses]
+
+    @contextmanager
+    def limited_to(self, seconds: float) -> Iterator[None]:
+        """Meanwhile, questions have only so long between them."""
+        self._limit = Stop(seconds)
+        try:
+            yield
+        finally:
+            self._limit = Stop()
 
     def solution(self, domains: Domains, unlike: Digits | None = None) -> Digits | None:
         """A solution within the domains, other than `unlike`; None if there is none."""
         seconds = FIRST_TURN_SECONDS
         while True:
             for way in list(self._ways):
+                turn = Stop(min(seconds, self._limit.seconds_left), self.stop)
                 try:
-                    return way(domains, unlike, Stop(seconds, self.stop))
+                    return way(domains, unlike, turn)
                 except TimeLimitError:
                     self.stop.check()
+                    self._limit.check()
                     self._ways.reverse()
                 except UnsupportedError:
                     if len(self._ways) == 1:

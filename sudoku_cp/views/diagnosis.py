@@ -23,7 +23,7 @@ def _list(clues: Sequence[str]) -> str:
 
 
 def _advice(found: Diagnosis) -> Iterator[str]:
-    fewest = "" if found.optimal else " (time ran out, so fewer may do)"
+    fewest = "" if found.optimal else " (fewer may do, but time was too short to tell)"
     if found.conflict == ():
         yield "The houses and global rules allow no grid at all, so no clue is to blame."
     if found.conflict:
@@ -42,7 +42,7 @@ def _advice(found: Diagnosis) -> Iterator[str]:
     if found.candidates:
         yield (
             f"{sum(len(digits) > 1 for digits in found.candidates)} cells differ between "
-            "its solutions."
+            "its solutions; --candidates shows the digits of each."
         )
     if found.add and found.completions:
         aim = "its stated solution" if found.solution_matches else "one chosen solution"

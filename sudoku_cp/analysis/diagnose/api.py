@@ -1,18 +1,16 @@
 """A diagnosis: the verdict, the search that fits it, and a second solve of each repair."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from sudoku_cp.analysis.clues import Clue, ClueSolver, assignment, open_variables
+from sudoku_cp.analysis.clues import Clue, ClueSolver, assignment, clues_of
+from sudoku_cp.analysis.diagnose.additions import Additions
 from sudoku_cp.analysis.diagnose.repairs import confirm_givens, confirm_removal
-from sudoku_cp.analysis.diagnose.search import (
-    Findings,
-    examine_multiple,
-    examine_unique,
-    examine_unsolvable,
-)
-from sudoku_cp.analysis.diagnose.survey import Candidates, true_candidates
+from sudoku_cp.analysis.diagnose.search import Findings, examine_unsolvable
+from sudoku_cp.analysis.diagnose.survey import Candidates, Survey, true_candidates
+from sudoku_cp.analysis.rivals import Rivals
+from sudoku_cp.analysis.seeker import Seeker
 from sudoku_cp.analysis.task import Analysis
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import TimeLimitError
@@ -22,7 +20,7 @@ from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.pairs import Negative
 from sudoku_cp.solving.api import PuzzleLike, readable
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, Result, Status, recast
+from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, Result, recast
 
 DEFAULT_TIMEOUT = 10.0
 RESERVED_SHARE = 0.1
@@ -50,9 +48,11 @@ class Diagnosis(Result):
     redundant: tuple[str, ...] | None = None
     """The clues that could each go alone."""
     optimal: bool | None = None
-    """False if time ran out: `conflict`, `remove` and `add` are then valid, if not minimal."""
+    """False if time was short: `conflict`, `remove` and `add` are then valid, if not minimal."""
     completions: tuple[str, ...] | None = None
     """Each single given that would make it unique, whichever solution it leads to."""
+    _clues: Mapping[str, tuple[Clue, ...]] = field(default_factory=dict, compare=False, repr=False)
+    """The clues behind the names in `conflict`, `remove` and `redundant`, which two may share."""
 
     FIELDS = (
         *VERDICT_FIELDS,
@@ -97,14 +97,12 @@ class Diagnoser(Analysis[Diagnosis]):
             return replace(result, candidates=_candidates(puzzle, result, stop), optimal=True)
         if result.solution_matches and entry.solution and result.solution:
             result = _preferring(entry.solution, result, stop)
-        solution = result.solution.values if result.solution else ()
         searching = stop.sooner(RESERVED_SHARE * (self.request.timeout or 0))
-        found, solver = _search(puzzle, result.status, solution, searching)
-        result = replace(result, optimal=found.optimal)
+        if result.solution is None:
+            return _on_unsolvable(puzzle, result, searching, stop)
         if result.status == "multiple":
-            result = _with_additions(result, puzzle, solution, found, solver, stop)
-            return _with_completions(result, found, solver, stop) if solver else result
-        return _with_clues(result, found, solver, stop) if solver else result
+            return _on_multiple(puzzle, result.solution.values, result, searching, stop)
+        return _on_unique(puzzle, result.solution.values, result, searching)
 
 
 def _candidates(puzzle: Puzzle, verdict: Result, stop: Stop) -> Candidates:
@@ -125,79 +123,75 @@ def _preferring(stated: Grid, result: Diagnosis, stop: Stop) -> Diagnosis:
     return replace(result, solution=whole, other_solution=result.solution) if whole else result
 
 
-def _search(
-    puzzle: Puzzle, status: Status, solution: Digits, stop: Stop
-) -> tuple[Findings, ClueSolver | None]:
-    """What the search that fits the verdict finds in time, and its solver if that was built."""
-    found, solver = Findings(), None
+def _on_unsolvable(puzzle: Puzzle, result: Diagnosis, searching: Stop, stop: Stop) -> Diagnosis:
+    found, switches, optimal = Findings(), {}, False
     with suppress(TimeLimitError):
-        solver = ClueSolver(puzzle, stop)
-        if status == "unsolvable":
-            examine_unsolvable(solver, found)
-        elif status == "multiple":
-            examine_multiple(solver, found, solution)
-        else:
-            examine_unique(solver, found, solution)
-        found.optimal = True
-    return found, solver
-
-
-def _with_additions(
-    result: Diagnosis,
-    puzzle: Puzzle,
-    solution: Digits,
-    found: Findings,
-    solver: ClueSolver | None,
-    stop: Stop,
-) -> Diagnosis:
-    """Fill in `add` and `candidates`. Where the search never began, every blank is added."""
-    added = [(cell, solution[cell]) for cell in open_variables(puzzle)]
-    if solver and found.add is not None:
-        needed = set(found.add)
-        added = [given for given in added if solver.literal(*given) in needed]
-    confirm_givens(puzzle, added, stop)
-    return replace(result, add=_as_givens(puzzle, added), candidates=found.candidates)
-
-
-def _with_completions(
-    result: Diagnosis, found: Findings, solver: ClueSolver, stop: Stop
-) -> Diagnosis:
-    """These are sought last, in all the time that is left, so that they cost no other finding."""
-    if found.survey is None:
-        return result
-    found.survey.seeker.stop = stop
-    try:
-        completions = found.survey.completions()
-    except TimeLimitError:
-        return result
-    for given in completions:
-        confirm_givens(solver.puzzle, [given], stop)
-    return replace(result, completions=_as_givens(solver.puzzle, completions))
-
-
-def _with_clues(result: Diagnosis, found: Findings, solver: ClueSolver, stop: Stop) -> Diagnosis:
-    """Fill in the findings on an unsolvable or a unique puzzle."""
-    puzzle = solver.puzzle
-
-    def clues(literals: list[int] | None) -> list[Clue]:
-        return [clue for literal, clue in solver.clues.items() if literal in (literals or ())]
-
-    def names(literals: list[int] | None) -> tuple[str, ...] | None:
-        return None if literals is None else tuple(clue.name for clue in clues(literals))
-
+        solver = ClueSolver(puzzle, searching)
+        switches = solver.clues
+        examine_unsolvable(solver, found)
+        optimal = True
+    blamed = {
+        finding: tuple(clue for literal, clue in switches.items() if literal in literals)
+        for finding, literals in (("conflict", found.conflict), ("remove", found.remove))
+        if literals is not None
+    }
     for typo in found.typos or ():
         confirm_givens(puzzle, [typo], stop)
     if found.remove:
-        confirm_removal(puzzle, clues(found.remove), stop)
-    named = clues(found.conflict) + clues(found.remove) + clues(found.redundant)
-    if any(clue.rule for clue in named) and any(isinstance(r, Negative) for r in puzzle.rules):
+        confirm_removal(puzzle, blamed["remove"], stop)
+    typos = None if found.typos is None else _as_givens(puzzle, found.typos)
+    return _naming(puzzle, blamed, replace(result, typos=typos, optimal=optimal))
+
+
+def _on_multiple(
+    puzzle: Puzzle, solution: Digits, result: Diagnosis, searching: Stop, stop: Stop
+) -> Diagnosis:
+    seeker = Seeker(puzzle, searching)
+    additions, survey = Additions(seeker, solution), Survey(seeker)
+    result = replace(result, optimal=False)
+    with suppress(TimeLimitError):
+        additions.drop_the_plainly_needless()
+        result = replace(result, candidates=survey.candidates())
+        additions.find_fewest()
+        result = replace(result, optimal=True)
+    added = [(cell, solution[cell]) for cell in sorted(additions.cells)]
+    confirm_givens(puzzle, added, stop)
+    result = replace(result, add=_as_givens(puzzle, added))
+    if result.candidates is None:
+        return result
+    seeker.stop = stop  # the completions come last, so that they cost no other finding
+    try:
+        completions = survey.completions()
+    except TimeLimitError:
+        return result
+    for given in completions:
+        confirm_givens(puzzle, [given], stop)
+    return replace(result, completions=_as_givens(puzzle, completions))
+
+
+def _on_unique(puzzle: Puzzle, solution: Digits, result: Diagnosis, stop: Stop) -> Diagnosis:
+    rivals = Rivals(solution, stop)
+    try:
+        spare = [clue for clue in clues_of(puzzle) if not rivals.exist_without(puzzle, [clue])]
+    except TimeLimitError:
+        return replace(result, optimal=False)
+    return _naming(puzzle, {"redundant": tuple(spare)}, replace(result, optimal=True))
+
+
+def _naming(
+    puzzle: Puzzle, findings: Mapping[str, tuple[Clue, ...]], result: Diagnosis
+) -> Diagnosis:
+    """The result with these of its fields filled in."""
+    names_a_rule = any(clue.rule for clues in findings.values() for clue in clues)
+    if names_a_rule and any(isinstance(rule, Negative) for rule in puzzle.rules):
         result = replace(result, reason="; ".join(filter(None, (result.reason, NEGATIVE_NOTE))))
+    names = {finding: tuple(clue.name for clue in clues) for finding, clues in findings.items()}
     return replace(
         result,
-        conflict=names(found.conflict),
-        remove=names(found.remove),
-        redundant=names(found.redundant),
-        typos=None if found.typos is None else _as_givens(puzzle, found.typos),
+        conflict=names.get("conflict"),
+        remove=names.get("remove"),
+        redundant=names.get("redundant"),
+        _clues=findings,
     )
 
 

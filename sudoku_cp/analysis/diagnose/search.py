@@ -1,14 +1,11 @@
-"""The searches behind a diagnosis. Each keeps a valid answer at hand, in case time runs out."""
+"""Why a puzzle has no solution. A valid answer is kept at hand, in case time runs out."""
 
 import random
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sudoku_cp.analysis.clues import ClueSolver, open_variables
+from sudoku_cp.analysis.clues import ClueSolver
 from sudoku_cp.analysis.diagnose.hitting import minimise
-from sudoku_cp.analysis.diagnose.survey import Candidates, Survey
-from sudoku_cp.analysis.seeker import Seeker
-from sudoku_cp.model.grid import Digits
 
 CONFLICT_TRIES = 4
 """An irreducible conflict need not be small, so a few are drawn and the smallest is kept."""
@@ -16,18 +13,11 @@ CONFLICT_TRIES = 4
 
 @dataclass
 class Findings:
-    """What is known so far. Clues and givens are literals of the ClueSolver."""
+    """What is known so far. Clues are literals of the ClueSolver."""
 
     conflict: list[int] | None = None
     remove: list[int] | None = None
     typos: list[tuple[int, int]] | None = None
-    candidates: Candidates | None = None
-    survey: Survey | None = None
-    """What found the candidates, and can go on to find the completions."""
-    add: list[int] | None = None
-    redundant: list[int] | None = None
-    optimal: bool = False
-    """Whether the search ran to its end."""
 
 
 def examine_unsolvable(solver: ClueSolver, found: Findings) -> None:
@@ -108,40 +98,3 @@ def _typos(solver: ClueSolver, conflict: list[int]) -> list[tuple[int, int]]:
             ):
                 typos.append((cell, digit))
     return sorted(typos)
-
-
-def examine_multiple(solver: ClueSolver, found: Findings, solution: Digits) -> None:
-    clues = list(solver.clues)
-    rival = [*clues, solver.differing_from(solution)]
-    # Named variables come first, and so are the first to be done without.
-    unstated = sorted(open_variables(solver.puzzle), key=lambda at: at < len(solver.puzzle.givens))
-    blanks = {solver.literal(cell, solution[cell]): cell for cell in unstated}
-    found.add = list(blanks)
-    solver.shrink(found.add, rival, conflicts=2000)
-    survey = Survey(Seeker(solver.puzzle, solver.stop))
-    found.candidates, found.survey = survey.candidates(), survey
-    solver.shrink(found.add, rival)
-
-    def unavoidable(added: Collection[int]) -> list[int] | None:
-        """Cells in which a rival solution differs, of which no fewer would do."""
-        if not solver.holds([*rival, *added]):
-            return None
-        grid = solver.grid()
-        differing = [literal for literal, cell in blanks.items() if grid[cell] != solution[cell]]
-        for literal in list(differing):
-            agreeing = [other for other in blanks if other == literal or other not in differing]
-            if literal in differing and solver.holds([*rival, *agreeing]):
-                grid = solver.grid()
-                differing = [
-                    other for other in differing if grid[blanks[other]] != solution[blanks[other]]
-                ]
-        return differing
-
-    minimise(found.add, list(blanks), unavoidable, solver.stop)
-
-
-def examine_unique(solver: ClueSolver, found: Findings, solution: Digits) -> None:
-    other, clues = solver.differing_from(solution), list(solver.clues)
-    found.redundant = [
-        clue for clue in clues if not solver.holds([other, *(c for c in clues if c != clue)])
-    ]

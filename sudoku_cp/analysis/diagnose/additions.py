@@ -1,0 +1,84 @@
+"""The fewest givens that make one solution the only one."""
+
+import random
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from sudoku_cp.analysis.clues import open_variables
+from sudoku_cp.analysis.diagnose.hitting import minimise
+from sudoku_cp.analysis.seeker import Seeker
+from sudoku_cp.errors import TimeLimitError
+from sudoku_cp.model.grid import Digits
+from sudoku_cp.model.masks import Mask
+
+GLANCE_SECONDS = 0.1
+"""In the first pass, a given is kept if it takes longer than this to see whether it can go."""
+WANDERING_SECONDS, STEPS_PER_GIVEN = 0.5, 10
+"""A random walk soon finds a set within one or two of the fewest; more of it finds little more."""
+STRIDE = 2
+"""So many givens are put in at each step of that walk."""
+
+
+class Additions:
+    """`cells` is always enough, and each method makes it fewer, until the seeker's time is up."""
+
+    def __init__(self, seeker: Seeker, solution: Digits) -> None:
+        self._seeker, self._solution = seeker, solution
+        self._domains = seeker.puzzle.domains
+        cell_count = len(seeker.puzzle.givens)
+        # Named variables come first, and so are the first to be done without.
+        self._open = sorted(open_variables(seeker.puzzle), key=lambda at: at < cell_count)
+        self.cells = self._open.copy()
+
+    def drop_the_plainly_needless(self) -> None:
+        for cell in self._open:
+            with suppress(TimeLimitError), self._seeker.limited_to(GLANCE_SECONDS):
+                self._drop_if_needless(cell, self.cells)
+            self._seeker.stop.check()
+
+    def find_fewest(self) -> None:
+        for cell in self.cells.copy():
+            self._drop_if_needless(cell, self.cells)
+        with suppress(TimeLimitError), self._seeker.limited_to(WANDERING_SECONDS):
+            self._wander()
+        minimise(self.cells, self._open, self._unavoidable, self._seeker.stop, is_close=True)
+
+    def _wander(self) -> None:
+        """Put givens in and take others out, and go on from there unless that is worse."""
+        chance, here = random.Random(0), self.cells.copy()
+        for _ in range(STEPS_PER_GIVEN * (len(here) - 1)):
+            others = [cell for cell in self._open if cell not in here]
+            chance.shuffle(here)
+            trial = here + chance.sample(others, min(STRIDE, len(others)))
+            for cell in trial.copy():
+                self._drop_if_needless(cell, trial)
+            here = min(trial, here, key=len)
+            if len(here) < len(self.cells):
+                self.cells = here.copy()
+
+    def _drop_if_needless(self, cell: int, enough: list[int]) -> None:
+        rest = [other for other in enough if other != cell]
+        if not self._seeker.differing(self._giving(rest), self._solution, [cell]):
+            enough.remove(cell)
+
+    def _unavoidable(self, added: Collection[int]) -> Sequence[int] | None:
+        """Cells in which a rival solution differs, of which no fewer would do."""
+        differing = self._difference(added)
+        for cell in differing or ():
+            if differing and cell in differing:
+                agreeing = set(self._open).difference(differing)
+                differing = self._difference({cell, *agreeing}) or differing
+        return differing
+
+    def _difference(self, added: Collection[int]) -> list[int] | None:
+        """Where some rival differs, of those that these givens leave."""
+        rival = self._seeker.solution(self._giving(added), unlike=self._solution)
+        if rival is None:
+            return None
+        return [cell for cell in self._open if rival[cell] != self._solution[cell]]
+
+    def _giving(self, cells: Collection[int]) -> list[Mask]:
+        domains = self._domains.copy()
+        for cell in cells:
+            domains[cell] = 1 << self._solution[cell]
+        return domains
