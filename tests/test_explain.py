@@ -60,7 +60,7 @@ def without_digit(digits, cells):
 )
 def test_rare_techniques_on_a_built_position(technique, limits):
     position = Position(Puzzle(candidates=limits))
-    first = next(found for rung in LADDER.values() for t in rung for found in t(position))
+    first = next(found for rung in LADDER for found in rung.technique(position))
     assert first.technique == technique
     for cell, digit in first.removed:
         forced = Puzzle(candidates=limits | {position.names[cell]: [digit]})
@@ -74,7 +74,7 @@ def test_a_core_names_what_it_rests_on():
 
 
 def test_every_named_technique_has_such_a_position():
-    named = {getattr(t, "keywords", {}).get("name") for rung in LADDER.values() for t in rung}
+    named = {getattr(rung.technique, "keywords", {}).get("name") for rung in LADDER}
     assert named - {None} < NEEDED.keys()
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from sudoku_cp.analysis.explain.ladder import Grade, climb, hardest
-from sudoku_cp.analysis.explain.position import Step
+from sudoku_cp.analysis.explain.position import Position, Step
 from sudoku_cp.analysis.task import Analysis
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.entry import Entry
@@ -42,11 +42,10 @@ class Explainer(Analysis[Explanation]):
     def work(self, entry: Entry, result: Explanation, stop: Stop) -> Explanation:
         if result.status != "unique" or result.solution is None:
             return result
-        climbing = climb(entry.require(), result.solution.flat, stop)
-        taken = list(islice(climbing, 1 if self.hint else None))
-        steps = tuple(step for step, _ in taken)
+        position = Position(entry.require())
+        taken = list(islice(climb(position, result.solution.flat, stop), 1 if self.hint else None))
+        steps = tuple(position.step(deduction, rating) for deduction, (rating, _) in taken)
         if self.hint:
             return replace(result, steps=steps)
-        rating = max((step.rating for step in steps), default=0.0)
-        grade = hardest(grade for _, grade in taken)
+        rating, grade = hardest(difficulty for _, difficulty in taken)
         return replace(result, steps=steps, rating=rating, grade=grade)

@@ -1,36 +1,52 @@
-"""Techniques within one or two houses, and fish. Each yields what it finds in a position.
+"""Techniques within one or two houses, and fish. Each yields what it finds in a position."""
 
-Ratings are those of Sukaku Explainer.
-"""
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
 
-from collections.abc import Iterator, Mapping
-from itertools import combinations, groupby
-
+from sudoku_cp.analysis.explain.layout import House, Layout
 from sudoku_cp.analysis.explain.position import Deduction, Position, listing
+from sudoku_cp.analysis.explain.sets import (
+    REMEMBERED,
+    Board,
+    board_of,
+    cells_of,
+    covers,
+    digits_of,
+    transposed,
+)
 from sudoku_cp.engines.backtrack.filters import supported
-from sudoku_cp.model.masks import Mask, digits_of, highest, mask_of
+from sudoku_cp.model.masks import Mask, highest, mask_of
 from sudoku_cp.model.primitives import AllDifferent
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.structure import Constraint
 
 SUBSETS = {2: "pair", 3: "triple", 4: "quad"}
 FISH = {2: "X-wing", 3: "swordfish", 4: "jellyfish"}
+SINGLE_IN_LINE, LOCKED_IN_LINE = 0.3, 0.2
+"""How much harder each is to see in a row or a column than in a box."""
 
 
 def hidden_single(position: Position) -> Iterator[Deduction]:
-    masks, lines = position.masks, 2 * position.size
-    for rating, houses in ((1.2, position.houses[lines:]), (1.5, position.houses[:lines])):
-        for name, cells in houses:
+    masks, layout = position.masks, position.layout
+    for extra, houses in ((0, layout.regions), (SINGLE_IN_LINE, layout.lines)):
+        for name, cells, board, rule in houses:
             once = twice = 0
             for cell in cells:
-                twice |= once & masks[cell]
-                once |= masks[cell]
+                mask = masks[cell]
+                twice |= once & mask
+                once |= mask
+            if once == twice:
+                continue
+            is_last = once.bit_count() == 1
             for digit in digits_of(once & ~twice):
-                (cell,) = position.places(cells, digit)
-                last = len(position.open_cells(cells)) == 1
-                because = f"In {name}, {digit} has only one place"
                 yield Deduction(
-                    "hidden single", 1.2 if last else rating, because, cells, placed=[(cell, digit)]
+                    "hidden single",
+                    f"In {name}, {digit} has only one place",
+                    cells,
+                    placed=[(highest(position.boards[digit] & board), digit)],
+                    extra=0 if is_last else extra,
+                    rules=[rule],
                 )
 
 
@@ -38,7 +54,7 @@ def naked_single(position: Position) -> Iterator[Deduction]:
     for cell, mask in enumerate(position.masks):
         if mask.bit_count() == 1:
             because = f"Only one candidate is left in {position.names[cell]}"
-            yield Deduction("naked single", 2.3, because, [cell], placed=[(cell, highest(mask))])
+            yield Deduction("naked single", because, [cell], placed=[(cell, highest(mask))])
 
 
 def _reasoned_together(constraint: Constraint) -> tuple[Rule | None, tuple[int, ...]]:
@@ -48,6 +64,8 @@ def _reasoned_together(constraint: Constraint) -> tuple[Rule | None, tuple[int, 
 
 def one_rule(position: Position) -> Iterator[Deduction]:
     """One clue of a variant, or one pair under a global rule, has no use for some candidates."""
+    if not position.puzzle.rules:
+        return
     constraints = position.puzzle.structure.constraints
     others = (c for c in constraints if not isinstance(c.primitive, AllDifferent))
     for (rule, part), group in groupby(others, _reasoned_together):
@@ -62,11 +80,12 @@ def one_rule(position: Position) -> Iterator[Deduction]:
                 ):
                     masks[cell] &= kept
         on_grid = sorted(cell for cell in masks if cell < len(position.names))
-        if removed := [lost for cell in on_grid for lost in position.among([cell], ~masks[cell])]:
+        if removed := [
+            lost for cell in on_grid for lost in position.among(1 << cell, ~masks[cell])
+        ]:
             where = f" on {position.named(on_grid)}" if part and len(on_grid) <= 2 else ""
             yield Deduction(
                 "rule",
-                2.4,
                 f"Not every candidate can take part in the {rule}{where}",
                 on_grid,
                 removed,
@@ -74,71 +93,90 @@ def one_rule(position: Position) -> Iterator[Deduction]:
 
 
 def locked_candidates(position: Position) -> Iterator[Deduction]:
-    lines = 2 * position.size
-    for rating, houses in ((2.6, position.houses[lines:]), (2.8, position.houses[:lines])):
-        for name, cells in houses:
-            for digit in digits_of(position.union(cells)):
-                places = position.places(cells, digit)
-                if removed := position.among(position.seeing_all(places), mask_of([digit])):
-                    because = f"In {name}, {digit} must be in {position.named(places, 'or')}"
-                    yield Deduction("locked candidates", rating, because, places, removed)
+    layout = position.layout
+    houses = [*layout.regions, *layout.lines]
+    locks = [
+        (at, digit)
+        for digit in position.open_digits()
+        for at in _locking_houses(layout, position.boards[digit])
+    ]
+    for at, digit in sorted(locks):
+        name, cells, _, rule = houses[at]
+        places = position.places(cells, digit)
+        yield Deduction(
+            "locked candidates",
+            f"In {name}, {digit} must be in {position.named(places, 'or')}",
+            places,
+            position.seen_by_all(places, digit),
+            extra=0 if at < len(layout.regions) else LOCKED_IN_LINE,
+            rules=[rule],
+        )
 
 
-def covers(
-    sets: Mapping[int, Mask], count: int, spare: int = 0
-) -> Iterator[tuple[tuple[int, ...], Mask]]:
-    """Each `count` keys whose sets together have just `count + spare` members, with that union."""
-    small = [key for key, members in sets.items() if 0 < members.bit_count() <= count + spare]
-    for keys in combinations(small, count):
-        union = 0
-        for key in keys:
-            union |= sets[key]
-        if union.bit_count() == count + spare:
-            yield keys, union
+@lru_cache(REMEMBERED)
+def _locking_houses(layout: Layout, places: Board) -> list[int]:
+    """The houses, regions first, in which all of a digit's places see some other."""
+    inside = (places & house.board for house in (*layout.regions, *layout.lines))
+    return [
+        at
+        for at, board in enumerate(inside)
+        if board and layout.seeing_all(cells_of(board)) & places
+    ]
 
 
-def naked_subset(position: Position, count: int, rating: float) -> Iterator[Deduction]:
-    for name, house in position.houses:
-        for cells, digits in covers({cell: position.masks[cell] for cell in house}, count):
-            if removed := position.among(position.seeing_all(cells), digits):
+def naked_subset(position: Position, count: int) -> Iterator[Deduction]:
+    for house in position.layout.houses:
+        for spots, digits in covers(position.masks_in(house), count):
+            cells = [house.cells[at] for at in spots]
+            seeing = position.layout.seeing_all(cells)
+            if any(position.boards[digit] & seeing for digit in digits_of(digits)):
                 because = (
-                    f"In {name}, "
+                    f"In {house.name}, "
                     f"{position.named(cells)} hold {listing(digits_of(digits))} between them"
                 )
-                yield Deduction(f"naked {SUBSETS[count]}", rating, because, cells, removed)
+                removed = position.among(seeing, digits)
+                yield Deduction(
+                    f"naked {SUBSETS[count]}", because, cells, removed, rules=[house.rule]
+                )
 
 
-def _places_mask(position: Position, house: tuple[int, ...], digit: int) -> Mask:
-    """Which of a house's cells, numbered from 1, may hold the digit."""
-    return sum((position.masks[cell] >> digit & 1) << at for at, cell in enumerate(house, 1))
+def hidden_subset(position: Position, count: int) -> Iterator[Deduction]:
+    for house in position.layout.houses:
+        for digits, spots in covers(transposed(position.masks_in(house)), count):
+            cells = [house.cells[at] for at in digits_of(spots)]
+            if others := position.union(cells) & ~mask_of(digits):
+                because = f"In {house.name}, {listing(digits)} fit only in {position.named(cells)}"
+                removed = position.among(board_of(cells), others)
+                yield Deduction(
+                    f"hidden {SUBSETS[count]}", because, cells, removed, rules=[house.rule]
+                )
 
 
-def hidden_subset(position: Position, count: int, rating: float) -> Iterator[Deduction]:
-    for name, house in position.houses:
-        places = {d: _places_mask(position, house, d) for d in digits_of(position.union(house))}
-        for digits, spots in covers(places, count):
-            cells = [house[at - 1] for at in digits_of(spots)]
-            if removed := position.among(cells, ~mask_of(digits)):
-                because = f"In {name}, {listing(digits)} fit only in {position.named(cells)}"
-                yield Deduction(f"hidden {SUBSETS[count]}", rating, because, cells, removed)
-
-
-def fish(position: Position, count: int, rating: float) -> Iterator[Deduction]:
-    views = (
-        ("rows", position.rows, "columns", position.columns),
-        ("columns", position.columns, "rows", position.rows),
-    )
-    for digit in digits_of(position.union(position.open_cells())):
-        for base_word, bases, cover_word, crossing in views:
-            places = {
-                k: _places_mask(position, base.cells, digit) for k, base in enumerate(bases, 1)
-            }
-            for lines, spots in covers(places, count):
-                cells = {cell for k in lines for cell in position.places(bases[k - 1].cells, digit)}
-                covered = {cell for k in digits_of(spots) for cell in crossing[k - 1].cells}
-                if removed := position.among(covered - cells, mask_of([digit])):
+def fish(position: Position, count: int) -> Iterator[Deduction]:
+    rows, columns = position.layout.rows, position.layout.columns
+    for digit in position.open_digits():
+        places = position.boards[digit]
+        by_row = _by_row(places, position.size)
+        for spots, base_word, bases, cover_word, crossing in (
+            (by_row, "rows", rows, "columns", columns),
+            (transposed(by_row), "columns", columns, "rows", rows),
+        ):
+            for lines, crossed in covers(spots, count):
+                base = places & _joined(bases, lines)
+                if others := places & _joined(crossing, digits_of(crossed)) & ~base:
                     because = (
-                        f"In {base_word} {listing(lines)}, "
-                        f"{digit} fits only in {cover_word} {listing(digits_of(spots))}"
+                        f"In {base_word} {listing(at + 1 for at in lines)}, {digit} fits only in "
+                        f"{cover_word} {listing(at + 1 for at in digits_of(crossed))}"
                     )
-                    yield Deduction(FISH[count], rating, because, cells, removed)
+                    removed = position.among(others, 1 << digit)
+                    yield Deduction(FISH[count], because, cells_of(base), removed)
+
+
+def _by_row(board: Board, size: int) -> tuple[Mask, ...]:
+    """For each row, the columns of the board's cells."""
+    whole_row = (1 << size) - 1
+    return tuple([board >> start & whole_row for start in range(0, size * size, size)])
+
+
+def _joined(lines: Sequence[House], chosen: Sequence[int]) -> Board:
+    return sum(lines[at].board for at in chosen)

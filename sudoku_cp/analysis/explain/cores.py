@@ -5,9 +5,13 @@ from collections.abc import Iterator
 
 from sudoku_cp.analysis.clues import ClueSolver, assignment
 from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
+from sudoku_cp.analysis.explain.sets import (
+    board_of,
+    digits_of,
+)
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.model.grid import Digits
-from sudoku_cp.model.masks import digits_of, mask_of
+from sudoku_cp.model.masks import mask_of
 
 FIRST_BUDGET = 4
 ENOUGH = 40
@@ -25,9 +29,8 @@ class CoreFinder:
         """The smallest of the cores that the solver finds most easily."""
         position, solver = self._position, self._solver
         facts = self._facts()
-        wrong = [
-            (c, d) for c, d in position.among(position.open_cells(), -1) if d != self._solution[c]
-        ]
+        every = position.among(board_of(position.open_cells()), -1)
+        wrong = [(cell, digit) for cell, digit in every if digit != self._solution[cell]]
         wrong.sort(key=lambda candidate: position.masks[candidate[0]].bit_count())
         found: list[tuple[list[int], Candidate]] = []
         budget = FIRST_BUDGET
@@ -49,8 +52,8 @@ class CoreFinder:
             for c in near
             if solver.attempt([*core, solver.literal(*c)], min(budget, 200)) is False
         ]
-        rating = 9.0 + min(len(core), 30) / 30 + 0.1 * budget.bit_length()  # a rough guide
-        yield self._deduction(facts, core, sorted([chosen, *also]), cells, rating)
+        extra = min(len(core), 30) / 30 + 0.1 * budget.bit_length()  # a rough guide
+        yield self._deduction(facts, core, sorted([chosen, *also]), cells, extra)
 
     def _facts(self) -> dict[int, str]:
         """What is known, by its literal: clues, written digits, and candidates struck by steps."""
@@ -77,7 +80,7 @@ class CoreFinder:
         core: list[int],
         removed: list[Candidate],
         cells: set[int],
-        rating: float,
+        extra: float,
     ) -> Deduction:
         grounds = (
             f"Given {listing(facts[literal] for literal in core)}"
@@ -86,4 +89,6 @@ class CoreFinder:
         )
         supposed = listing((assignment(self._position.puzzle, *pair) for pair in removed), "or")
         because = f"{grounds}, a complete search finds no grid with {supposed}"
-        return Deduction("contradiction", rating, because, cells, removed)
+        clues = self._solver.clues
+        rules = [clues[literal].rule for literal in core if literal in clues]
+        return Deduction("contradiction", because, cells, removed, extra=extra, rules=rules)

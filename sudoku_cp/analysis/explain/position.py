@@ -1,32 +1,39 @@
 """A puzzle part-way through, as a solver's pencilmarks, and the steps that change it."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
+from sudoku_cp.analysis.explain.layout import House, layout_of
+from sudoku_cp.analysis.explain.sets import (
+    Board,
+    cells_of,
+    digits_of,
+)
 from sudoku_cp.errors import UnsupportedError
-from sudoku_cp.model.masks import Mask, digits_of
-from sudoku_cp.model.primitives import AllDifferent
+from sudoku_cp.model.masks import Mask
 from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.structure import union
 
 Candidate: TypeAlias = tuple[int, int]
 """A cell and a digit."""
-
-
-class House(NamedTuple):
-    name: str
-    cells: tuple[int, ...]
 
 
 class Deduction(NamedTuple):
     """What a technique finds."""
 
     technique: str
-    rating: float
     because: str
     cells: Iterable[int]
     removed: Sequence[Candidate] = ()
     placed: Sequence[Candidate] = ()
+    extra: float = 0
+    """How much harder it is than the easiest of its kind."""
+    rules: Iterable[Rule | None] = ()
+    """Those that it rests on."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,8 @@ class Step:
     cells: tuple[str, ...]
     """The cells that it rests on."""
     rating: float
+    clues: tuple[str, ...] = ()
+    """The puzzle's own rules that it rests on, as in ("cage r1c1 r1c2",)."""
 
     def record(self) -> dict[str, Any]:
         return {
@@ -55,33 +64,28 @@ def listing(words: Iterable[object], last: str = "and") -> str:
 
 
 class Position:
+    """The candidates are kept twice over: by cell in `masks`, and by digit in `boards`."""
+
     def __init__(self, puzzle: Puzzle) -> None:
         if not puzzle.geometry.is_usual or puzzle.geometry.variables:
             raise UnsupportedError(
                 "steps need an N x N grid with houses, the digits 1 to N and no named variables"
             )
         self.puzzle, self.size = puzzle, puzzle.size
+        self.layout = layout_of(puzzle.structure)
         self.names = puzzle.geometry.cells
         self.digits = list(puzzle.givens)
         """What is written; 0 in an open cell."""
-        narrowed = puzzle.structure.narrow(puzzle.domains)[: len(self.names)]
+        narrowed = puzzle.structure.narrow(puzzle.domains)
         self.masks: list[Mask] = [
             0 if given else mask for given, mask in zip(self.digits, narrowed, strict=True)
         ]
         """The candidates of each open cell; none in a written one."""
-        self.peers = [
-            frozenset(peer for peer in peers if peer < len(self.names))
-            for peers in puzzle.structure.peers[: len(self.names)]
-        ]
-        self.houses = [
-            House(primitive.name or f"the {rule}", cells)
-            for primitive, cells, rule in puzzle.structure.constraints
-            if isinstance(primitive, AllDifferent)
-            and len(cells) == self.size
-            and max(cells) < len(self.names)
-        ]
-        """Rows, then columns, then boxes, then any others."""
-        self.rows, self.columns = self.houses[: self.size], self.houses[self.size : 2 * self.size]
+        self.boards: list[Board] = [0] * (self.size + 1)
+        """For each digit, the open cells that may hold it."""
+        for cell, mask in enumerate(self.masks):
+            for digit in digits_of(mask):
+                self.boards[digit] |= 1 << cell
 
     def domain(self, variable: int) -> Mask:
         """What a cell, written or not, or a hidden variable may be."""
@@ -90,41 +94,52 @@ class Position:
         return self.masks[variable] or 1 << self.digits[variable]
 
     def open_cells(self, cells: Iterable[int] | None = None) -> list[int]:
-        return [
-            cell
-            for cell in (range(len(self.masks)) if cells is None else cells)
-            if self.masks[cell]
-        ]
+        every = range(len(self.masks))
+        return [cell for cell in (every if cells is None else cells) if self.masks[cell]]
+
+    def open_digits(self) -> list[int]:
+        return [digit for digit, board in enumerate(self.boards) if board]
+
+    def masks_in(self, house: House) -> tuple[Mask, ...]:
+        masks: tuple[Mask, ...] = itemgetter(*house.cells)(self.masks)
+        return masks
 
     def places(self, cells: Iterable[int], digit: int) -> list[int]:
         bit = 1 << digit
         return [cell for cell in cells if self.masks[cell] & bit]
 
     def union(self, cells: Iterable[int]) -> Mask:
-        mask = 0
-        for cell in cells:
-            mask |= self.masks[cell]
-        return mask
+        return union(self.masks, cells)
 
-    def among(self, cells: Iterable[int], mask: Mask) -> list[Candidate]:
+    def among(self, board: Board, mask: Mask) -> list[Candidate]:
         """The candidates of these cells that are in the mask."""
         return [
-            (cell, digit) for cell in sorted(cells) for digit in digits_of(self.masks[cell] & mask)
+            (cell, digit)
+            for cell in cells_of(board)
+            for digit in digits_of(self.masks[cell] & mask)
         ]
 
-    def seeing_all(self, cells: Iterable[int]) -> frozenset[int]:
-        return frozenset.intersection(*(self.peers[cell] for cell in cells))
+    def seen_by_all(self, cells: Iterable[int], digit: int) -> list[Candidate]:
+        """The candidates for a digit that must go if one of these cells holds it."""
+        seen = self.layout.seeing_all(cells) & self.boards[digit]
+        return [(cell, digit) for cell in cells_of(seen)] if seen else []
 
     def named(self, cells: Iterable[int], last: str = "and") -> str:
         return listing((self.names[cell] for cell in cells), last)
 
     def apply(self, placed: Iterable[Candidate], removed: Iterable[Candidate]) -> None:
         for cell, digit in removed:
-            self.masks[cell] &= ~(1 << digit)
+            self._strike(cell, digit)
         for cell, digit in placed:
-            self.digits[cell], self.masks[cell] = digit, 0
-            for peer in self.peers[cell]:
-                self.masks[peer] &= ~(1 << digit)
+            self.digits[cell] = digit
+            for candidate in digits_of(self.masks[cell]):
+                self._strike(cell, candidate)
+            for peer in cells_of(self.layout.peers[cell] & self.boards[digit]):
+                self._strike(peer, digit)
+
+    def _strike(self, cell: int, digit: int) -> None:
+        self.masks[cell] &= ~(1 << digit)
+        self.boards[digit] &= ~(1 << cell)
 
     def replay(self, step: Step) -> None:
         def parse(texts: Iterable[str]) -> list[Candidate]:
@@ -133,25 +148,29 @@ class Position:
 
         self.apply(parse(step.placed), parse(step.removed))
 
-    def step(self, deduction: Deduction) -> Step:
-        technique, rating, because, cells, removed, placed = deduction
-        effects = [f"{self.names[cell]} is {digit}" for cell, digit in placed]
-        losers: dict[tuple[int, ...], list[int]] = {}
-        for cell in dict.fromkeys(cell for cell, _ in removed):
-            losers.setdefault(tuple(d for c, d in removed if c == cell), []).append(cell)
-        effects += [
-            f"{self.named(group)} cannot be {listing(lost, 'or')}" for lost, group in losers.items()
-        ]
-        written = (
-            tuple(f"{self.names[cell]}={digit}" for cell, digit in pairs)
-            for pairs in (placed, removed)
-        )
-        text = f"{because}, so {'; '.join(effects)}."
+    def step(self, deduction: Deduction, rating: float) -> Step:
+        """Put a deduction into words."""
+        own = (rule for rule in deduction.rules if rule in self.puzzle.rules)
         return Step(
-            technique,
-            text,
-            next(written),
-            next(written),
-            tuple(self.names[c] for c in sorted(set(cells))),
-            round(rating, 1),
+            technique=deduction.technique,
+            text=f"{deduction.because}, so {'; '.join(self._effects(deduction))}.",
+            placed=self._written(deduction.placed),
+            removed=self._written(deduction.removed),
+            cells=tuple(self.names[cell] for cell in sorted(set(deduction.cells))),
+            rating=rating,
+            clues=tuple(dict.fromkeys(map(str, own))),
         )
+
+    def _written(self, candidates: Iterable[Candidate]) -> tuple[str, ...]:
+        return tuple(f"{self.names[cell]}={digit}" for cell, digit in candidates)
+
+    def _effects(self, deduction: Deduction) -> Iterator[str]:
+        """Cells that lose the same digits are named together."""
+        for cell, digit in deduction.placed:
+            yield f"{self.names[cell]} is {digit}"
+        losses: dict[int, Mask] = defaultdict(int)
+        for cell, digit in deduction.removed:
+            losses[cell] |= 1 << digit
+        for lost in dict.fromkeys(losses.values()):
+            losers = [cell for cell in losses if losses[cell] == lost]
+            yield f"{self.named(losers)} cannot be {listing(digits_of(lost), 'or')}"

@@ -2,46 +2,62 @@
 
 from collections.abc import Iterator, Sequence
 
-from sudoku_cp.analysis.explain.basic import covers
 from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
-from sudoku_cp.model.masks import Mask, digits_of, highest, mask_of
-from sudoku_cp.model.rules.houses import STANDARD_RULES
+from sudoku_cp.analysis.explain.sets import (
+    Board,
+    board_of,
+    cells_of,
+    covers,
+    digits_of,
+)
+from sudoku_cp.model.masks import Mask, highest, mask_of
+
+MOST_ROOFS = 2
+"""With more cells that hold other digits too, little follows from a ring."""
+MOST_CROWDED = 4
+"""Likewise for the cells of a grave that have over two candidates."""
 
 
-def _free_cells(position: Position) -> set[int]:
+def _free_cells(position: Position) -> Board:
     """The open cells on which rows, columns and boxes are the only constraints."""
     puzzle = position.puzzle
-    bound = {puzzle.geometry.index(cell) for cell, _ in puzzle.candidates}
-    for _, cells, rule in puzzle.structure.constraints:
-        if not any(rule is standard for standard in STANDARD_RULES):
-            bound.update(cells)
-    return set(position.open_cells()) - bound
+    limited = board_of(puzzle.geometry.index(cell) for cell, _ in puzzle.candidates)
+    return board_of(position.open_cells()) & ~limited & ~position.layout.ruled
 
 
 def _loops(position: Position, length: int) -> Iterator[tuple[list[int], Mask]]:
-    """Rings of cells in which two digits could be swapped, with at most two cells holding more."""
+    """Rings of cells in which two digits could be swapped."""
     free, masks = _free_cells(position), position.masks
-    houses = [set(house.cells) for house in position.houses]
+    peers, houses = position.layout.peers, position.layout.houses
 
-    def extend(path: list[int], pair: Mask, extras: int) -> Iterator[list[int]]:
+    def is_balanced(ring: list[int]) -> bool:
+        one, other = board_of(ring[::2]), board_of(ring[1::2])
+        return all(bool(house.board & one) == bool(house.board & other) for house in houses)
+
+    def extend(path: list[int], room: Board, other_room: Board, roofs: int) -> Iterator[list[int]]:
+        """The two digits take turns along a path, and each has its own room left."""
+        first, last = path[0], path[-1]
         if len(path) == length:
-            sides = set(path[::2]), set(path[1::2])
-            if all(len(house & sides[0]) == len(house & sides[1]) <= 1 for house in houses):
+            if is_balanced(path):
                 yield path
             return
-        for cell in sorted(free & position.peers[path[-1]]):
-            more = masks[cell] != pair
-            fits = masks[cell] & pair == pair and extras + more <= 2 and (more or cell > path[0])
-            alike = path[len(path) % 2 :: 2]  # these would hold the same digit as this cell
-            if fits and cell not in path and position.peers[cell].isdisjoint(alike):
-                yield from extend([*path, cell], pair, extras + more)
+        onward = room & peers[last]
+        for cell in cells_of(onward):
+            is_roof = masks[cell] != masks[first]
+            if roofs < MOST_ROOFS if is_roof else cell > first:
+                unused = ~(1 << cell)
+                left = room & unused & ~peers[cell]
+                yield from extend([*path, cell], other_room & unused, left, roofs + is_roof)
 
-    for start in sorted(free):
+    for start in cells_of(free):
         if masks[start].bit_count() == 2:
-            yield from ((path, masks[start]) for path in extend([start], masks[start], 0))
+            low, high = digits_of(masks[start])
+            room = free & position.boards[low] & position.boards[high] & ~(1 << start)
+            for ring in extend([start], room, room & ~peers[start], 0):
+                yield ring, masks[start]
 
 
-def unique_loop(position: Position, length: int, rating: float) -> Iterator[Deduction]:
+def unique_loop(position: Position, length: int) -> Iterator[Deduction]:
     """A ring that held only its two digits would have two solutions."""
     technique = "unique rectangle" if length == 4 else "unique loop"
     for cells, pair in _loops(position, length):
@@ -50,11 +66,9 @@ def unique_loop(position: Position, length: int, rating: float) -> Iterator[Dedu
             f"{position.named(sorted(cells))} cannot hold only {listing(digits_of(pair))}, "
             "which could be swapped"
         )
-        for extra_rating, detail, others, removed in _escapes(position, roof, pair):
+        for extra, detail, others, removed in _escapes(position, roof, pair):
             if removed:
-                yield Deduction(
-                    technique, rating + extra_rating, deadly + detail, [*cells, *others], removed
-                )
+                yield Deduction(technique, deadly + detail, [*cells, *others], removed, extra=extra)
 
 
 def _escapes(
@@ -63,7 +77,7 @@ def _escapes(
     """What follows from some cell of the roof taking a digit outside the pair."""
     extra = position.union(roof) & ~pair
     if len(roof) == 1:
-        yield 0, "", (), position.among(roof, pair)
+        yield 0, "", (), position.among(board_of(roof), pair)
     if len(roof) != 2:
         return
     if extra.bit_count() == 1:
@@ -71,9 +85,10 @@ def _escapes(
             0,
             f", and {position.named(roof, 'or')} must be {highest(extra)}",
             (),
-            position.among(position.seeing_all(roof), extra),
+            position.seen_by_all(roof, highest(extra)),
         )
-    for name, house in (house for house in position.houses if set(roof) <= set(house.cells)):
+    both = board_of(roof)
+    for name, house, _, _ in (h for h in position.layout.houses if h.board & both == both):
         rest = [cell for cell in position.open_cells(house) if cell not in roof]
         for digit in digits_of(pair):
             if not position.places(rest, digit):
@@ -81,36 +96,47 @@ def _escapes(
                     0,
                     f", and in {name} {digit} is in {position.named(roof, 'or')}",
                     (),
-                    position.among(roof, pair & ~mask_of([digit])),
+                    position.among(board_of(roof), pair & ~mask_of([digit])),
                 )
+        widened = tuple(position.masks[cell] | extra for cell in rest)
         for count in (1, 2, 3):
-            for cells, digits in covers(
-                {cell: position.masks[cell] | extra for cell in rest}, count, spare=1
-            ):
+            for spots, digits in covers(widened, count, spare=1):
+                cells = [rest[at] for at in spots]
                 detail = (
                     f", and with {position.named(cells)} one of {position.named(roof)} uses up "
                     f"{listing(digits_of(digits))} in {name}"
                 )
-                yield 0.1 * count, detail, cells, position.among(set(rest) - set(cells), digits)
+                yield (
+                    0.1 * count,
+                    detail,
+                    cells,
+                    position.among(board_of(rest) & ~board_of(cells), digits),
+                )
 
 
 def bivalue_grave(position: Position) -> Iterator[Deduction]:
     """With two candidates in every cell and two places for every digit, solutions come in pairs."""
     masks = position.masks
     crowded = [cell for cell in position.open_cells() if masks[cell].bit_count() != 2]
-    if not 0 < len(crowded) <= 4 or _free_cells(position) != set(position.open_cells()):
+    if not 0 < len(crowded) <= MOST_CROWDED:
+        return
+    if _free_cells(position) != board_of(position.open_cells()):
         return
     extras = [
         (cell, digit)
-        for cell, digit in position.among(crowded, -1)
-        if all(len(position.places(h.cells, digit)) > 2 for h in position.houses if cell in h.cells)
+        for cell, digit in position.among(board_of(crowded), -1)
+        if all(
+            len(position.places(h.cells, digit)) > 2
+            for h in position.layout.houses
+            if cell in h.cells
+        )
     ]
     left = list(masks)
     for cell, digit in extras:
         left[cell] &= ~mask_of([digit])
     counts = {
         sum(left[c] >> k & 1 for c in h.cells)
-        for h in position.houses
+        for h in position.layout.houses
         for k in range(1, position.size + 1)
     }
     if (
@@ -126,8 +152,8 @@ def bivalue_grave(position: Position) -> Iterator[Deduction]:
     )
     holders, digits = {cell for cell, _ in extras}, mask_of(digit for _, digit in extras)
     if len(holders) == 1:
-        yield Deduction("bivalue grave", 5.6, because, holders, position.among(holders, ~digits))
-    elif digits.bit_count() == 1 and (
-        removed := position.among(position.seeing_all(holders), digits)
-    ):
-        yield Deduction("bivalue grave", 5.7, because, holders, removed)
+        yield Deduction(
+            "bivalue grave", because, holders, position.among(board_of(holders), ~digits)
+        )
+    elif digits.bit_count() == 1 and (removed := position.seen_by_all(holders, highest(digits))):
+        yield Deduction("bivalue grave", because, holders, removed, extra=0.1)

@@ -1,31 +1,69 @@
 """Wings: a cell with two candidates, set against n cells that hold n + 1 digits."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from sudoku_cp.analysis.explain.basic import covers
+from sudoku_cp.analysis.explain.layout import Layout
 from sudoku_cp.analysis.explain.position import Deduction, Position, listing
-from sudoku_cp.model.masks import digits_of, mask_of
+from sudoku_cp.analysis.explain.sets import (
+    REMEMBERED,
+    Board,
+    board_of,
+    cells_of,
+    covers,
+    digits_of,
+)
+from sudoku_cp.model.masks import Mask
 
 
-def wing(position: Position, count: int, name: str, rating: float) -> Iterator[Deduction]:
+class AlmostLocked(NamedTuple):
+    """Some cells of a house that hold one digit more than they need."""
+
+    cells: list[int]
+    digits: Mask
+    seeing: dict[int, Board]
+    """For each digit, the cells that see all its places among these."""
+
+
+def wing(
+    position: Position, count: int, name: str, pairs_only: bool = False
+) -> Iterator[Deduction]:
     """If the lone cell is x, and sees every x of the set, the set must hold all its other
     digits. So z is in the lone cell or in the set, and no cell that sees all of those is z."""
-    masks = position.masks
-    pairs = [cell for cell, mask in enumerate(masks) if mask.bit_count() == 2]
-    for _, house in position.houses:
-        for cells, digits in covers({cell: masks[cell] for cell in house}, count, spare=1):
-            if name == "XY-wing" and any(masks[cell].bit_count() > 2 for cell in cells):
-                continue
-            for lone in (cell for cell in pairs if not masks[cell] & ~digits and cell not in cells):
+    masks, boards, layout = position.masks, position.boards, position.layout
+    pairs = board_of([cell for cell, mask in enumerate(masks) if mask.bit_count() == 2])
+    for house in layout.houses:
+        sets = _almost_locked(layout, house.cells, position.masks_in(house), count)
+        for cells, digits, seeing in sets:
+            lones = 0
+            for digit, seers in seeing.items():
+                lones |= seers & boards[digit]
+            for lone in cells_of(lones & pairs):
+                if masks[lone] & ~digits or (pairs_only and board_of(cells) & ~pairs):
+                    continue
                 low, high = digits_of(masks[lone])
                 for x, z in ((low, high), (high, low)):
-                    if not position.peers[lone].issuperset(position.places(cells, x)):
-                        continue
-                    holders = [lone, *position.places(cells, z)]
-                    if removed := position.among(position.seeing_all(holders), mask_of([z])):
+                    losers = seeing[z] & layout.peers[lone] & boards[z]
+                    if losers and seeing[x] >> lone & 1:
                         because = (
                             f"Either {position.names[lone]} is {z}, or it is {x} and leaves just "
-                            f"{listing(d for d in digits_of(digits) if d != x)} for "
-                            f"{position.named(cells)}"
+                            f"{listing(digits_of(digits & ~(1 << x)))} for {position.named(cells)}"
                         )
-                        yield Deduction(name, rating, because, [lone, *cells], removed)
+                        removed = position.among(losers, 1 << z)
+                        yield Deduction(name, because, [lone, *cells], removed, rules=[house.rule])
+
+
+@lru_cache(REMEMBERED)
+def _almost_locked(
+    layout: Layout, house: tuple[int, ...], masks: tuple[Mask, ...], count: int
+) -> list[AlmostLocked]:
+    found = []
+    for spots, digits in covers(masks, count, spare=1):
+        seeing = dict.fromkeys(digits_of(digits), -1)
+        for at in spots:
+            peers = layout.peers[house[at]]
+            for digit in digits_of(masks[at]):
+                seeing[digit] &= peers
+        found.append(AlmostLocked([house[at] for at in spots], digits, seeing))
+    return found

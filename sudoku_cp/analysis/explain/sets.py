@@ -1,0 +1,74 @@
+"""Sets of cells and digits as integers, and the search at the heart of subsets, fish and wings.
+
+A step leaves most houses and digits as they were, so the answers are remembered.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypeAlias
+
+from sudoku_cp.model import masks
+from sudoku_cp.model.masks import Mask
+
+REMEMBERED = 8192
+"""Answers of each kind: enough for every house and digit of a large grid, several times over."""
+
+Board: TypeAlias = int
+"""A set of cells, in which bit c stands for cell c."""
+Cover: TypeAlias = tuple[tuple[int, ...], Mask]
+"""The positions of some sets, and their union."""
+
+
+def board_of(cells: Iterable[int]) -> Board:
+    board = 0
+    for cell in cells:
+        board |= 1 << cell
+    return board
+
+
+@lru_cache(REMEMBERED)
+def cells_of(board: Board) -> tuple[int, ...]:
+    return tuple(masks.digits_of(board))
+
+
+@lru_cache(REMEMBERED)
+def digits_of(mask: Mask) -> tuple[int, ...]:
+    return tuple(masks.digits_of(mask))
+
+
+@lru_cache(REMEMBERED)
+def covers(sets: tuple[Mask, ...], count: int, spare: int = 0) -> list[Cover]:
+    """Each `count` sets, none empty, that have just `count + spare` members between them.
+
+    >>> covers((0b011, 0b111, 0b011), 2)
+    [((0, 2), 3)]
+    """
+    most = count + spare
+    small = [at for at, members in enumerate(sets) if 0 < members.bit_count() <= most]
+    found: list[Cover] = []
+
+    def extend(chosen: tuple[int, ...], union: Mask, start: int) -> None:
+        lacking = count - len(chosen)
+        for index in range(start, len(small) - lacking + 1):
+            joined = union | sets[small[index]]
+            if lacking == 1 and joined.bit_count() == most:
+                found.append(((*chosen, small[index]), joined))
+            elif lacking > 1 and joined.bit_count() <= most:
+                extend((*chosen, small[index]), joined, index + 1)
+
+    extend((), 0, 0)
+    return found
+
+
+@lru_cache(REMEMBERED)
+def transposed(sets: tuple[Mask, ...]) -> tuple[Mask, ...]:
+    """For each member, the positions of the sets that have it.
+
+    >>> transposed((0b01, 0b11))
+    (3, 2)
+    """
+    holders = [0] * max(sets).bit_length()
+    for at, members in enumerate(sets):
+        for member in digits_of(members):
+            holders[member] |= 1 << at
+    return tuple(holders)

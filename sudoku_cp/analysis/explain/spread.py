@@ -1,0 +1,144 @@
+"""The search for a chain: suppose a candidate, follow what it forces, and meet a contradiction.
+
+A *choice* is some candidates of which one must be true, such as a cell's digits or a digit's
+places in a house. All the choices lie side by side in one integer: a bit for each member, and
+then a guard bit. Subtracting one from every choice at once borrows the guard of each that is
+empty, so a few operations on that integer find all that are empty, or down to one member.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from sudoku_cp.model.rules.base import Rule
+
+
+class Choice(NamedTuple):
+    members: Sequence[int]
+    """Candidates, by any numbering."""
+    place: str | None = None
+    """The house or clue that must hold the digit; None for a cell's digits."""
+    rule: Rule | None = None
+
+
+Link: TypeAlias = tuple[int, Choice]
+"""A candidate, and the choice that forces it."""
+
+
+class Chain(NamedTuple):
+    start: int
+    links: list[Link]
+    emptied: Choice
+
+    @property
+    def length(self) -> int:
+        return len(self.links) + 1
+
+
+class Web:
+    """`rivals` are groups of the choices' candidates; at most one of each group is true."""
+
+    def __init__(self, choices: Iterable[Choice], rivals: Iterable[Sequence[int]]) -> None:
+        self._choices: dict[int, tuple[Choice, int]] = {}
+        """Each choice and its members' bits, by the length of its guard."""
+        self._candidates: dict[int, int] = {}
+        """What each member's bit stands for, by its length."""
+        self._bits: dict[int, int] = defaultdict(int)
+        """For each candidate, its bit in each of its choices."""
+        self._settles: dict[int, int] = defaultdict(int)
+        """For each candidate, the guards of its choices."""
+        self._firsts = self._guards = self._pair_guards = 0
+        for choice in choices:
+            self._add(choice)
+        self._members = self._guards - self._firsts
+        self._strikes = dict.fromkeys(sorted(self._bits), 0)
+        """For each candidate, the bits of its rivals."""
+        for group in rivals:
+            together = self._bits_of(group)
+            for candidate in group:
+                self._strikes[candidate] |= together ^ self._bits[candidate]
+
+    def _bits_of(self, candidates: Iterable[int]) -> int:
+        return sum(map(self._bits.__getitem__, candidates))
+
+    def _add(self, choice: Choice) -> None:
+        start = self._guards.bit_length()
+        first = 1 << start
+        guard = first << len(choice.members)
+        for at, candidate in enumerate(choice.members, start):
+            self._candidates[at + 1] = candidate
+            self._bits[candidate] |= 1 << at
+            self._settles[candidate] |= guard
+        self._choices[guard.bit_length()] = choice, guard - first
+        self._firsts |= first
+        self._guards |= guard
+        if len(choice.members) == 2:
+            self._pair_guards |= guard
+
+    def shortest(self, wide_links: bool, wide_end: bool) -> Chain | None:
+        """The first of the shortest chains.
+
+        A choice of over two members may force one only with `wide_links`, and may be the one
+        that is left empty only with `wide_end`.
+        """
+        forcing = self._guards if wide_links else self._pair_guards
+        ending = self._guards if wide_end else self._pair_guards
+        best, longest = None, len(self._strikes)
+        harmless: set[int] = set()
+        for start in self._strikes:
+            if start in harmless:
+                continue
+            chain = self._refute(start, forcing, ending, longest, harmless)
+            if chain and chain.length <= longest:
+                best, longest = chain, chain.length - 1
+        return best
+
+    def _refute(
+        self, start: int, forcing: int, ending: int, longest: int, harmless: set[int]
+    ) -> Chain | None:
+        """Spread from `start`, a wave at a time, until a choice is empty.
+
+        If it dies out, so would any candidate that it forced, and those join `harmless`.
+        """
+        strikes, settles, guards, firsts = self._strikes, self._settles, self._guards, self._firsts
+        live = self._members & ~strikes[start]
+        forcing &= ~settles[start]
+        forced: list[Link] = []
+        for _ in range(longest):
+            lowered = (live | guards) - firsts
+            if emptied := ending & ~lowered:
+                return self._trace(start, forced, self._first(emptied)[0])
+            all_but_first = live & lowered
+            wave = forcing & lowered & ~((all_but_first | guards) - firsts)
+            if not wave:
+                harmless.update([candidate for candidate, _ in forced])
+                return None
+            while wave:
+                choice, members = self._first(wave)
+                left = live & members
+                if not left:
+                    return self._trace(start, forced, choice)
+                candidate = self._candidates[left.bit_length()]
+                forced.append((candidate, choice))
+                live &= ~strikes[candidate]
+                forcing &= ~settles[candidate]
+                wave &= forcing
+        return None
+
+    def _first(self, guards: int) -> tuple[Choice, int]:
+        return self._choices[(guards & -guards).bit_length()]
+
+    def _trace(self, start: int, forced: Sequence[Link], emptied: Choice) -> Chain:
+        """Keep only the links that the end rests on: for each struck candidate, the first."""
+        struck = self._strikes[start]
+        struck_before = []
+        for candidate, _ in forced:
+            struck_before.append(struck)
+            struck |= self._strikes[candidate]
+        needed = self._bits_of(emptied.members)
+        links = []
+        for candidate, choice in reversed(forced):
+            if self._strikes[candidate] & needed & ~struck_before.pop():
+                links.append((candidate, choice))
+                needed |= self._bits_of(choice.members) ^ self._bits[candidate]
+        return Chain(start, links[::-1], emptied)

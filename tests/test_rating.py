@@ -1,0 +1,44 @@
+"""Ratings without steps, singly and in blocks, are those that the steps give."""
+
+import json
+from math import isnan
+
+import numpy as np
+import pytest
+from helpers import ROOT
+
+import sudoku_cp
+from sudoku_cp.analysis.explain.ladder import GRADES, rate
+from sudoku_cp.analysis.explain.singles import rate_singles
+from sudoku_cp.engines.stop import Stop
+
+NEEDED = json.loads((ROOT / "tests" / "techniques.json").read_text())
+
+
+def eased(count, **shape):
+    """Unique puzzles, from minimal to full."""
+    chance = np.random.default_rng(1)
+    for puzzle in sudoku_cp.generate(count, seed=1, **shape):
+        solution = np.array(sudoku_cp.solve(puzzle).solution.flat)
+        shown = chance.random(len(solution)) < chance.choice([0, 0.1, 0.3, 0.5, 1])
+        yield puzzle.with_givens(np.where(shown, solution, puzzle.givens).tolist())
+
+
+@pytest.mark.parametrize(
+    ("count", "shape"), [(150, {}), (20, {"size": 6}), (10, {"size": 5, "box": "none"})]
+)
+def test_an_array_of_singles_is_rated_as_its_steps_are(count, shape):
+    puzzles = list(eased(count, **shape))
+    ratings = rate_singles(np.array([p.givens for p in puzzles], np.uint8), puzzles[0].geometry)
+    for puzzle, rating in zip(puzzles, ratings, strict=True):
+        stepped = rate(puzzle, sudoku_cp.solve(puzzle).solution.flat, Stop(), "easy")
+        assert stepped == (None if isnan(rating) else (rating, "easy"))
+
+
+@pytest.mark.parametrize("technique", ["X-wing", "unique rectangle", "alternating chain"])
+def test_a_ceiling_ends_the_rating_just_where_it_is_passed(technique):
+    full = sudoku_cp.explain(NEEDED[technique])
+    known = full.puzzle, full.solution.flat, Stop()
+    assert rate(*known, full.grade, full.rating) == (full.rating, full.grade)
+    assert rate(*known, highest=full.rating - 0.1) is None
+    assert rate(*known, GRADES[GRADES.index(full.grade) - 1]) is None
