@@ -10,7 +10,7 @@ from sudoku_cp.model.rules.everywhere import (
     GlobalEntropy,
     GlobalMod,
 )
-from sudoku_cp.model.rules.general import AllOf, AnyOf, Expression, Repeat
+from sudoku_cp.model.rules.general import AllOf, AnyOf, Described, Expression, Repeat
 from sudoku_cp.model.rules.houses import (
     AntiKing,
     AntiKnight,
@@ -75,6 +75,7 @@ __all__ = [
     "Connected",
     "CountDistinct",
     "CountingCircles",
+    "Described",
     "Diagonal",
     "Difference",
     "DisjointGroups",

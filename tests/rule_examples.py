@@ -74,6 +74,7 @@ EXAMPLES = [
         [rules.Connected([1, 2], 8), rules.AnyOf([rules.Sum(LONG, 9), rules.Renban(LONG)])]
     ),
     rules.AllOf([rules.Thermometer(PAIR), rules.Even("r3c3")]),
+    rules.Described(rules.Expression("r1c2 * r2c2 == 4"), "Product 4.", "r1c2 r2c2", label=4),
     rules.Repeat([rules.Whisper("r1c1 r2c2", 2)], at="r1c1 r2c2"),
     rules.Connected([1, 2, 3]),
     rules.Connected([1, 2], size=8),

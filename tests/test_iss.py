@@ -262,7 +262,7 @@ def test_the_command_writes_a_line_for_each_puzzle():
 
 @pytest.mark.parametrize("rule", [r for r in EXAMPLES if r.kind not in KINDS_OF_VERSION_1], ids=str)
 def test_an_fpuzzles_link_refuses_the_newer_rules_by_name(rule):
-    with pytest.raises(UnsupportedError, match=rule.kind):
+    with pytest.raises(UnsupportedError, match=str(rule).split()[0]):
         write_link(Puzzle(size=4, rules=[rule]))
 
 

@@ -80,7 +80,7 @@ def test_variants_stand_among_the_lines_of_a_set():
     ("text", "name"),
     [
         (ISS + ".Spiral~R1C1~R1C2", "Spiral"),
-        (JSON[:-1] + ', "lockout": [1]}', "lockout"),
+        (JSON[:-1] + ', "spiral": [1]}', "spiral"),
     ],
 )
 def test_an_unknown_rule_is_refused_unless_skipped_by_name(text, name):
@@ -116,6 +116,13 @@ def test_the_two_tools_differ_on_dots_under_a_negative_rule():
         in only(fpuzzle(nonconsecutive=True, ratio=dot)).puzzle.rules
     )
     assert rules.NonConsecutive() in only(".AntiConsecutive.BlackDot~R1C1~R1C2").puzzle.rules
+
+
+@pytest.mark.parametrize(("size", "difference"), [(4, 2), (9, 4)])
+def test_a_lockout_lines_ends_differ_by_half_the_size(size, difference):
+    lockout = [{"lines": [["R1C1", "R2C2", "R3C3"]]}]
+    data = {"size": size, "grid": [[{}] * size] * size, "lockout": lockout}
+    assert only(json.dumps(data)).puzzle.rules == (rules.Lockout("r1c1 r2c2 r3c3", difference),)
 
 
 def test_only_untagged_drawings_warn():
@@ -169,25 +176,6 @@ def test_a_collapsed_slash_is_named():
 def test_an_export_keeps_the_stated_solution(form, solution):
     exported = cli("export", "--to", form, f"{UNIQUE} {solution}").stdout
     assert str(only(exported).solution) == solution
-
-
-def test_sudokupads_native_data():
-    def native(**keys):
-        cells = [[{}] * 4] * 3 + [[{}, {}, {}, {"value": "2"}]]
-        boxes = [[[r + k // 2, c + k % 2] for k in range(4)] for r in (0, 2) for c in (0, 2)]
-        cages = [{"cells": [[0, 0], [0, 1]], "value": "3", "unique": True}, {"value": "title: x"}]
-        data = {"id": "a", "cells": cells, "regions": boxes, "cages": cages, **keys}
-        return "https://sudokupad.app/scl" + quote(compress(json.dumps(data)), safe="")
-
-    drawn = native(lines=[{"wayPoints": [[0.5, 0.5], [1.5, 0.5]]}])
-    assert only(native()).puzzle == only(drawn, skip_rules="lines").puzzle == CAGED
-    assert "--skip-rule lines" in only(drawn).error
-    assert "SudokuPad's shortened" in only("scl" + compress("{ce:[[{v:1},,,]],re:[[[0,0]]]}")).error
-
-
-@pytest.mark.parametrize("text", ["3x3:a5b3_2c1zzt", "6j:c1a2zd,a_b__ba", "2x2x:a1d2c3e"])
-def test_a_solo_id_is_refused_by_name(text):
-    assert "Solo" in only(text).error
 
 
 @given(strategies.text())

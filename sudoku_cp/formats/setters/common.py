@@ -6,7 +6,9 @@ from itertools import groupby
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.limits import MAX_RULES
+from sudoku_cp.model.geometry import Geometry, locate
 from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.houses import Jigsaw
 from sudoku_cp.model.rules.sums import RegionSum
 
 
@@ -29,6 +31,18 @@ def reading(name: str, rules: Sequence[Rule] = ()) -> Iterator[None]:
         raise InputError(f"{name:.40}: malformed ({detail})") from None
     if len(rules) > MAX_RULES:
         raise InputError(f"the puzzle has more rules than the limit of {MAX_RULES:,}")
+
+
+def boxes_or_jigsaw(geometry: Geometry, regions: Sequence[Sequence[str]]) -> tuple[str, list[Rule]]:
+    """The shape of the boxes that these regions are; or else "none", and the rule for them."""
+    size, ordered = geometry.size, [tuple(sorted(region, key=locate)) for region in regions]
+    for rows in range(2, size):
+        if size % rows == 0:
+            boxed = Geometry.of(size, (rows, size // rows))
+            if set(boxed.boxes) == set(ordered):
+                return boxed.box, []
+    adds_nothing = set(ordered) in (set(), set(geometry.rows), {geometry.cells})
+    return "none", [] if adds_nothing else [Jigsaw(ordered)]
 
 
 def region_sum(cells: Sequence[str], regions: Sequence[Sequence[str]]) -> RegionSum:

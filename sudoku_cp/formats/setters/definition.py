@@ -31,6 +31,8 @@ KINDS_OF_VERSION_1 = {
     "maximum", "clone", "quadruple", "indexer", "allowed", "little-killer", "sandwich", "x-sum",
     "skyscraper",
 }  # fmt: skip
+DESCRIPTION = ("words", "cage", "line", "label")
+"""The keys that any rule may have beside its own. With them it is read as `Described`."""
 
 
 class KeyedError(InputError):
@@ -99,9 +101,13 @@ def _rule_data(rule: Rule) -> dict[str, Any]:
     if is_custom(rule):
         return {"kind": f"custom {type(rule).__name__}"}
     stated = ((field, getattr(rule, field.name)) for field in fields(rule))
-    return {"kind": rule.kind} | {
-        f.name: _plain(value) for f, value in stated if value != f.default
-    }
+    data: dict[str, Any] = {f.name: _plain(value) for f, value in stated if value != f.default}
+    if rule.kind == "described":
+        first, *others = data["rules"]
+        description = {key: data[key] for key in DESCRIPTION if key in data}
+        if description and not others and first.keys().isdisjoint(DESCRIPTION):
+            return {**first, **description}
+    return {"kind": rule.kind} | data
 
 
 def _plain(value: object) -> object:
@@ -223,17 +229,20 @@ def _read_rule(table: object, number: int, depth: int = 0) -> Rule:
         suggestion = _suggestion(table["kind"], built_in())
         raise KeyedError(f"unknown kind {table['kind']!r:.40}{suggestion}", "kind", number)
     kind = built_in()[table["kind"]]
-    _refuse_unknown_keys(table, ["kind", *(field.name for field in fields(kind))], number)
+    own = [field.name for field in fields(kind)]
+    _refuse_unknown_keys(table, dict.fromkeys(["kind", *own, *DESCRIPTION]), number)
     for field in fields(kind):
         if field.default is MISSING and field.name not in table:
             raise KeyedError(f"{kind.kind} needs '{field.name}'", None, number)
-    arguments = {key: value for key, value in table.items() if key != "kind"}
+    arguments = {key: value for key, value in table.items() if key in own}
+    description = {key: table[key] for key in DESCRIPTION if key in table and key not in own}
     if isinstance(inner := arguments.get("rules"), list):
         if depth > MAX_RULE_DEPTH:
             raise KeyedError(RULES_TOO_DEEP, "rules", number)
         arguments["rules"] = [_read_rule(part, number, depth + 1) for part in inner]
     try:
-        return kind(**arguments)
+        rule = kind(**arguments)
+        return built_in()["described"](**description | {"rules": [rule]}) if description else rule
     except InputError as error:
         key = next((key for key in table if f"'{key}':" in str(error)), None)
         raise KeyedError(str(error), key, number) from None

@@ -2,12 +2,23 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 from urllib.parse import unquote
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.entry import Entry, ReadOptions
-from sudoku_cp.formats.setters import definition, fpuzzles, iss, signs, sudokupad, toml
+from sudoku_cp.formats.entry import Entry, ReadOptions, amended
+from sudoku_cp.formats.setters import definition, fpuzzles, iss, signs, solo, sudokupad, toml
+from sudoku_cp.formats.setters.gaps import gap_warnings
+from sudoku_cp.formats.setters.lzstring import decompress
+from sudoku_cp.formats.setters.shortened import load_shortened, read_scf
+
+Reader: TypeAlias = Callable[[Any, ReadOptions], Entry]
+
+_COMPRESSED = re.compile(
+    r"(?:^|[?&]load=|(?:^|[/=])(?:fpuzzles|fpuz|(?:scl|ctc)(?=N4\S{12})))(N[^?&#\s,;]*)"
+)
+_SCF = re.compile(r"[/=]scf([^?&#\s]{14,})")
+"""A symbol stands for at most six cells, so anything shorter is the id of a stored puzzle."""
 
 
 def read_text(text: str, options: ReadOptions) -> Entry:
@@ -16,24 +27,49 @@ def read_text(text: str, options: ReadOptions) -> Entry:
         return iss.read_iss(text, options)
     if query := re.search(r"[?&]q=([^&#\s]*)", text):
         return iss.read_iss(unquote(query[1].replace("+", " ")), options)
-    if data := re.search(r"(?:^|[?&]load=|(?:^|[/=])(?:fpuzzles|fpuz))(N[^?&#\s,;]*)", text):
-        return fpuzzles.read_compressed(unquote(data[1]), options)
-    if native := re.search(signs.SUDOKUPAD, text):
-        return sudokupad.read_native(unquote(native[1]), options)
+    if data := _COMPRESSED.search(text):
+        return _read_compressed(unquote(data[1]).replace(" ", "+"), options)
+    if data := _SCF.search(text):
+        return read_scf(unquote(data[1]))
     if re.match(signs.SOLO, text):
-        raise InputError("a Solo game id is not read; state its givens and rules in a puzzle file")
+        return solo.read_solo(text)
     raise InputError(
-        "this link does not carry an f-puzzles puzzle, and nothing is fetched. Paste a long link "
-        "that has '?load=' or '/fpuzzles' in it (f-puzzles: Export, then Open With Link), "
-        "or the puzzle's f-puzzles JSON"
+        "this link does not carry its puzzle, and nothing is fetched. Paste a long link that has "
+        "'?load=', '/fpuzzles' or '/scl' in it (f-puzzles: Export, then Open With Link), "
+        "or the puzzle's JSON"
     )
 
 
-READERS: dict[str, Callable[[Any, ReadOptions], Entry]] = {
+def _read_compressed(text: str, options: ReadOptions) -> Entry:
+    """The data says which format it is, whatever the link's prefix does."""
+    try:
+        data = load_shortened(decompress(text))
+    except InputError as error:
+        collapsed = "; if '//' in the link has collapsed to '/', that is the cause"
+        raise InputError(f"{error}{collapsed if '/' in text else ''}") from None
+    if isinstance(data, dict) and signs.is_fpuzzles(data):
+        return fpuzzles.read_fpuzzles(data, options)
+    if isinstance(data, dict) and data.get("cells"):
+        return sudokupad.read_native(data, options)
+    raise InputError("the compressed text is not an f-puzzles or SudokuPad puzzle: it has no grid")
+
+
+def _minding_gaps(read: Reader) -> Reader:
+    def read_and_warn(data: Any, options: ReadOptions) -> Entry:
+        entry = read(data, options)
+        gaps = gap_warnings(entry.puzzle) if entry.puzzle else ()
+        return amended(entry, warnings=entry.warnings + gaps)
+
+    return read_and_warn
+
+
+_READERS: dict[str, Reader] = {
     "text": read_text,
     "iss": iss.read_iss,
     "fpuzzles": fpuzzles.read_fpuzzles,
+    "sudokupad": sudokupad.read_native,
     "definition": definition.read_definition,
     "definition text": definition.read_definition_text,
     "toml": toml.read_toml,
 }
+READERS = {kind: _minding_gaps(read) for kind, read in _READERS.items()}

@@ -1,19 +1,28 @@
 """Reading f-puzzles JSON."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.entry import Entry, ReadOptions
+from sudoku_cp.formats.entry import Entry, ReadOptions, amended
 from sudoku_cp.formats.layouts.games import ENTRIES
-from sudoku_cp.formats.setters.common import reading, region_sum, unknown_rule
-from sudoku_cp.formats.setters.definition import load_json
-from sudoku_cp.formats.setters.lzstring import decompress
-from sudoku_cp.formats.setters.signs import is_fpuzzles
-from sudoku_cp.formats.stated import with_solution
+from sudoku_cp.formats.setters.common import (
+    boxes_or_jigsaw,
+    reading,
+    region_sum,
+    unknown_rule,
+)
+from sudoku_cp.formats.setters.definition import read_definition
+from sudoku_cp.formats.setters.metadata import (
+    DRAWN_RULES,
+    SPOKEN_OF,
+    is_on,
+    metadata_of,
+    unapplied_rules,
+    with_metadata,
+)
 from sudoku_cp.model.geometry import Geometry, cell_name, locate
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
@@ -48,12 +57,10 @@ SLANTS = {"DR": "down-right", "DL": "down-left", "UR": "up-right", "UL": "up-lef
 _CLUES = {
     *LINES, *OUTSIDE, "killercage", "extraregion", "arrow", "difference", "ratio", "xv", "odd",
     "even", "minimum", "maximum", "clone", "quadruple", "littlekillersum", "whispers",
-    "regionsumline", "columnindexer", "rowindexer", "boxindexer",
+    "regionsumline", "columnindexer", "rowindexer", "boxindexer", "lockout",
 }  # fmt: skip
-_MOVES = {
-    "antiknight": r"anti\W?knight|knight\W?s? move",
-    "antiking": r"anti\W?king|\bking\W?s? move",
-}
+_TEXTS = {"title": "title", "author": "author", "ruleset": "rules", "solution": "solution"}
+"""What the metadata calls these keys."""
 _GLOBAL = {*SWITCHES, "disjointgroups", "nonconsecutive", "negative"}
 _DRAWINGS = ("line", "rectangle", "circle", "text", "cage")
 _TAGS = ("fromConstraint", "isNewConstraint", "fromRangskSolver")
@@ -64,23 +71,15 @@ _NO_RULE = {
 }  # fmt: skip
 
 
-def read_compressed(text: str, options: ReadOptions) -> Entry:
-    try:
-        data = load_json(decompress(text))
-    except InputError as error:
-        collapsed = "; if '//' in the link has collapsed to '/', that is the cause"
-        raise InputError(f"{error}{collapsed if '/' in text else ''}") from None
-    if not isinstance(data, Mapping) or not is_fpuzzles(data):
-        raise InputError("the compressed text is not an f-puzzles puzzle: it has no grid of cells")
-    return read_fpuzzles(data, options)
-
-
 def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
     with reading("grid"):
         board = _Board(data)
     with reading("metadata"):
-        metadata = _metadata(data)
-    data = {**data, **{k: True for k in _MOVES if str(metadata.get(k)).lower() in ("true", "1")}}
+        texts = {name: data[key] for key, name in _TEXTS.items() if data.get(key)}
+        metadata = metadata_of(data.get("cage") or (), data.get("metadata"), texts)
+    if is_on(metadata, "norowcol"):
+        raise InputError("digits may repeat in its rows and columns, which is not read")
+    data = {**data, **{key: True for key in SPOKEN_OF if is_on(metadata, key)}}
     rules, skipped = list(board.rules), []
     for key, value in data.items():
         if key in _NO_RULE or not value:
@@ -104,33 +103,25 @@ def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
         else:
             raise unknown_rule(key)
     puzzle = Puzzle(board.givens, box=board.box, candidates=board.limits, rules=rules)
-    entry = Entry(
-        puzzle,
-        name=_text(data.get("title")),
-        author=_text(data.get("author") or metadata.get("author")),
-        ruleset=_text(data.get("ruleset") or metadata.get("rules")),
-        warnings=tuple(_warnings(data, f"{data.get('ruleset')} {metadata.get('rules')}")),
-        skipped_rules=tuple(skipped),
-    )
-    solution = data.get("solution")
-    cells = (
-        [str(digit) for digit in solution] if isinstance(solution, list) else str(solution or "")
-    )
-    return with_solution(entry, cells if set("".join(cells)) - set("0.,") else None)
+    entry = Entry(puzzle, skipped_rules=tuple(skipped))
+    if DRAWN_RULES in metadata:
+        with reading("the drawn rules"):
+            drawn = read_definition(metadata[DRAWN_RULES], options)
+        return with_metadata(_with_drawn(entry, drawn), metadata)
+    entry, applied = with_metadata(entry, metadata), [key for key in SPOKEN_OF if data.get(key)]
+    return amended(entry, warnings=(*_warnings(data), *unapplied_rules(entry.ruleset, applied)))
 
 
-def _text(value: object) -> str | None:
-    return value if isinstance(value, str) and value else None
+def _with_drawn(entry: Entry, drawn: Entry) -> Entry:
+    """Restore the rules that a link of ours could only draw."""
+    stated, rest = entry.require(), drawn.require()
+    geometry = stated.geometry.with_variables(dict(rest.geometry.variables))
+    limits = stated.candidates + rest.candidates
+    puzzle = Puzzle.on(geometry, stated.givens, limits, stated.rules + rest.rules)
+    return Entry(puzzle, skipped_rules=entry.skipped_rules + drawn.skipped_rules)
 
 
-def _metadata(data: Mapping[str, Any]) -> dict[str, Any]:
-    """SudokuPad keeps it in a field of its own, or in cages whose value is "name: text"."""
-    cages = [cage for cage in data.get("cage") or () if isinstance(cage, Mapping)]
-    pairs = (str(cage.get("value")).partition(":") for cage in cages)
-    return {name: text.strip() for name, _, text in pairs} | dict(data.get("metadata") or {})
-
-
-def _warnings(data: Mapping[str, Any], ruleset: str) -> Iterator[str]:
+def _warnings(data: Mapping[str, Any]) -> Iterator[str]:
     def is_untagged(key: str, item: object) -> bool:
         if not isinstance(item, Mapping) or any(item.get(tag) for tag in _TAGS):
             return False
@@ -142,9 +133,6 @@ def _warnings(data: Mapping[str, Any], ruleset: str) -> Iterator[str]:
             f"drawings ({', '.join(drawn)}) may stand for a rule that only the puzzle's text "
             "states; they add none here"
         )
-    for key, words in _MOVES.items():
-        if not data.get(key) and re.search(words, ruleset.lower()):
-            yield f"the puzzle's text speaks of {key}, but its data does not, so it is not applied"
     if any(cell.get("value") and not cell.get("given") for row in data["grid"] for cell in row):
         yield ENTRIES
 
@@ -180,18 +168,9 @@ class _Board:
             for name in box:
                 members[cells[name].get("region", number)].append(name)
         members.pop(None, None)
-        regions = [tuple(sorted(members[key], key=locate)) for key in sorted(members)]
-        self.irregular = set(regions) != set(default)
-        self.regions = regions if self.irregular else list(default)
-        self.box = "none" if self.irregular else geometry.box
-        for rows in range(2, geometry.size):  # regions may be plain boxes of another shape
-            if geometry.size % rows == 0:
-                other = Geometry.of(geometry.size, (rows, geometry.size // rows))
-                if set(other.boxes) == set(regions):
-                    self.irregular, self.box = False, other.box
-        if set(regions) in (set(), set(geometry.rows)):
-            self.irregular = False
-        self.rules: list[Rule] = [houses.Jigsaw(regions)] if self.irregular else []
+        self.regions = [tuple(sorted(members[key], key=locate)) for key in sorted(members)]
+        self.box, self.rules = boxes_or_jigsaw(geometry, self.regions)
+        self.irregular = bool(self.rules)
         parities = {"odd": marks.Odd, "even": marks.Even}
         self.rules += [
             parities[c["parity"].lower()](n) for n, c in cells.items() if c.get("parity")
@@ -216,7 +195,7 @@ class _Board:
             yield pairs.NegativeXV(self._marked("xv"))
 
     def clue_rules(self, key: str, clue: Mapping[str, Any]) -> Iterator[Rule]:
-        if key in LINES or key in ("whispers", "regionsumline", "arrow"):
+        if key in LINES or key in ("whispers", "regionsumline", "arrow", "lockout"):
             for path in map(as_cells, clue["lines"]):
                 if key == "regionsumline":  # it passes over the cells that have no region
                     path = tuple(c for c in path if any(c in region for region in self.regions))
@@ -239,6 +218,8 @@ class _Board:
             return sums.Arrow(clue["cells"], path[1:])
         if key == "whispers":
             return lines.Whisper(path, _number(clue) or (self.geometry.size + 1) // 2)
+        if key == "lockout":
+            return lines.Lockout(path, self.geometry.size // 2)
         return region_sum(path, self.regions) if key == "regionsumline" else LINES[key](path)
 
     def _outside_rule(self, key: str, clue: Mapping[str, Any], value: int) -> Rule:

@@ -8,11 +8,12 @@ ISS_START = re.compile(
     r"\s*\.{1,3}(?:~[Rr]\w[Cc]\w|~(?:V|CC|DG)[A-Z]*[0-9]*_|[A-Z][A-Za-z]*~|(?:Or|And)(?:\.[A-Za-z]*[~.]|\s*$)"
     r"|[A-Z][a-z][A-Za-z]{5,}(?:\.[A-Z~]|\.*\s*$))"
 )
-SOLO = r"(?:[1-9]x[1-9]|[0-9]{1,2}j)[a-z0-9]*:(?=\S*[a-wyz])(?:[a-z_,]|[1-9][0-9]*+)+$"
-SUDOKUPAD = r"(?:^|[/=])(?:scl|ctc|scf)(N[A-Za-z0-9+/=%]{24,})"
+_SOLO_PARAMS = r"(?:[0-9]{1,2}x[0-9]{1,2}|[0-9]{1,2}j)[a-z0-9]*"
+SOLO = rf"{_SOLO_PARAMS}(?::(?=\S*(?:[a-wyz]|[0-9]_[0-9]_))(?:[a-z_,]|[1-9][0-9]*+)+|#[0-9]+)$"
+"""A game id, or a random seed."""
 _SITES = r"f-puzzles\.com|sudokupad\.app|crackingthecryptic\.com|tinyurl\.com"
 _LINK = rf"(?:^|[\s/.])(?:{_SITES})/|[?&](?:load=N4|q=(?:\.|%2[eE])[A-Z~%])"
-_COMPRESSED = r"(?:fpuzzles|fpuz|scl|ctc|scf)?N4[A-Za-z][A-Za-z0-9+/=% ]{12,}"
+_COMPRESSED = r"(?:fpuzzles|fpuz|scl|ctc)?N4[A-Za-z][A-Za-z0-9+/=% ]{12,}"
 
 
 def is_variant(text: str) -> bool:
@@ -20,13 +21,22 @@ def is_variant(text: str) -> bool:
     return bool(
         ISS_START.match(text)
         or ("N4" in text and re.match(_COMPRESSED, text))
-        or (":" in text and re.match(SOLO, text))
+        or ((":" in text or "#" in text) and re.match(SOLO, text))
         or ("/" in text and re.search(_LINK, text))
     )
 
 
 def is_fpuzzles(data: Mapping[str, Any]) -> bool:
-    grid = data.get("grid")
+    return _has_cell_objects(data.get("grid"))
+
+
+def is_sudokupad(data: Mapping[str, Any]) -> bool:
+    """Other programs too write rows of cell objects, but without these keys beside them."""
+    keys = {"cellSize", "regions", "cages", "lines", "arrows", "overlays", "underlays", "global"}
+    return _has_cell_objects(data.get("cells")) and not keys.isdisjoint(data)
+
+
+def _has_cell_objects(grid: object) -> bool:
     row = grid[0] if isinstance(grid, list) and grid else None
     return isinstance(row, list) and bool(row) and isinstance(row[0], Mapping)
 

@@ -1,4 +1,4 @@
-"""Rules that can state any other: an expression, and ways to combine rules."""
+"""Rules that can state any other: an expression, ways to combine rules, and words for them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from sudoku_cp.model.expression.tree import Name, fault, parse, walk
 from sudoku_cp.model.geometry import Geometry, cell_name, locate
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import Primitive
-from sudoku_cp.model.rules.base import Combination, Rule, with_parts
+from sudoku_cp.model.rules.base import Combination, Rule, in_words, with_parts
 from sudoku_cp.model.rules.fields import AnyCells
 from sudoku_cp.model.tidy import Budget
 
@@ -22,11 +22,34 @@ _MENTION = re.compile(r"(?<![A-Za-z0-9])r[0-9]{1,3}c[0-9]{1,3}\b", re.IGNORECASE
 """A cell, by itself or at the end of a variable's name such as "shade_r1c1"."""
 
 
-def _as_expression(value: object) -> str:
+MOST_WORDS_LENGTH, MOST_LABEL_LENGTH = 2000, 8
+"""In characters: a paragraph, and what fits in the corner of a cell."""
+
+
+def _as_text(value: object) -> str:
     if not isinstance(value, str):
         raise InputError(f"expected text, not {value!r:.40}")
-    parse(value)
     return value
+
+
+def _as_expression(value: object) -> str:
+    text = _as_text(value)
+    parse(text)
+    return text
+
+
+def _as_words(value: object) -> str:
+    words = " ".join(_as_text(value).split())
+    if len(words) > MOST_WORDS_LENGTH:
+        raise InputError(f"longer than the limit of {MOST_WORDS_LENGTH:,} characters")
+    return words
+
+
+def _as_label(value: object) -> str:
+    label = _as_words(str(value) if type(value) is int else value)
+    if len(label) > MOST_LABEL_LENGTH:
+        raise InputError(f"longer than the limit of {MOST_LABEL_LENGTH} characters")
+    return label
 
 
 @dataclass(frozen=True)
@@ -92,6 +115,49 @@ class AllOf(Combination):
 
 
 @dataclass(frozen=True)
+class Described(AllOf):
+    """A rule with the setter's own words, and a cage or a line to draw. Its meaning is unchanged.
+
+    >>> product = Expression("r1c1 * r1c2 == 12")
+    >>> Described(product, "A cage shows its product.", cage="r1c1 r1c2", label=12).describe()
+    'A cage shows its product.'
+    """
+
+    words: Annotated[str, _as_words] = ""
+    cage: AnyCells = ()
+    line: AnyCells = ()
+    label: Annotated[str, _as_label] = ""
+    """Written in the corner of the cage, or at the start of the line."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.rules:
+            raise InputError("described, 'rules': expected a rule")
+        if self.cage and self.line:
+            raise InputError("described, 'line': a rule has a cage or a line, not both")
+        if len(self.line) == 1:
+            raise InputError("described, 'line': expected at least 2 cells, not 1")
+        if self.label and not (self.cage or self.line):
+            raise InputError("described, 'label': it needs a cage or a line to stand on")
+
+    @property
+    def is_clue(self) -> bool:  # type: ignore[override]
+        return any(rule.is_clue for rule in self.rules)
+
+    def describe(self) -> str:
+        return self.words or " ".join(map(in_words, self.rules))
+
+    def __str__(self) -> str:
+        return " and ".join(map(str, self.rules))
+
+    def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        for cell in (*self.cage, *self.line):
+            if geometry.index(cell) >= len(geometry.cells):
+                raise InputError(f"{cell} is not a cell, so it cannot be drawn")
+        yield from super().lower(geometry)
+
+
+@dataclass(frozen=True)
 class Repeat(Combination):
     """The rules are a pattern, which holds wherever it can be moved to on the grid.
 
@@ -146,6 +212,8 @@ def _mentions(value: object) -> Iterator[tuple[int, int]]:
     """The row and column of each cell that a rule's fields name."""
     if isinstance(value, str):
         yield from map(locate, _MENTION.findall(re.sub("#.*", "", value)))
+    elif isinstance(value, Described):  # its words and its drawing are no part of a pattern
+        yield from _mentions(value.rules)
     elif isinstance(value, Rule):
         yield from _mentions(tuple(getattr(value, field.name) for field in fields(value)))
     elif isinstance(value, tuple | frozenset):
@@ -162,6 +230,8 @@ def _moved(value: Any, down: int, right: int) -> Any:
 
     if isinstance(value, str):
         return _MENTION.sub(move, value)
+    if isinstance(value, Described):
+        return AllOf(_moved(value.rules, down, right))
     if isinstance(value, Rule):
         moved = {f.name: _moved(getattr(value, f.name), down, right) for f in fields(value)}
         return replace(value, **moved)
