@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sudoku_cp.analysis.explain.api import Explanation, explain
     from sudoku_cp.analysis.export.models import to_cnf, to_cpsat
     from sudoku_cp.analysis.generate.api import generate
+    from sudoku_cp.analysis.generate.pruning import prune
     from sudoku_cp.analysis.proof.prove import prove
     from sudoku_cp.analysis.proof.verify import verify
     from sudoku_cp.errors import CertificateError, InputError, SudokuError
@@ -47,6 +48,7 @@ __all__ = [
     "plugins",
     "primitives",
     "prove",
+    "prune",
     "read",
     "render",
     "rules",
@@ -63,6 +65,7 @@ _HOMES = {
     "analysis.diagnose.api": ("Diagnosis", "diagnose"),
     "analysis.explain.api": ("Explanation", "explain"),
     "analysis.generate.api": ("generate",),
+    "analysis.generate.pruning": ("prune",),
     "analysis.export.models": ("to_cnf", "to_cpsat"),
     "analysis.proof.prove": ("prove",),
     "analysis.proof.verify": ("verify",),

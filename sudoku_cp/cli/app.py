@@ -25,6 +25,7 @@ COMMANDS = {
     "prove": "proving",
     "verify": "proving",
     "explain": "explaining",
+    "prune": "pruning",
     "generate": "generating",
     "render": "exporting",
 }

@@ -25,45 +25,78 @@ def generate(
     size: Size = None,
     box: Box = None,
     symmetry: Annotated[
-        Literal["none", "rotational", "mirror", "diagonal"], Option(help="Of the givens.")
+        Literal["none", "rotational", "mirror", "diagonal"],
+        Option(help="Of the givens, and of invented cages."),
     ] = "none",
     grade: Annotated[
         Literal["easy", "medium", "hard", "expert", "extreme"] | None,
         Option(help="As `explain` grades it."),
     ] = None,
+    rating: Annotated[
+        str | None, Option(metavar="A-B", help="A range of `explain`'s ratings, as in 4.5-6.")
+    ] = None,
+    givens: Annotated[
+        str | None, Option(metavar="A-B", help="How many givens, as in 28 or 24-30.")
+    ] = None,
+    clues: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KIND",
+            help="Invent these, not givens: cage, thermometer, arrow, dot, jigsaw. Repeatable.",
+        ),
+    ] = None,
     rules: Annotated[
         str | None,
         Option(metavar="FILE", help="Find givens for this puzzle's rules; its own are ignored."),
     ] = None,
+    rate: Annotated[
+        bool, Option("--rate", help="Add the rating and grade to jsonl or csv.")
+    ] = False,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 60.0,
     jobs: Jobs = 1,
 ) -> int:
     """Make different puzzles, each with one solution.
 
-    Each is minimal for its symmetry, unless the grade needs more givens. The line form is the
-    bare puzzle. With --rules they are puzzle files: several go to the folder that -o names.
+    Each is minimal for its symmetry, unless an option needs more givens. The line form is the
+    bare puzzle. With --rules or --clues they are puzzle files: several go to the folder that -o
+    names.
     Exits 3, keeping what it made, if the next is not found in time or there are no more.
 
     \b
     Example:
       sudoku-cp generate --count 5 --seed 1 --symmetry rotational --grade hard
+      sudoku-cp generate --clues cage -o killer.toml
     """
-    from sudoku_cp.analysis.generate.api import Order, seed_or_random
+    from sudoku_cp.analysis.generate.api import Order, Rated, seed_or_random
+    from sudoku_cp.analysis.generate.recipe import JIGSAW, Recipe
+    from sudoku_cp.analysis.generate.target import Span, Target
     from sudoku_cp.formats.setters.toml import write_toml
     from sudoku_cp.formats.writing import write_grid, write_line
 
+    target = Target(grade, Span.read("--rating", rating), Span.read("--givens", givens))
     frame = _frame(rules, size, box) if rules else Puzzle(size=size, box=box)
-    order = Order(frame, seed_or_random(seed), symmetry, grade, timeout)
-    form = writing.form or ("toml" if rules else "grid" if count == 1 else "line")
+    recipe = Recipe.of(frame, clues or (), symmetry, target)
+    if JIGSAW in recipe.kinds and box and frame.geometry.boxes:
+        raise InputError("jigsaw regions take the place of boxes; give --size, not --box")
+    order = Order(recipe, count, seed_or_random(seed), timeout, rate)
+    needs_files = rules or clues or (count == 1 and names_puzzle_file(writing))
+    form = writing.form or ("toml" if needs_files else "grid" if count == 1 else "line")
+    if rate and form not in ("jsonl", "csv"):
+        raise InputError("--rate adds fields to records; choose --format jsonl or csv")
     if form in ("line", "grid"):
+        if clues:
+            raise InputError(
+                f"the {form} form cannot hold --clues; leave --format out, or try jsonl"
+            )
         write_line(frame)  # refuse now what the form cannot hold
+    fields = Rated.FIELDS if rate else Result.FIELDS
     output = Output(writing.output, [rules])
     shortfall: list[ShortfallError] = []
 
     def made() -> Iterator[tuple[Puzzle, Result]]:
         try:
             with Bar(not output.is_terminal) as bar:
-                for done, result in enumerate(order.results(count, jobs), 1):
+                for done, result in enumerate(order.results(jobs), 1):
                     assert result.puzzle
                     yield result.puzzle, result
                     bar.show(done, done / count)
@@ -75,16 +108,23 @@ def generate(
         write_each(files, writing.output, ".toml", count == 1, [rules or ""])
     else:
         with output:
-            output.write(csv_line(Result.FIELDS) if form == "csv" else "")
+            output.write(csv_line(fields) if form == "csv" else "")
             for puzzle, result in made():
                 if form in ("line", "grid"):
                     output.write((write_line if form == "line" else write_grid)(puzzle) + "\n")
                 else:
-                    output.write(record_line(result.record(), form, Result.FIELDS))
+                    output.write(record_line(result.record(), form, fields))
             output.may_replace = not shortfall
     for error in shortfall:
         say(f"sudoku-cp: {error}")
     return UNKNOWN if shortfall else 0
+
+
+def names_puzzle_file(writing: Writing) -> bool:
+    """Whether -o names a puzzle file, and no --format says otherwise."""
+    path = writing.output
+    is_toml = path is not None and path.suffix.lower() == ".toml" and not path.is_dir()
+    return is_toml and writing.form is None
 
 
 def _frame(source: str, size: int | None, box: str | None) -> Puzzle:

@@ -2,46 +2,31 @@
 
 import itertools
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import NamedTuple
 
-from sudoku_cp.analysis.explain.ladder import GRADES, Grade, grade_of
+from sudoku_cp.analysis.explain.ladder import Difficulty, Grade, rate
+from sudoku_cp.analysis.generate.recipe import Recipe
+from sudoku_cp.analysis.generate.symmetry import Symmetry
+from sudoku_cp.analysis.generate.target import Span, SpanLike, Target
 from sudoku_cp.engines.registry import is_installed
 from sudoku_cp.engines.stop import Stop, run_aside
-from sudoku_cp.errors import (
-    EngineError,
-    InputError,
-    ShortfallError,
-    SudokuError,
-    TimeLimitError,
-    UnsupportedError,
-)
-from sudoku_cp.formats.entry import Entry
+from sudoku_cp.errors import EngineError, InputError, ShortfallError, SudokuError, TimeLimitError
 from sudoku_cp.model.geometry import Box
 from sudoku_cp.model.grid import Digits, Grid
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.solving.auto import is_for_native
-from sudoku_cp.solving.request import Request, check_positive, check_timeout
+from sudoku_cp.solving.request import check_positive, check_timeout
 from sudoku_cp.solving.result import Result
 from sudoku_cp.solving.streams import in_order
 
-Symmetry: TypeAlias = Literal["none", "rotational", "mirror", "diagonal"]
-Made: TypeAlias = tuple[Digits, Digits]
-"""Givens and their solution."""
-
 DEFAULT_TIMEOUT = 60.0
-BATCH, GRADED_BATCH = 500, 32
 MOST_REPEATS = 500
 """After so many repeats in a row, any puzzles that remain are too rare to wait for."""
-
-_PARTNERS: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
-    "none": lambda row, column, last: (row, column),
-    "rotational": lambda row, column, last: (last - row, last - column),
-    "mirror": lambda row, column, last: (row, last - column),
-    "diagonal": lambda row, column, last: (column, row),
-}
+MOST_MISFITS = 50
+"""If so many grids in a row have no room for the clues, the rules probably leave none."""
 
 
 def generate(
@@ -55,49 +40,68 @@ def generate(
     grade: Grade | None = None,
     timeout: float | None = DEFAULT_TIMEOUT,
     jobs: int = 1,
+    clues: Iterable[str] = (),
+    rating: SpanLike | None = None,
+    givens: SpanLike | None = None,
 ) -> Iterator[Puzzle]:
-    """Stream different puzzles, each unique, and minimal unless symmetry or grade needs more.
+    """Stream different puzzles, each unique, and minimal unless an option needs more givens.
 
+    `clues` are kinds to invent in place of givens: "cage", "thermometer", "arrow", "dot" or
+    "jigsaw". `rating` and `givens` are each a number, or the least and the most.
     If the next takes longer than `timeout`, or no more are found, SudokuError is raised.
+
+    >>> (killer,) = generate(seed=1, size=6, clues=["cage"])
+    >>> killer.placed, killer.rules[0].kind
+    ({}, 'cage')
     """
-    order = Order(
-        Puzzle(size=size, box=box, rules=rules), seed_or_random(seed), symmetry, grade, timeout
-    )
-    return (result.puzzle for result in order.results(count, jobs) if result.puzzle)
+    target = Target(grade, Span.of("rating", rating), Span.of("givens", givens))
+    recipe = Recipe.of(Puzzle(size=size, box=box, rules=rules), clues, symmetry, target)
+    order = Order(recipe, count, seed_or_random(seed), timeout)
+    return (result.puzzle for result in order.results(jobs) if result.puzzle)
 
 
 def seed_or_random(seed: int | None) -> int:
     return secrets.randbelow(10**9) if seed is None else seed
 
 
+@dataclass(frozen=True, kw_only=True)
+class Rated(Result):
+    """A new puzzle with the rating and grade that `explain` would give it."""
+
+    rating: float
+    grade: Grade
+
+    FIELDS = (*Result.FIELDS, "rating", "grade")
+
+
+class Made(NamedTuple):
+    """A puzzle in few bytes, to be sent from a worker."""
+
+    givens: Digits
+    solution: Digits
+    rules: tuple[Rule, ...] = ()
+    difficulty: Difficulty | None = None
+
+
 @dataclass(frozen=True)
 class Order:
-    frame: Puzzle
-    """The rules and limits, with no givens."""
+    recipe: Recipe
+    count: int
     seed: int
-    symmetry: Symmetry = "none"
-    grade: Grade | None = None
     timeout: float | None = DEFAULT_TIMEOUT
+    is_rated: bool = False
+    """Whether the results are to be `Rated`."""
 
     def __post_init__(self) -> None:
         check_timeout(self.timeout)
-        if not self.frame.geometry.is_usual or self.frame.geometry.variables:
-            raise UnsupportedError(
-                "unsupported: generate needs an N x N grid with houses, the digits 1 to N and no "
-                "named variables"
-            )
+        check_positive("count", self.count)
         if not isinstance(self.seed, int):
             raise InputError(f"seed must be a whole number, not {self.seed!r:.40}")
-        for name, value, choices in (
-            ("symmetry", self.symmetry, _PARTNERS),
-            ("grade", self.grade or "easy", GRADES),
-        ):
-            if value not in choices:
-                raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r:.40}")
 
     @property
     def _is_native(self) -> bool:
-        return is_for_native(self.frame) and not self.frame.candidates
+        frame = self.recipe.frame
+        return is_for_native(frame) and not frame.candidates and not self.recipe.kinds
 
     @property
     def _engine(self) -> str:
@@ -106,105 +110,127 @@ class Order:
             return "native"
         return "propagate" if is_installed("propagate") else "sat"
 
-    def results(self, count: int, jobs: int) -> Iterator[Result]:
-        """So many different puzzles, or ShortfallError after those that could be made."""
-        check_positive("count", count)
-        check_positive("jobs", jobs)
-        return self._counted(count, jobs)
+    # Gathering what the jobs make
 
-    def _counted(self, count: int, jobs: int) -> Iterator[Result]:
-        made = 0
+    def results(self, jobs: int) -> Iterator[Result]:
+        """So many different puzzles, or ShortfallError after those that could be made."""
+        check_positive("jobs", jobs)
+        return self._counted(jobs)
+
+    def _counted(self, jobs: int) -> Iterator[Result]:
+        done = 0
         try:
-            for givens, solution in self._without_repeats(self._endless(jobs)):
-                yield self._result(givens, solution)
-                made += 1
-                if made == count:
+            for made in self._without_repeats(self._endless(jobs)):
+                yield self._result(made)
+                done += 1
+                if done == self.count:
                     return
         except TimeLimitError:
             cause = f"the next was not found within {self.timeout:g} s; allow more with --timeout"
         except ShortfallError as error:
             cause = str(error)
-        raise ShortfallError(f"made {made} of {count} puzzles: {cause}")
+        raise ShortfallError(f"made {done} of {self.count} puzzles: {cause}")
 
     def _endless(self, jobs: int) -> Iterator[Made]:
         """What the jobs make, in an order that the seed alone decides."""
-        for _, made in in_order(self.make, self.failed, itertools.count(), jobs):
-            if isinstance(made, SudokuError):
-                raise made
-            yield from made
+        for _, outcomes in in_order(self.make, self.failed, itertools.count(), jobs):
+            for outcome in outcomes:
+                if isinstance(outcome, SudokuError):
+                    raise outcome
+                yield outcome
 
     def _without_repeats(self, drawn: Iterable[Made]) -> Iterator[Made]:
         """Raises ShortfallError when no new puzzle is to be had."""
         seen: set[int] = set()  # a clash of hashes would only pass over a good puzzle
         repeats, patience = 0, Stop(self.timeout)
-        for givens, solution in drawn:
-            if hash(givens) not in seen:
-                seen.add(hash(givens))
-                yield givens, solution
+        for made in drawn:
+            if (key := hash((made.givens, made.rules))) not in seen:
+                seen.add(key)
+                yield made
                 repeats, patience = 0, Stop(self.timeout)
-            elif givens == self.frame.givens:
+            elif made.givens == self.recipe.frame.givens and not self._has_other_ways:
                 raise ShortfallError("there are no more, since the rules need no givens")
             else:
                 repeats += 1
                 if repeats == MOST_REPEATS or patience.expired():
                     raise ShortfallError(f"no more were found in {repeats} further tries")
 
-    def _result(self, givens: Digits, solution: Digits) -> Result:
-        geometry = self.frame.geometry
-        return Result(
+    @property
+    def _has_other_ways(self) -> bool:
+        """Whether puzzles can differ even if the rules need no givens."""
+        return bool(self.recipe.kinds or self.recipe.target.givens)
+
+    def _puzzle(self, made: Made) -> Puzzle:
+        geometry, limits = self.recipe.frame.geometry, self.recipe.frame.candidates
+        return Puzzle.on(geometry, Grid(made.givens, geometry), limits, made.rules)
+
+    def _result(self, made: Made) -> Result:
+        puzzle, engine = self._puzzle(made), self._engine
+        solution = Grid(made.solution, puzzle.geometry)
+        if not (self.is_rated and made.difficulty):
+            return Result(status="unique", puzzle=puzzle, solution=solution, engine=engine)
+        rating, grade = made.difficulty
+        return Rated(
             status="unique",
-            puzzle=self.frame.with_givens(Grid(givens, geometry)),
-            solution=Grid(solution, geometry),
-            engine=self._engine,
+            puzzle=puzzle,
+            solution=solution,
+            engine=engine,
+            rating=rating,
+            grade=grade,
         )
 
-    def failed(self, number: int, cause: str) -> SudokuError:
-        return EngineError(cause)
+    # One job
 
-    def make(self, number: int, stop: Stop) -> list[Made] | SudokuError:
-        """One job: a batch, or one puzzle."""
-        stop = Stop(self.timeout, stop)
+    def failed(self, number: int, cause: str) -> list[Made | SudokuError]:
+        return [EngineError(cause)]
+
+    def make(self, number: int, stop: Stop) -> list[Made | SudokuError]:
+        """One puzzle or a batch, and then any fault that cut it short."""
+        outcomes: list[Made | SudokuError] = []
+        wanted = itertools.islice(self._hits(number, stop), self.count)
         try:
-            return run_aside(lambda: self._make(number, stop), stop)
+            run_aside(lambda: outcomes.extend(wanted), stop)
         except SudokuError as error:
-            return error
+            outcomes.append(error)
+        return outcomes
 
-    def _make(self, number: int, stop: Stop) -> list[Made]:
-        attempt = 0
-        while True:
-            attempt += 1
-            drawn = self._draw([abs(self.seed), self.seed < 0, number, attempt], stop)
-            if self.grade is None:
-                return drawn
-            for givens, solution in drawn:
-                if (
-                    grade_of(self.frame.with_givens(givens), solution, stop, self.grade)
-                    == self.grade
-                ):
-                    return [(givens, solution)]
+    def _hits(self, number: int, stop: Stop) -> Iterator[Made]:
+        """The puzzles that hit the target, of the first attempt that has any."""
+        limit, misfits, has_hit = Stop(self.timeout, stop), 0, False
+        for attempt in itertools.count(1):
+            drawn = self._draw([abs(self.seed), self.seed < 0, number, attempt], limit)
+            misfits = misfits + 1 if drawn is None else 0
+            if misfits == MOST_MISFITS:
+                raise ShortfallError(f"{misfits} tries found no grid with room for such clues")
+            for made in drawn or ():
+                givens = len(made.givens) - made.givens.count(0)
+                if self.recipe.allows(givens, attempt) and self._is_right(made, limit):
+                    yield self._with_difficulty(made, limit) if self.is_rated else made
+                    limit, has_hit = Stop(self.timeout, stop), True
+            if has_hit:
+                return
 
-    def _draw(self, seed: list[int], stop: Stop) -> list[Made]:
-        size = self.frame.size
-        partners = (
-            _PARTNERS[self.symmetry](*divmod(cell, size), size - 1) for cell in range(size * size)
-        )
-        orbits = sorted(
-            {tuple(sorted({cell, r * size + c})) for cell, (r, c) in enumerate(partners)}
-        )
+    def _draw(self, seed: list[int], stop: Stop) -> list[Made] | None:
         if self._is_native:
-            from sudoku_cp.analysis.generate.batch import make_batch, takes_guessing
+            from sudoku_cp.analysis.generate.batch import make_batch
 
-            count = BATCH if self.grade in (None, "extreme") else GRADED_BATCH
-            arrays = make_batch(count, orbits, seed, stop)
-            if self.grade == "extreme":
-                sieve = takes_guessing(arrays[0], stop)
-                arrays = arrays[0][sieve], arrays[1][sieve]
-            return list(zip(*(map(tuple, array.tolist()) for array in arrays), strict=True))
+            batch = make_batch(self.recipe, seed, stop)
+            return [Made(givens, solution, (), known) for givens, solution, known in batch]
         from sudoku_cp.analysis.generate.single import make_one
 
-        givens, solution = make_one(self.frame, orbits, self.grade, seed, stop)
-        again = Request()(Entry(self.frame.with_givens(givens)), stop)
-        stop.check()
-        if again.status != "unique":
-            raise EngineError(f"a generated puzzle is {again.status} when solved again")
-        return [(givens, solution)]
+        if found := make_one(self.recipe, seed, stop):
+            puzzle, solution = found
+            return [Made(puzzle.givens, solution, puzzle.rules)]
+        return None
+
+    def _is_right(self, made: Made, stop: Stop) -> bool:
+        target = self.recipe.target
+        if made.difficulty:
+            return target.suits(made.difficulty)
+        if not target.has_difficulty:
+            return True
+        return target.is_right_for(self._puzzle(made), made.solution, stop)
+
+    def _with_difficulty(self, made: Made, stop: Stop) -> Made:
+        difficulty = made.difficulty or rate(self._puzzle(made), made.solution, stop)
+        return made._replace(difficulty=difficulty)

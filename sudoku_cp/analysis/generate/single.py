@@ -1,86 +1,133 @@
 """One puzzle of any size, with any rules.
 
-A SAT solver draws the grid. Whether givens can go has one answer, whichever engine gives it.
+A SAT solver draws the grid, and any invented clues are laid on it. Then givens are taken out. For
+each that must stay, the clues around it are laid afresh until it can go too, or patience ends.
 """
 
 import random
 from collections.abc import Sequence
-from contextlib import suppress
 
-from sudoku_cp.analysis.clues import ClueSolver
-from sudoku_cp.analysis.explain.ladder import Grade, grade_of
-from sudoku_cp.engines.base import Search
+from sudoku_cp.analysis.clues import ClueSolver, given_clue, rule_clue
+from sudoku_cp.analysis.generate.draft import Draft
+from sudoku_cp.analysis.generate.kinds import KINDS, neighbours
+from sudoku_cp.analysis.generate.layout import Layout, Piece
+from sudoku_cp.analysis.generate.recipe import JIGSAW, Recipe
+from sudoku_cp.analysis.generate.regions import random_regions
+from sudoku_cp.analysis.generate.symmetry import images_of, orbits_of
 from sudoku_cp.engines.stop import Stop
-from sudoku_cp.errors import InputError, TimeLimitError, UnsupportedError
-from sudoku_cp.model.grid import Digits
+from sudoku_cp.errors import InputError
+from sudoku_cp.model.grid import Digits, Grid
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.solving.auto import PROPAGATE
 
 PLACEMENT_CONFLICTS = 300
-PROPAGATION_SECONDS = 0.02
-"""A question that takes `propagate` longer is a hard one."""
+REGIONS_CONFLICTS = 2000
+"""Regions for which a grid takes longer to find probably have none."""
+RELAYINGS = 40
+"""So many tries in a row that lose no given end the attempt to lose more."""
+FEWEST_OF_A_KIND = 3
+"""So many clues stay, though others make them needless: the kind was asked for."""
 
 
-def make_one(
-    frame: Puzzle,
-    orbits: Sequence[Sequence[int]],
-    ceiling: Grade | None,
-    seed: Sequence[int],
-    stop: Stop,
-) -> tuple[Digits, Digits]:
-    """Givens for an empty frame, and their solution. None can go and leave the puzzle unique
-    and no harder than `ceiling`."""
-    chance = random.Random(repr(list(seed)))
+def make_one(recipe: Recipe, seed: Sequence[int], stop: Stop) -> tuple[Puzzle, Digits] | None:
+    """A unique puzzle that is no harder than the target, and its solution.
+
+    None if the regions that were drawn have no grid, or the grid has no room for the clues.
+    """
+    chance, frame = random.Random(repr(list(seed))), recipe.frame
+    if JIGSAW in recipe.kinds:
+        rules = (random_regions(frame.size, chance), *frame.rules)
+        frame = Puzzle.on(frame.geometry, None, frame.candidates, rules)
     solver = ClueSolver(frame, stop, steady=True)  # steady, so that the seed alone decides
+    if JIGSAW in recipe.kinds and not solver.attempt(list(solver.clues), REGIONS_CONFLICTS):
+        return None
     grid = _random_grid(solver, list(solver.clues), chance)
-    rivals = _Rivals(solver, grid)
-    givens = list(grid)
-    for orbit in chance.sample(list(orbits), len(orbits)):
-        trial = givens.copy()
-        for cell in orbit:
-            trial[cell] = 0
-        if (
-            ceiling
-            and ceiling != "extreme"
-            and not grade_of(frame.with_givens(trial), grid, stop, ceiling)
-        ):
-            continue
-        if not rivals.exist(trial, orbit):
-            givens = trial
-    return tuple(givens), grid
+    puzzle = _Setter(recipe, frame, grid, chance, stop).finished()
+    return None if puzzle is None else (puzzle, grid)
 
 
-class _Rivals:
-    """Looks for a second solution: on `propagate` while the questions are easy, and from the first
-    hard one on the SAT solver, which keeps what it learns."""
+class _Setter:
+    """Takes one grid to a puzzle."""
 
-    def __init__(self, solver: ClueSolver, grid: Digits) -> None:
-        self._solver, self._grid = solver, grid
-        self._limits = solver.puzzle.domains
-        self._differing = [*solver.clues, solver.differing_from(grid)]
-        self._is_easy = True
+    def __init__(
+        self, recipe: Recipe, frame: Puzzle, grid: Digits, chance: random.Random, stop: Stop
+    ) -> None:
+        self._frame, self._chance = frame, chance
+        self._draft = Draft(frame.with_givens(grid), grid, recipe.target, stop)
+        self._orbits = orbits_of(recipe.symmetry, frame.size)
+        floors = recipe.target.floors(len(grid))
+        self._floor = chance.choice(floors) if len(floors) > 1 else floors[0]
+        """No given goes that would leave fewer."""
+        names = [name for name in recipe.kinds if name in KINDS]
+        self._kinds = [KINDS[name] for name in names]
+        images = images_of(recipe.symmetry, frame.size)
+        self._layout = Layout(Grid(grid, frame.geometry), names, images, frame.rules)
+        self._laid: list[Piece] = []
 
-    def exist(self, givens: Sequence[int], blanked: Sequence[int]) -> bool:
-        """Whether these givens, unique until those cells were blanked, have another solution."""
-        if self._is_easy:
-            with suppress(TimeLimitError, UnsupportedError):
-                return self._propagate(givens, blanked)
-            self._is_easy = False
-        literals = (self._solver.literal(cell, d) for cell, d in enumerate(givens) if d)
-        return self._solver.holds([*self._differing, *literals])
+    def finished(self) -> Puzzle | None:
+        if self._kinds and not any(self._lay_around([]) for _ in range(RELAYINGS)):
+            return None
+        self._drop_givens()
+        if self._kinds:
+            self._trade_givens_for_clues()
+            self._drop_givens()
+            self._drop_clues()
+        self._draft.confirm()
+        return self._draft.puzzle
 
-    def _propagate(self, givens: Sequence[int], blanked: Sequence[int]) -> bool:
-        """A rival must differ in a blanked cell, so each in turn is denied its digit."""
-        domains = [1 << d if d else limit for d, limit in zip(givens, self._limits, strict=True)]
-        with PROPAGATE.prepared(self._solver.puzzle.structure) as engine:
-            search = Search(1, Stop(PROPAGATION_SECONDS, self._solver.stop))
-            for cell in blanked:
-                domains[cell] &= ~(1 << self._grid[cell])
-                engine.run(domains, search)
-                if search.count:
-                    return True
-                domains[cell] = 1 << self._grid[cell]
-        return False
+    def _droppable(self) -> list[tuple[int, ...]]:
+        """The orbits of givens that could go without going below the floor."""
+        return [orbit for orbit in self._orbits if self._is_droppable(orbit)]
+
+    def _is_droppable(self, orbit: Sequence[int]) -> bool:
+        givens = self._draft.puzzle.givens
+        return bool(givens[orbit[0]]) and len(givens) - givens.count(0) - len(orbit) >= self._floor
+
+    def _drop(self, orbit: Sequence[int]) -> bool:
+        if not self._is_droppable(orbit):
+            return False
+        return self._draft.drop([given_clue(self._draft.puzzle, cell) for cell in orbit])
+
+    def _drop_givens(self) -> None:
+        for orbit in self._chance.sample(self._orbits, len(self._orbits)):
+            self._drop(orbit)
+
+    def _trade_givens_for_clues(self) -> None:
+        failures = 0
+        while failures < RELAYINGS and (orbits := self._droppable()):
+            orbit = self._chance.choice(orbits)
+            has_gone = self._lay_around(orbit) and self._drop(orbit)
+            failures = 0 if has_gone else failures + 1
+
+    def _lay_around(self, cells: Sequence[int]) -> bool:
+        """Lift the pieces near these cells and fill the room again, if the draft allows."""
+        around = neighbours(self._frame.size, diagonally=True)
+        near = {
+            *cells,
+            *(other for cell in cells for other in self._chance.sample(around[cell], 2)),
+        }
+        kept = [piece for piece in self._laid if near.isdisjoint(piece.cells)]
+        laid = self._layout.filled(kept, self._chance)
+        if laid is None or {piece.kind for piece in laid} != set(self._kinds):
+            return False
+        if set(laid) == set(self._laid):
+            return False
+        in_order = sorted(laid, key=lambda piece: (self._kinds.index(piece.kind), piece.shapes))
+        rules = (*self._frame.rules, *(rule for piece in in_order for rule in piece.rules))
+        old = self._draft.puzzle
+        if not self._draft.change_to(Puzzle.on(old.geometry, old.givens, old.candidates, rules)):
+            return False
+        self._laid = laid
+        return True
+
+    def _drop_clues(self) -> None:
+        """The lightest first, so that long lines outlast short ones."""
+        self._chance.shuffle(self._laid)
+        for piece in sorted(self._laid, key=lambda piece: piece.weight):
+            alike = sum(other.kind is piece.kind for other in self._laid)
+            if piece.kind.tiles or alike <= FEWEST_OF_A_KIND:
+                continue
+            if self._draft.drop([rule_clue(rule) for rule in piece.rules]):
+                self._laid.remove(piece)
 
 
 def _random_grid(solver: ClueSolver, rules: list[int], chance: random.Random) -> Digits:

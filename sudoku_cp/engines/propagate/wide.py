@@ -127,7 +127,9 @@ class _Splitter:
             count = 2 if span <= WIDTH**2 else 3
             base = ceil(span ** (1 / count))
             split = _Digits(values[0], base, [Hidden(range(base)) for _ in range(count)])
-            self.ranges.append(Table(tuple(split.digits), [tuple(split.of(value)) for value in values]))
+            self.ranges.append(
+                Table(tuple(split.digits), [tuple(split.of(value)) for value in values])
+            )
             self._digits[variable] = split
         return self._digits[variable]
 
