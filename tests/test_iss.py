@@ -17,7 +17,6 @@ from sudoku_cp.formats.setters.iss.codes import write_machine
 from sudoku_cp.formats.setters.iss.layout import LAYOUT
 from sudoku_cp.formats.setters.iss.outside import OUTSIDE
 from sudoku_cp.formats.setters.iss.writing import write_iss
-from sudoku_cp.formats.setters.link import write_link
 from sudoku_cp.formats.setters.toml import write_toml
 
 COUNTED = [
@@ -263,7 +262,7 @@ def test_the_command_writes_a_line_for_each_puzzle():
 @pytest.mark.parametrize("rule", [r for r in EXAMPLES if r.kind not in KINDS_OF_VERSION_1], ids=str)
 def test_an_fpuzzles_link_refuses_the_newer_rules_by_name(rule):
     with pytest.raises(UnsupportedError, match=str(rule).split()[0]):
-        write_link(Puzzle(size=4, rules=[rule]))
+        sudoku_cp.export(Puzzle(size=4, rules=[rule]), "fpuzzles")
 
 
 @pytest.mark.parametrize(

@@ -97,11 +97,11 @@ def test_a_page_is_not_written_under_the_name_of_another_format(tmp_path, comman
 
 
 def test_a_booklet_takes_no_more_memory_for_more_puzzles():
-    result = sudoku_cp.solve(TINY)
+    entry, result = sudoku_cp.Entry(Puzzle(TINY)), sudoku_cp.solve(TINY)
 
     def peak(count):
         tracemalloc.start()
-        written = sum(map(len, booklet(result for _ in range(count))))
+        written = sum(map(len, booklet((entry, result) for _ in range(count))))
         held = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return held, written
@@ -114,8 +114,8 @@ def test_a_booklet_takes_no_more_memory_for_more_puzzles():
 def test_each_sheet_has_room_for_its_puzzles():
     plain, variant = Puzzle(TINY), Puzzle(TINY, rules=[rules.Odd("r1c1")])
     large = Puzzle(mutated(random.Random(1), full_grid(16), 250))
-    results = sudoku_cp.solve_many([plain] * 11 + [variant, plain, large, plain])
-    front, back = "".join(booklet(results)).split("Solutions</h2>")
+    page = sudoku_cp.render([plain] * 11 + [variant, plain, large, plain], "html")
+    front, back = page.split("Solutions</h2>")
 
     def sheets(page):
         found = re.findall(r"--across: (\d); --down: (\d)(.*?)</section>", page, re.DOTALL)

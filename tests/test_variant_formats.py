@@ -18,7 +18,6 @@ import sudoku_cp
 from sudoku_cp import Puzzle, rules
 from sudoku_cp.errors import UnsupportedError
 from sudoku_cp.formats.setters.definition import KINDS_OF_VERSION_1
-from sudoku_cp.formats.setters.link import write_link
 from sudoku_cp.formats.setters.lzstring import compress, decompress
 from sudoku_cp.formats.setters.toml import write_toml
 
@@ -194,9 +193,9 @@ def test_a_link_holds_a_rule_or_refuses_it(rule):
         or rule.kind == "negative-ratio"
     ):
         with pytest.raises(UnsupportedError, match="cannot hold"):
-            write_link(puzzle)
+            sudoku_cp.export(puzzle, "fpuzzles")
     else:
-        link = write_link(puzzle, "Title 🙂")
+        link = sudoku_cp.export(sudoku_cp.Entry(puzzle, name="Title 🙂"), "fpuzzles")
         assert link.startswith("https://sudokupad.app/fpuzzlesN4")
         assert only(link).name == "Title 🙂"
         assert sudoku_cp.count(link).count == sudoku_cp.count(puzzle).count

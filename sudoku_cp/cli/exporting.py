@@ -79,6 +79,21 @@ def export(
             help="A file; a folder for a set of models or TOML files.",
         ),
     ] = None,
+    as_drawings: Annotated[
+        bool,
+        Option(
+            "--as-drawings",
+            help="In a link, put a rule that f-puzzles lacks as a drawing and a sentence.",
+        ),
+    ] = False,
+    solution: Annotated[
+        bool | None,
+        Option(
+            "--solution/--no-solution",
+            help="Work out the solution if none is stated, as a link does; or leave it out.",
+        ),
+    ] = None,
+    timeout: Timeout = None,
 ) -> int:
     """Write puzzles in another format, or as models for other solvers.
 
@@ -89,7 +104,8 @@ def export(
     Example:
       sudoku-cp export puzzles/killer.toml --to dimacs --engine sat:encoding=ladder
     """
-    exporter = Exporter(to, engine, binary=_suffix(output) in BINARY_SUFFIXES)
+    binary = _suffix(output) in BINARY_SUFFIXES
+    exporter = Exporter(to, engine, binary, as_drawings, solution, timeout, _warn)
     feed, convert = Feed(inputs), _Converter(exporter.write)
     if to in SUFFIXES:
         single = feed.is_single()
@@ -157,6 +173,10 @@ def render(
     convert = _Converter(renderer.picture)
     write_each(convert(feed.entries()), output, f".{form}", single, inputs.sources, [feed])
     return max(*codes, convert.code)
+
+
+def _warn(entry: Entry, message: str) -> None:
+    say(": ".join(filter(None, (entry.place, "warning", message))))
 
 
 def _suffix(output: Path | None) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
-from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.formats.entry import Entry
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.pages import CLOSING, figure, opening
-from sudoku_cp.views.svg import draw
+from sudoku_cp.views.svg import draw, title_of
 
 LARGEST_SMALL_GRID = 12
 """A larger grid needs the whole width of a sheet."""
@@ -33,7 +33,7 @@ class Sheet(NamedTuple):
     starts_solutions: bool = False
 
 
-def sheets(results: Iterable[Result]) -> Iterator[Sheet]:
+def sheets(results: Iterable[tuple[Entry, Result]]) -> Iterator[Sheet]:
     """The puzzles, then their solutions; nothing if no result has a puzzle.
 
     The solutions wait in a temporary file, so memory does not grow with the set.
@@ -41,9 +41,9 @@ def sheets(results: Iterable[Result]) -> Iterator[Sheet]:
     with TemporaryFile("w+", encoding="utf-8") as waiting:
 
         def unsolved() -> Iterator[Figure]:
-            drawable = ((result.puzzle, result) for result in results if result.puzzle)
-            for number, (puzzle, result) in enumerate(drawable, 1):
-                front, back = _figures(number, puzzle, result)
+            drawable = ((entry, result) for entry, result in results if entry.puzzle)
+            for number, (entry, result) in enumerate(drawable, 1):
+                front, back = _figures(number, entry, result)
                 print(json.dumps(back), file=waiting)
                 yield front
 
@@ -54,17 +54,19 @@ def sheets(results: Iterable[Result]) -> Iterator[Sheet]:
             yield sheet._replace(starts_solutions=number == 0)
 
 
-def _figures(number: int, puzzle: Puzzle, result: Result) -> tuple[Figure, Figure]:
-    label = f"{number}. {result.name}" if result.name else str(number)
+def _figures(number: int, entry: Entry, result: Result) -> tuple[Figure, Figure]:
+    puzzle, title = entry.require(), title_of(entry)
+    label = f"{number}. {title}" if title else str(number)
     note = "" if result.status == "unique" else f" ({result.status})"
     if puzzle.geometry.width > LARGEST_SMALL_GRID:
         front, back = (1, 2), (2, 3)
-    elif puzzle.rules or puzzle.candidates:
+    elif puzzle.rules or puzzle.candidates or entry.ruleset:
         front, back = (2, 2), (3, 4)
     else:
         front, back = (2, 3), (3, 4)
     solved = draw(puzzle, result.solution, notes=False)
-    return Figure(label, draw(puzzle), *front), Figure(label + note, solved, *back)
+    unsolved = draw(puzzle, ruleset=entry.ruleset)
+    return Figure(label, unsolved, *front), Figure(label + note, solved, *back)
 
 
 def _filled(figures: Iterable[Figure]) -> Iterator[Sheet]:
@@ -84,7 +86,7 @@ def _filled(figures: Iterable[Figure]) -> Iterator[Sheet]:
         yield finished(placed)
 
 
-def booklet(results: Iterable[Result]) -> Iterator[str]:
+def booklet(results: Iterable[tuple[Entry, Result]]) -> Iterator[str]:
     """The HTML page in parts, a sheet at a time; nothing if no result has a puzzle."""
     is_open = False
     for sheet in sheets(results):

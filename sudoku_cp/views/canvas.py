@@ -16,6 +16,9 @@ Point: TypeAlias = complex
 UNIT = 48
 INK, PAPER, GREY = "#1a1a1a", "#ffffff", "#c4c4c4"
 SIDES = (-1j, 1, 1j, -1)
+DASHES = ' stroke-dasharray="3.5 2.5" stroke-linecap="butt"'
+LABEL_SIZE, LABEL_HEIGHT = 0.24, -0.34
+"""Labels stand in a strip along the top of a cell, this far from its centre."""
 
 
 class Layer(IntEnum):
@@ -37,6 +40,10 @@ def middle(cells: Sequence[str]) -> Point:
 
 def unit(vector: Point) -> Point:
     return vector / abs(vector) if vector else 1
+
+
+def label_width(label: str) -> float:
+    return 0.135 * len(label) + 0.03
 
 
 def _number(value: float) -> str:
@@ -130,10 +137,25 @@ class Canvas:
             closed=True,
         )
 
-    def shade(self, cells: Iterable[str], fill: str, inset: float = 0) -> None:
-        self.path(
-            Layer.SHADE, outlines(cells, inset), fill=fill, closed=True, style=' fill-opacity=".55"'
-        )
+    def diamond(self, layer: Layer, at: Point, reach: float, fill: str, colour: str) -> None:
+        corners = [at + reach * side for side in SIDES]
+        self.path(layer, [corners], colour, 0.03, fill=fill, closed=True)
+
+    def cage(self, cells: Sequence[str], colour: str, depth: int, label: str, at: Point) -> None:
+        """A dashed outline, inside `depth` others. Its label starts `at` a point."""
+        loops = outlines(cells, 0.085 + 0.06 * min(depth, 4))
+        self.path(Layer.GRID, loops, colour, 0.021, closed=True, style=DASHES)
+        if label:
+            end = at + label_width(label)
+            box = [at - 0.11j, end - 0.11j, end + 0.11j, at + 0.11j]
+            self.path(Layer.MARKS, [box], fill=PAPER, closed=True)
+            self.text(Layer.MARKS, at + 0.01, label, LABEL_SIZE, colour, anchor="start")
+
+    def shade(
+        self, cells: Iterable[str], fill: str, inset: float = 0, *, opacity: float = 0.55
+    ) -> None:
+        style = f' fill-opacity="{opacity}"'
+        self.path(Layer.SHADE, outlines(cells, inset), fill=fill, closed=True, style=style)
 
     def chevron(
         self, layer: Layer, tip: Point, direction: Point, size: float, colour: str, width: float

@@ -1,13 +1,17 @@
 """The formats that puzzles are exported to, for the command and the library alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 from sudoku_cp.engines.registry import AUTO
+from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats import writing
-from sudoku_cp.formats.entry import Entry
+from sudoku_cp.formats.entry import Entry, amended
+from sudoku_cp.model.grid import Grid
 from sudoku_cp.solving.isolation import configured
+from sudoku_cp.solving.request import Request, check_timeout
 from sudoku_cp.views.records import PUZZLE_FIELDS, csv_line, json_line, puzzle_record
 
 Target: TypeAlias = Literal[
@@ -16,22 +20,40 @@ Target: TypeAlias = Literal[
 
 SUFFIXES = {"toml": ".toml", "dimacs": ".cnf", "cpsat": ".pb.txt", "minizinc": ".mzn"}
 """Of the formats that hold one puzzle a file."""
+WITH_SOLUTION = ("toml", "fpuzzles", "json", "csv")
 BINARY_SUFFIXES = (".pb", ".bin")
 """A CP-SAT model under such a name is a binary proto."""
+LINK_SECONDS = 10.0
+"""How long a link's solution is looked for, unless a limit is set."""
 
 
+@dataclass
 class Exporter:
     """Writes the puzzles of one set, in turn. A writer is imported when its format is asked for."""
 
-    def __init__(self, to: Target, engine: str = AUTO, *, binary: bool = False) -> None:
+    to: Target
+    engine: str = AUTO
+    binary: bool = False
+    as_drawings: bool = False
+    solution: bool | None = None
+    """Whether to work it out if none is stated, or to leave it out. A link does the first."""
+    timeout: float | None = None
+    warn: Callable[[Entry, str], object] = lambda entry, message: None
+
+    def __post_init__(self) -> None:
+        to = self.to
         if to not in get_args(Target):
             raise InputError(f"the format is one of {', '.join(get_args(Target))}, not {to!r:.40}")
+        if self.as_drawings and to != "fpuzzles":
+            raise InputError("--as-drawings is for --to fpuzzles")
+        if self.solution and to not in WITH_SOLUTION:
+            raise InputError(f"only {', '.join(WITH_SOLUTION)} can hold a solution, not {to}")
         if to in ("dimacs", "cpsat"):
             from sudoku_cp.analysis.export.models import settings_for
 
-            settings_for("sat" if to == "dimacs" else "cpsat", engine)
-        configured(engine)
-        self.to, self._engine, self._binary = to, engine, binary
+            settings_for("sat" if to == "dimacs" else "cpsat", self.engine)
+        configured(self.engine)
+        check_timeout(self.timeout)
         self._neighbours = writing.Neighbours()
 
     def write(self, entry: Entry) -> bytes:
@@ -51,8 +73,30 @@ class Exporter:
             yield csv_line(PUZZLE_FIELDS).encode()
         yield from written
 
+    def _solution_of(self, entry: Entry) -> Grid | None:
+        puzzle, is_link = entry.require(), self.to == "fpuzzles"
+        if self.solution is False:
+            return None
+        if entry.solution:
+            is_checkable = is_link and not puzzle.geometry.variables
+            if is_checkable and (faults := puzzle.faults(entry.solution)):
+                self.warn(
+                    entry, f"the link holds the stated solution, which is wrong ({faults[0]})"
+                )
+            return entry.solution
+        if not (self.solution or is_link):
+            return None
+        timeout = self.timeout or (None if self.solution else LINK_SECONDS)
+        result = Request(timeout=timeout)(entry, Stop())
+        if result.status != "unique":
+            self.warn(entry, f"no solution is written, as the verdict is {result.status}")
+            return None
+        return result.solution
+
     def _content(self, entry: Entry) -> str | bytes:
         puzzle = entry.require()
+        if self.to != "fpuzzles":  # a link may be refused, so it is drawn before any solving
+            entry = amended(entry, solution=self._solution_of(entry))
         match self.to:
             case "line" | "grid":
                 write = writing.write_line if self.to == "line" else writing.write_grid
@@ -68,9 +112,9 @@ class Exporter:
                     puzzle, entry.name, entry.solution, author=entry.author, ruleset=entry.ruleset
                 )
             case "fpuzzles":
-                from sudoku_cp.formats.setters.link import write_link
+                from sudoku_cp.views.link import drawn_link
 
-                return write_link(puzzle, entry.name, entry.solution) + "\n"
+                return drawn_link(entry, self.as_drawings).address(self._solution_of(entry)) + "\n"
             case "iss":
                 from sudoku_cp.formats.setters.iss.writing import write_iss
 
@@ -78,11 +122,11 @@ class Exporter:
             case "dimacs":
                 from sudoku_cp.analysis.export.models import write_dimacs
 
-                return write_dimacs(puzzle, self._engine)
+                return write_dimacs(puzzle, self.engine)
             case "cpsat":
                 from sudoku_cp.analysis.export.models import write_proto
 
-                return write_proto(puzzle, self._engine, self._binary)
+                return write_proto(puzzle, self.engine, self.binary)
             case "minizinc":
                 from sudoku_cp.analysis.export.minizinc import write_minizinc
 

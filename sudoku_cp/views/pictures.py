@@ -47,12 +47,12 @@ class Renderer:
         return self.form == "html" or (self.form == "pdf" and not is_single)
 
     def picture(self, entry: Entry) -> bytes:
-        from sudoku_cp.views.svg import draw
+        from sudoku_cp.views.svg import draw, title_of
 
         result = self.solve(entry) if self.with_solution else Result(status="unique")
         note = None if result.status == "unique" else f"({result.status})"
-        caption = " ".join(filter(None, (entry.name, note)))
-        svg = draw(entry.require(), result.solution, caption=caption)
+        caption = " ".join(filter(None, (title_of(entry), note)))
+        svg = draw(entry.require(), result.solution, caption=caption, ruleset=entry.ruleset)
         if self.form == "png" or self.form == "pdf":
             return printing.print_picture(svg, self.form)
         return svg.encode("utf-8", "replace")
@@ -61,7 +61,7 @@ class Renderer:
         """The parts of the file; none if no entry has a puzzle."""
         from sudoku_cp.views.booklet import booklet, sheets
 
-        results = map(self.solve, entries)
+        results = ((entry, self.solve(entry)) for entry in entries)
         if self.form == "html":
             yield from (part.encode("utf-8", "replace") for part in booklet(results))
         elif content := printing.print_booklet(sheets(results)):

@@ -26,16 +26,21 @@ def export(
     *,
     output: FileName | None = None,
     engine: str = AUTO,
+    as_drawings: bool = False,
+    solution: bool | None = None,
+    timeout: float | None = None,
 ) -> str:
     """A puzzle, or a set, as the text that the command writes; by default, as a puzzle file.
 
     The text also goes to the file `output`, if one is named. An `Entry` brings its name, author,
     rules text and solution. A format that cannot hold a puzzle's rules raises SudokuError.
+    The other options are the command's flags of the same name.
 
     >>> export(Puzzle("1... .... .... ...2"), "iss")
     '.Shape~4x4.~R1C1_1~R4C4_2\\n'
     """
-    entries, exporter = _entries(puzzles), Exporter(to, engine)
+    exporter = Exporter(to, engine, as_drawings=as_drawings, solution=solution, timeout=timeout)
+    entries = _entries(puzzles)
     if to in SUFFIXES and len(entries) > 1:
         raise InputError(f"a {SUFFIXES[to]} file holds one puzzle, not {len(entries)}")
     content = b"".join(exporter.joined(map(exporter.write, entries)))

@@ -1,22 +1,36 @@
 """A puzzle as a picture."""
 
 import textwrap
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from math import ceil, sqrt
 from typing import NamedTuple
 
+from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.masks import Mask, digits_of
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.model.rules.base import in_words
 from sudoku_cp.views.canvas import INK, PAPER, Canvas, Layer, centre, outlines
-from sudoku_cp.views.drawings import Sheet, draw_rule
+from sudoku_cp.views.drawings import Sheet, draw_rule, rules_text
 from sudoku_cp.views.variables import draw_variables
 
 SOLVED, PENCIL, GAINED, LOST = "#1f5fbf", "#555555", "#14803c", "#d1242f"
 PADDING, NOTE_SIZE = 0.2, 0.27
 NARROWEST_NOTES, MOST_NOTE_LINES = 4, 30
+
+
+class Room(NamedTuple):
+    """The part of a cell that its pencilmarks fill, as shares of its side."""
+
+    width: float
+    height: float
+    drop: float  # how far below the cell's centre its own lies
+    lettering: float
+
+
+WHOLE_CELL = Room(0.84, 0.84, 0, 0.72)
+BELOW_LABELS = Room(0.74, 0.615, 0.095, 0.63)
+"""Clear of a cage's outline, and of the strip where its total stands."""
 
 
 class Annotation(NamedTuple):
@@ -36,20 +50,23 @@ def draw(
     notes: bool = True,
     step: Annotation | None = None,
     ids: bool = False,
+    ruleset: str | None = None,
 ) -> str:
-    """`solution` may have blanks. With `notes`, the rules are put in words beneath.
+    """`solution` may have blanks. With `notes`, the rules are put in words beneath, starting
+    with the setter's own `ruleset`.
 
     With `ids`, a page can find each rule by its place, as "rule-0", and each cell's digits by
     its name.
     """
     canvas, geometry = Canvas(ids=ids), puzzle.geometry
     sheet = Sheet(canvas, puzzle)
-    words = [*_frame_in_words(geometry)]
+    key = []
     for place, rule in enumerate(puzzle.rules):
         with canvas.part(f"rule-{place}"):
-            words.append(draw_rule(sheet, rule) or in_words(rule))
+            key.append(draw_rule(sheet, rule))
+    words = rules_text(puzzle, key, ruleset)
     _grid(canvas, geometry)
-    _digits(canvas, puzzle, solution, step)
+    _digits(sheet, puzzle, solution, step)
     if solution and solution.extras:
         words += draw_variables(canvas, solution)
 
@@ -70,11 +87,8 @@ def draw(
     return canvas.svg(corner, complex(width, height), caption or f"{geometry.shape} Sudoku")
 
 
-def _frame_in_words(geometry: Geometry) -> Iterator[str]:
-    """What a solver could not take for granted."""
-    if not geometry.is_usual:
-        repeats = "" if geometry.has_houses else " They may repeat in a row or a column."
-        yield f"Cells hold the digits {geometry.digits[0]} to {geometry.digits[-1]}.{repeats}"
+def title_of(entry: Entry) -> str:
+    return " ".join(filter(None, (entry.name, entry.author and f"by {entry.author}")))
 
 
 def _grid(canvas: Canvas, geometry: Geometry) -> None:
@@ -86,8 +100,9 @@ def _grid(canvas: Canvas, geometry: Geometry) -> None:
     canvas.path(Layer.GRID, boxes, INK, 0.065, closed=True, style=' stroke-linejoin="miter"')
 
 
-def _digits(canvas: Canvas, puzzle: Puzzle, solution: Grid | None, step: Annotation | None) -> None:
-    geometry, givens, limits = puzzle.geometry, puzzle.placed, dict(puzzle.candidates)
+def _digits(sheet: Sheet, puzzle: Puzzle, solution: Grid | None, step: Annotation | None) -> None:
+    canvas, geometry = sheet.canvas, sheet.geometry
+    givens, limits = puzzle.placed, dict(puzzle.candidates)
     size = 0.64 if geometry.digits[-1] < 10 else 0.54
     if step and step.cells:
         canvas.shade(step.cells, "#ffe98a")
@@ -99,22 +114,24 @@ def _digits(canvas: Canvas, puzzle: Puzzle, solution: Grid | None, step: Annotat
                 canvas.text(Layer.DIGITS, centre(cell), solution.flat[at], size, SOLVED)
             else:
                 marks = digits_of(step.candidates[at]) if step else limits.get(cell, ())
-                _pencilmarks(canvas, geometry.digits, cell, marks, step)
+                _pencilmarks(sheet, cell, marks, step)
 
 
-def _pencilmarks(
-    canvas: Canvas, digits: range, cell: str, marks: Sequence[int], step: Annotation | None
-) -> None:
+def _pencilmarks(sheet: Sheet, cell: str, marks: Sequence[int], step: Annotation | None) -> None:
+    canvas, digits = sheet.canvas, sheet.geometry.digits
+    room = BELOW_LABELS if sheet.cages[cell] or cell in sheet.labels else WHOLE_CELL
     across = ceil(sqrt(len(digits)))
     middle = complex(across - 1, (len(digits) - 1) // across) / 2
-    size = (0.72 if digits[-1] < 10 else 0.64) / across
+    size = room.lettering * (1 if digits[-1] < 10 else 0.85) / across
     for digit in marks:
         row, column = divmod(digits.index(digit), across)
-        spot = centre(cell) + (complex(column, row) - middle) * 0.84 / across
+        offset = (complex(column, row) - middle) / across
+        spot = centre(cell) + complex(
+            offset.real * room.width, offset.imag * room.height + room.drop
+        )
         name, colour = f"{cell}={digit}", PENCIL
         if step and name in (*step.placed, *step.removed):
-            canvas.circle(
-                Layer.DIGITS, spot, 0.46 / across, GAINED if name in step.placed else LOST
-            )
+            fill = GAINED if name in step.placed else LOST
+            canvas.circle(Layer.DIGITS, spot, 0.55 * room.height / across, fill)
             colour = PAPER
         canvas.text(Layer.DIGITS, spot, digit, size, colour)

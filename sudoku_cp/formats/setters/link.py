@@ -1,75 +1,131 @@
-"""Writing a puzzle as a SudokuPad link that carries f-puzzles data."""
+"""A puzzle's rules as the f-puzzles data of a SudokuPad link. `views.link` adds how it looks."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import chain
+from typing import Any, TypeAlias
 from urllib.parse import quote
 
 from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.formats.entry import ReadOptions
-from sudoku_cp.formats.setters.definition import refuse_custom_rules
+from sudoku_cp.formats.setters.definition import definition_of
 from sudoku_cp.formats.setters.fpuzzles import LINES, OUTSIDE, SLANTS, SWITCHES, read_fpuzzles
 from sudoku_cp.formats.setters.lzstring import compress
+from sudoku_cp.formats.setters.metadata import DRAWN_RULES
 from sudoku_cp.model.geometry import Geometry, cell_name
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import AllDifferent, Table
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
-from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.base import Rule, with_parts, words_of
+from sudoku_cp.model.rules.catalogue import is_custom
+from sudoku_cp.model.rules.general import Described
+from sudoku_cp.model.rules.paths import path_of
 from sudoku_cp.model.structure import Constraint
 
 SITE = "https://sudokupad.app/fpuzzles"
 
-# SudokuPad draws only the rules that f-puzzles itself has, so the others bring a drawing.
-_LINE_COLOURS = {
-    "renban": "#F067F0",
-    "whispers": "#67F067",
-    "regionsumline": "#2ECBFF",
-    "entropicline": "#FFCCAA",
-    "modularline": "#33BBAA",
-    "nabner": "#C9C883",
-    "zipperline": "#C9A6F5",
-    "doublearrow": "#A0A0A0",
-    "slowthermometer": "#B8C4D8",
-}
-_INDEXER_COLOURS = {
-    "columnindexer": "#C77C7C60",
-    "rowindexer": "#7CC77C60",
-    "boxindexer": "#7C7CC760",
-}
+Clue: TypeAlias = tuple[str, Any]
+"""A key of f-puzzles, and `True` or an item for its list."""
 
 
-def write_link(puzzle: Puzzle, name: str | None = None, solution: Grid | None = None) -> str:
-    """The link. It is read back before it is given out, so that no rule is lost or changed."""
-    refuse_custom_rules(puzzle, "an f-puzzles link")
-    if not puzzle.geometry.is_usual or puzzle.geometry.variables:
-        raise UnsupportedError(
-            "an f-puzzles link holds only N x N grids with houses, the digits 1 to N and no named "
-            "variables; try --to toml"
-        )
-    data: dict[str, Any] = defaultdict(list, size=puzzle.size, grid=_grid(puzzle))
-    data |= {"title": name} if name else {}
-    data |= {"solution": solution.flat} if solution else {}
-    for rule in puzzle.rules:
-        for key, clue in _clues(rule, puzzle.geometry):
+class Link:
+    """A puzzle as f-puzzles data. It is read back, so that no rule is lost or changed.
+
+    With `as_drawings`, the rules that f-puzzles lacks are left in `lacking`, for the caller to
+    draw. Their definition goes into the metadata, from which our own reader restores them.
+    """
+
+    def __init__(self, puzzle: Puzzle, as_drawings: bool = False) -> None:
+        geometry = puzzle.geometry
+        if not geometry.is_usual:
+            raise UnsupportedError(
+                "an f-puzzles link holds only N x N grids with houses and the digits 1 to N; "
+                "try --to toml"
+            )
+        self._puzzle = puzzle
+        self.clues: dict[Rule, list[Clue]] = {}
+        """For each rule that f-puzzles has, how it states it."""
+        self.lacking: list[Rule] = []
+        jigsaw = _jigsaw_of(puzzle)
+        for rule in dict.fromkeys(puzzle.rules):
+            if rule == jigsaw:
+                self.clues[rule] = []
+            elif _is_on_cells(rule, geometry) and (clues := list(_clues(rule, geometry))):
+                self.clues[rule] = clues
+            else:
+                self.lacking.append(rule)
+        while changed := self._changed_rules():
+            self.lacking += changed
+            self.clues = {rule: clues for rule, clues in self.clues.items() if rule not in changed}
+        self.data = self._data()
+        if not (self.lacking or geometry.variables):
+            return
+        if not as_drawings:
+            what = self.lacking[0] if self.lacking else "named variables"
+            raise UnsupportedError(
+                f"an f-puzzles link cannot hold {what!s:.100}; --as-drawings puts such a rule in "
+                "as a drawing and a sentence, or try --to toml"
+            )
+        limits = {name: values for name, values in puzzle.candidates if name not in geometry.cells}
+        rest = Puzzle.on(geometry, candidates=limits, rules=self.lacking)
+        self.data["metadata"] = {DRAWN_RULES: definition_of(rest)}
+
+    def address(self, solution: Grid | None = None) -> str:
+        data = self.data | ({"solution": solution.flat} if solution else {})
+        return SITE + quote(compress(json.dumps(data, separators=(",", ":"))), safe="")
+
+    def _data(self) -> dict[str, Any]:
+        data: dict[str, Any] = defaultdict(list, size=self._puzzle.size, grid=_grid(self._puzzle))
+        for key, clue in chain.from_iterable(self.clues.values()):
             if clue is True:
                 data[key] = True
             else:
                 data[key].append(clue)
-                for kind, drawing in _drawings(key, clue):
-                    data[kind].append(drawing | {"fromConstraint": key})
-    notes = dict.fromkeys(f"{rule.kind}: {rule.describe()}" for rule in puzzle.rules)
-    data["ruleset"] = "\n".join(["Each row, column and region holds every digit once.", *notes])
-    _refuse_changes(puzzle, data)
-    return SITE + quote(compress(json.dumps(data, separators=(",", ":"))), safe="")
+        return data
+
+    def _changed_rules(self) -> list[Rule]:
+        """The rules that mean something else once the data is read back."""
+        puzzle, geometry = self._puzzle, self._puzzle.geometry
+        try:
+            copy = read_fpuzzles(self._data(), ReadOptions()).require()
+        except InputError as error:
+            raise UnsupportedError(f"an f-puzzles link cannot hold this puzzle: {error}") from None
+        stated = Puzzle.on(geometry, puzzle.givens, puzzle.candidates, self.clues)
+        ours, theirs = _meanings(stated), _meanings(copy)
+        lost = {rule for meaning, rule in ours.items() if meaning not in theirs}
+        added = {rule.kind for meaning, rule in theirs.items() if meaning not in ours}
+        changed = [rule for rule in self.clues if rule in lost] or [
+            rule
+            for rule in self.clues
+            if rule not in copy.rules and any(part.kind in added for part in with_parts([rule]))
+        ]
+        cells = len(geometry.cells)
+        if not changed and (lost or added or copy.domains != stated.domains[:cells]):
+            what = min(added | {rule.kind for rule in lost}, default="candidates")
+            raise UnsupportedError(f"an f-puzzles link cannot hold these {what}; try --to toml")
+        return changed
+
+
+def _is_on_cells(rule: Rule, geometry: Geometry) -> bool:
+    """Whether it is a built-in rule that reads no named variable."""
+    named = {name for name, _ in geometry.variables}
+    parts = with_parts([rule])
+    return not any(is_custom(part) or named.intersection(words_of(part)) for part in parts)
+
+
+def _jigsaw_of(puzzle: Puzzle) -> houses.Jigsaw | None:
+    """The rule whose regions take the place of boxes. The grid's cells carry it."""
+    jigsaws = (rule for rule in puzzle.rules if isinstance(rule, houses.Jigsaw))
+    return None if puzzle.geometry.boxes else next(jigsaws, None)
 
 
 def _grid(puzzle: Puzzle) -> list[list[dict[str, Any]]]:
     geometry, usual = puzzle.geometry, Geometry.of(puzzle.size)
-    jigsaw = next((rule.regions for rule in puzzle.rules if isinstance(rule, houses.Jigsaw)), ())
+    jigsaw = _jigsaw_of(puzzle)
     default = {c: k for k, box in enumerate(usual.boxes or usual.rows) for c in box}
-    regions = geometry.boxes or jigsaw or (() if usual.boxes else usual.rows)
+    regions = jigsaw.regions if jigsaw else geometry.boxes
     actual = {cell: number for number, region in enumerate(regions) for cell in region}
     cells: dict[str, dict[str, Any]] = {}
     for cell, given in zip(geometry.cells, puzzle.givens, strict=True):
@@ -77,7 +133,8 @@ def _grid(puzzle: Puzzle) -> list[list[dict[str, Any]]]:
         if actual.get(cell) != default[cell]:
             cells[cell]["region"] = actual.get(cell)
     for cell, digits in puzzle.candidates:
-        cells[cell] |= {"givenPencilMarks": list(digits), "centerPencilMarks": list(digits)}
+        if cell in cells:
+            cells[cell] |= {"givenPencilMarks": list(digits), "centerPencilMarks": list(digits)}
     return [[cells[cell] for cell in row] for row in geometry.rows]
 
 
@@ -85,17 +142,17 @@ def _names(cells: Sequence[str]) -> list[str]:
     return [cell.upper() for cell in cells]
 
 
-def _clues(rule: Rule, geometry: Geometry) -> Iterator[tuple[str, Any]]:
+def _clues(rule: Rule, geometry: Geometry) -> Iterator[Clue]:
     """The keys and values that state a rule; none if f-puzzles has no such rule."""
     yield from ((key, True) for key, switch in SWITCHES.items() if switch == rule)
     cells = _names(getattr(rule, "cells", ()))
     if len(cells) > 1:
         yield from ((key, {"lines": [cells]}) for key, make in LINES.items() if make(cells) == rule)
     match rule:
+        case Described() if not (rule.cage or rule.line):
+            yield from (clue for part in rule.rules for clue in _clues(part, geometry))
         case houses.DisjointGroups():
             yield "disjointgroups", True
-        case houses.Jigsaw() if not geometry.boxes:
-            pass  # the grid's cells carry it
         case houses.Jigsaw() | houses.Windoku() | houses.ExtraRegion():
             yield from (
                 ("extraregion", {"cells": _names(group)}) for group in rule.groups(geometry)
@@ -106,11 +163,10 @@ def _clues(rule: Rule, geometry: Geometry) -> Iterator[tuple[str, Any]]:
             yield "negative", rule.kind.removeprefix("negative-")
         case sums.Cage(_, total):
             yield "killercage", {"cells": cells} | ({} if total is None else {"value": str(total)})
-        case sums.Arrow(bulb, shaft):
-            start = next((c for c in bulb if shaft[0] in geometry.neighbours(c)), bulb[-1])
-            yield "arrow", {"cells": _names(bulb), "lines": [_names([start, *shaft])]}
-        case sums.RegionSum(segments):
-            yield "regionsumline", {"lines": [_names([c for segment in segments for c in segment])]}
+        case sums.Arrow(bulb):
+            yield "arrow", {"cells": _names(bulb), "lines": [_names(path_of(rule))]}
+        case sums.RegionSum():
+            yield "regionsumline", {"lines": [_names(path_of(rule))]}
         case lines.Whisper(_, difference):
             yield "whispers", {"lines": [cells], "value": str(difference)}
         case pairs.Difference(_, value) | pairs.Ratio(_, value):
@@ -138,56 +194,8 @@ def _clues(rule: Rule, geometry: Geometry) -> Iterator[tuple[str, Any]]:
                 )
 
 
-def _drawings(key: str, clue: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    if key in _LINE_COLOURS:
-        colour, (path,) = _LINE_COLOURS[key], clue["lines"]
-        yield "line", {"lines": [path], "outlineC": colour, "width": 0.3, "isNewConstraint": True}
-        for end in {"doublearrow": [path[0], path[-1]], "slowthermometer": path[:1]}.get(key, []):
-            yield (
-                "circle",
-                {
-                    "cells": [end],
-                    "baseC": "#FFFFFF",
-                    "outlineC": colour,
-                    "width": 0.8,
-                    "height": 0.8,
-                },
-            )
-    elif key in _INDEXER_COLOURS:
-        colour = _INDEXER_COLOURS[key]
-        yield (
-            "rectangle",
-            {"cells": clue["cells"], "baseC": colour, "outlineC": colour, "width": 1, "height": 1},
-        )
-    elif key in ("xsum", "skyscraper"):
-        shape = {
-            "cells": [clue["cell"]],
-            "value": clue["value"],
-            "fontC": "#000000",
-            "baseC": "#FFFFFF",
-        }
-        yield (
-            "circle" if key == "xsum" else "rectangle",
-            shape | {"outlineC": "#000000", "width": 0.7, "height": 0.7},
-        )
-
-
-def _refuse_changes(puzzle: Puzzle, data: dict[str, Any]) -> None:
-    try:
-        copy = read_fpuzzles(data, ReadOptions()).require()
-    except InputError as error:
-        raise UnsupportedError(f"an f-puzzles link cannot hold this puzzle: {error}") from None
-    ours, theirs = ({_meaning(c): c.rule for c in p.structure.constraints} for p in (puzzle, copy))
-    changed = [
-        rule
-        for meaning, rule in (ours | theirs).items()
-        if (meaning in ours) != (meaning in theirs)
-    ]
-    if changed or copy.domains != puzzle.domains:
-        raise UnsupportedError(
-            f"an f-puzzles link cannot hold {changed[0] if changed else 'these candidates'}; "
-            "try --to toml"
-        )
+def _meanings(puzzle: Puzzle) -> dict[object, Rule]:
+    return {_meaning(each): each.rule for each in puzzle.structure.constraints if each.rule}
 
 
 def _meaning(constraint: Constraint) -> object:

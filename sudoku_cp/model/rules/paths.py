@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import dist
 
 from sudoku_cp.model.names import is_variable_name, locate
 from sudoku_cp.model.rules import lines, sums
@@ -24,18 +25,18 @@ def path_of(rule: Rule) -> Sequence[str]:
     if isinstance(rule, sums.RegionSum):
         return [cell for segment in rule.segments for cell in segment]
     if isinstance(rule, sums.Arrow):
-        beside = (cell for cell in rule.bulb if not _are_apart(cell, rule.shaft[0]))
-        return (next(beside, rule.bulb[-1]), *rule.shaft)
+        start = min(rule.bulb, key=lambda cell: _distance(cell, rule.shaft[0]))
+        return (start, *rule.shaft)
     return rule.line if isinstance(rule, Described) else ()
 
 
 def gap_in(rule: Rule) -> tuple[str, str] | None:
     """The first two successive cells of a line that touch at neither a side nor a corner."""
-    return next((pair for pair in pairwise(path_of(rule)) if _are_apart(*pair)), None)
+    return next((pair for pair in pairwise(path_of(rule)) if _distance(*pair) >= 2), None)
 
 
-def _are_apart(one: str, other: str) -> bool:
+def _distance(one: str, other: str) -> float:
+    """In cells. A named variable has no place, and so is far from nothing."""
     if is_variable_name(one) or is_variable_name(other):
-        return False
-    (row, column), (other_row, other_column) = locate(one), locate(other)
-    return max(abs(row - other_row), abs(column - other_column)) > 1
+        return 0
+    return dist(locate(one), locate(other))

@@ -2,56 +2,70 @@
 
 from itertools import pairwise
 
+from sudoku_cp.model.geometry import locate
 from sudoku_cp.model.machines.moves import BREAK
 from sudoku_cp.model.rules import lines, sums
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.machine import StateMachine
-from sudoku_cp.views.canvas import GREY, PAPER, Layer, centre, unit
-from sudoku_cp.views.drawings.sheet import DARK, DASHES, THICK, THIN, Sheet
+from sudoku_cp.model.rules.paths import path_of
+from sudoku_cp.views.canvas import DASHES, GREY, INK, PAPER, Layer, centre, unit
+from sudoku_cp.views.drawings.sheet import DARK, THICK, THIN, Colour, Sheet
 
-LINE_COLOURS: dict[type[Rule], tuple[str, str]] = {
-    lines.Whisper: ("Green", "#7ddc83"),
-    lines.Renban: ("Pink", "#efa3ec"),
-    lines.Palindrome: ("Grey", GREY),
-    lines.Entropic: ("Peach", "#ffc9a3"),
-    lines.Modular: ("Teal", "#6fd0c4"),
-    lines.Nabner: ("Yellow", "#ecd668"),
-    sums.RegionSum: ("Blue", "#8fcdf7"),
-    sums.Zipper: ("Lavender", "#c3aef2"),
-    sums.SumLine: ("Olive", "#c5cf7a"),
+LINE_COLOURS: dict[type[Rule], Colour] = {
+    lines.Whisper: Colour("Green", "#7ddc83"),
+    lines.Renban: Colour("Pink", "#efa3ec"),
+    lines.Palindrome: Colour("Grey", GREY),
+    lines.Entropic: Colour("Peach", "#ffc9a3"),
+    lines.Modular: Colour("Teal", "#6fd0c4"),
+    lines.Nabner: Colour("Yellow", "#ecd668"),
+    sums.RegionSum: Colour("Blue", "#8fcdf7"),
+    sums.Zipper: Colour("Lavender", "#c3aef2"),
+    sums.SumLine: Colour("Olive", "#c5cf7a"),
 }
+DUTCH_WHISPER = Colour("Orange", "#ffb45e")
 
 
-def draw_coloured_line(sheet: Sheet, rule: Rule) -> str | None:
-    """Draw a line that is known by its colour, and name that."""
+def draw_coloured_line(sheet: Sheet, rule: Rule) -> Colour | None:
+    """Draw a line that is known by its colour."""
     if isinstance(rule, StateMachine):
         return _machine(sheet, rule)
     if type(rule) not in LINE_COLOURS:
         return None
-    name, colour = LINE_COLOURS[type(rule)]
+    customary = LINE_COLOURS[type(rule)]
     if isinstance(rule, lines.Whisper) and rule.difference < (len(sheet.geometry.digits) + 1) // 2:
-        name, colour = "Orange", "#ffb45e"
-    segments = getattr(rule, "segments", None) or [getattr(rule, "cells", ())]
-    cells = [cell for segment in segments for cell in segment]
-    is_loop = isinstance(rule, sums.SumLine) and rule.loop
-    sheet.stroke(cells + cells[:1] if is_loop else cells, colour, THICK)
+        customary = DUTCH_WHISPER
+    is_labelled = isinstance(rule, sums.SumLine)
+    colour = sheet.colour("line", rule.kind if is_labelled else rule.describe(), customary)
+    cells = path_of(rule)
+    sheet.stroke(cells, colour.code, THICK)
     if isinstance(rule, sums.Zipper) and len(cells) % 2:
-        sheet.canvas.circle(Layer.LINES, centre(cells[len(cells) // 2]), 0.22, colour)
+        sheet.canvas.circle(Layer.LINES, centre(cells[len(cells) // 2]), 0.22, colour.code)
     if isinstance(rule, sums.SumLine):
-        sheet.canvas.text(Layer.MARKS, centre(cells[0]) - 0.3 - 0.32j, rule.total, 0.22, "#6f7a1f")
-    return name
+        sheet.label(cells[0], str(rule.total), "#6f7a1f")
+    return colour
 
 
-def _machine(sheet: Sheet, rule: StateMachine) -> str | None:
+def _machine(sheet: Sheet, rule: StateMachine) -> Colour | None:
     """Only lines that go from each cell to one that it touches can be followed by eye."""
     steps = (pair for line in rule.lines for pair in pairwise(line))
     if any(BREAK in pair or not 0 < abs(centre(pair[0]) - centre(pair[1])) < 2 for pair in steps):
         return None
-    name, colour = next(sheet.inks)
+    colour = sheet.colour("line", (rule.moves, rule.start, rule.accept))
     for line in rule.lines:
-        sheet.stroke(line, colour, 0.06, DASHES)
-        sheet.canvas.circle(Layer.LINES, centre(line[0]), 0.13, PAPER, colour, 0.05)
-    return name
+        sheet.stroke(line, colour.code, 0.06, DASHES)
+        sheet.canvas.circle(Layer.LINES, centre(line[0]), 0.13, PAPER, colour.code, 0.05)
+    return colour
+
+
+def is_read_backwards(arrow: sums.Arrow) -> bool:
+    """Whether its bulb is a number whose digits are not in reading order."""
+    return list(arrow.bulb) != sorted(arrow.bulb, key=locate)
+
+
+def draw_place_values(sheet: Sheet, arrow: sums.Arrow) -> None:
+    if is_read_backwards(arrow):
+        for power, cell in enumerate(reversed(arrow.bulb)):
+            sheet.label(cell, f"x{10**power}", INK)
 
 
 def draw_line(sheet: Sheet, rule: Rule) -> bool:
@@ -61,9 +75,8 @@ def draw_line(sheet: Sheet, rule: Rule) -> bool:
             colour = "#b9cde6" if slow else "#cfcfcf"
             sheet.stroke(cells, colour, 0.28)
             canvas.circle(Layer.LINES, centre(cells[0]), 0.42, colour)
-        case sums.Arrow(bulb, shaft):
-            start = min(map(centre, bulb), key=lambda point: abs(point - centre(shaft[0])))
-            points = [start, *map(centre, shaft)]
+        case sums.Arrow(bulb):
+            points = list(map(centre, path_of(rule)))
             heading = unit(points[-1] - points[-2])
             points[0] += 0.38 * unit(points[1] - points[0])
             points[-1] += 0.12 * heading
@@ -71,6 +84,7 @@ def draw_line(sheet: Sheet, rule: Rule) -> bool:
             canvas.chevron(Layer.LINES, points[-1], heading, 0.2, DARK, THIN)
             sheet.stroke(bulb, DARK, 0.76 + THIN)
             sheet.stroke(bulb, PAPER, 0.76 - THIN)
+            draw_place_values(sheet, rule)
         case lines.Between(cells) | sums.DoubleArrow(cells):
             between = isinstance(rule, lines.Between)
             colour = "#9db4c8" if between else DARK
@@ -85,7 +99,7 @@ def draw_line(sheet: Sheet, rule: Rule) -> bool:
         case lines.Lockout(cells):
             sheet.stroke(cells, "#9db4e8", 0.1)
             for end in (cells[0], cells[-1]):
-                sheet.diamond(Layer.LINES, centre(end), 0.44, "#eef2fc", "#5b7fd0")
+                canvas.diamond(Layer.LINES, centre(end), 0.44, "#eef2fc", "#5b7fd0")
         case lines.ValueIndexing(cells):
             sheet.stroke(cells, DARK, THIN, DASHES)
             canvas.circle(Layer.LINES, centre(cells[0]), 0.3, "#dcdcdc")

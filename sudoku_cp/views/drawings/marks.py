@@ -3,7 +3,7 @@
 from sudoku_cp.model.geometry import locate
 from sudoku_cp.model.rules import counts, marks, outside, pairs, regions
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.views.canvas import GREY, INK, PAPER, Layer, centre, middle, outlines, unit
+from sudoku_cp.views.canvas import GREY, INK, PAPER, Layer, centre, middle, unit
 from sudoku_cp.views.drawings.sheet import DARK, Sheet
 
 INDEXER_TINTS = {"column": "#f5aeae", "row": "#aee0ae", "box": "#aec4f5"}
@@ -15,9 +15,7 @@ def draw_pair(sheet: Sheet, rule: Rule) -> bool:
     canvas, (first, second) = sheet.canvas, map(centre, rule.cells)
     if abs(second - first) != 1:
         return False
-    at = (first + second) / 2
-    sheet.spots[at] += 1
-    at += (second - first) * 1j * (0, 0.27, -0.27)[(sheet.spots[at] - 1) % 3]
+    at = sheet.between(first, second)
     if isinstance(rule, pairs.GreaterThan):
         canvas.circle(Layer.MARKS, at, 0.13, PAPER)
         canvas.chevron(Layer.MARKS, at + 0.07 * (second - first), second - first, 0.18, INK, 0.04)
@@ -74,15 +72,15 @@ def draw_count(sheet: Sheet, rule: Rule) -> bool:
     canvas = sheet.canvas
     match rule:
         case counts.CountingCircles(cells):
-            _, colour = next(sheet.inks)
+            colour = sheet.colour("ring", rule).code
             for cell in cells:
                 _ring(sheet, cell, colour)
         case counts.CountDistinct(cell, cells):
-            _, colour = next(sheet.inks)
+            colour = sheet.colour("ring", rule).code
             _ring(sheet, cell, colour, fill=f"{colour}40")
-            canvas.path(Layer.SHADE, outlines(cells, 0.06), fill=f"{colour}40", closed=True)
+            canvas.shade(cells, colour, 0.06, opacity=0.25)
         case regions.ChaosCount(cell, ()):
-            sheet.diamond(Layer.LINES, centre(cell), 0.46, "none", DARK)
+            canvas.diamond(Layer.LINES, centre(cell), 0.46, "none", DARK)
         case regions.ChaosArrow(cell) if _are_rays(sheet, rule):
             for arm in rule.paths(sheet.geometry):
                 for heading in (centre(second) - centre(cell) for second in arm[1:2]):

@@ -1,37 +1,100 @@
 """What the drawings of one puzzle share, so that their marks stay apart."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from itertools import cycle
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.general import Described
+from sudoku_cp.model.rules.houses import Jigsaw
 from sudoku_cp.model.rules.outside import Outside
-from sudoku_cp.views.canvas import Canvas, Layer, Point, centre
+from sudoku_cp.views.canvas import (
+    LABEL_HEIGHT,
+    LABEL_SIZE,
+    Canvas,
+    Layer,
+    Point,
+    centre,
+    label_width,
+)
+
+
+class Colour(NamedTuple):
+    name: str
+    code: str
+
 
 TINTS = ("#cfd8dc", "#ffe0a3", "#c5e6c0", "#f6c6d0", "#c3dbf7", "#ddd0f2")
-INKS = (("Purple", "#8e5bd0"), ("Orange", "#e08a1e"), ("Green", "#2f9e57"), ("Red", "#d6455d"))
+INKS = (
+    Colour("Purple", "#a06be0"),
+    Colour("Brown", "#b07f52"),
+    Colour("Red", "#ea6073"),
+    Colour("Orange", "#f09a2e"),
+    Colour("Cyan", "#1fb5d0"),
+)
+"""For marks that have no customary colour. More than these could not be told apart by name."""
 THIN, THICK, DARK = 0.045, 0.24, "#7d7d7d"
-DASHES = ' stroke-dasharray="3.5 2.5" stroke-linecap="butt"'
+UNNAMED = Colour("", DARK)
+
+
+def drawn_parts(rule: Rule) -> Sequence[Rule]:
+    """A rule that only has words of its own is drawn as the rules inside it are."""
+    if isinstance(rule, Described) and not (rule.cage or rule.line):
+        return [part for inner in rule.rules for part in drawn_parts(inner)]
+    return [rule]
 
 
 class Sheet:
-    def __init__(self, canvas: Canvas, puzzle: Puzzle) -> None:
+    def __init__(self, canvas: Canvas, puzzle: Puzzle, *, is_cramped: bool = False) -> None:
         self.canvas, self.geometry = canvas, puzzle.geometry
-        self.region_tints, self.inks = cycle(TINTS), cycle(INKS)
+        rules = [part for rule in puzzle.rules for part in drawn_parts(rule)]
+        self.is_cramped = is_cramped
+        """Whether there is room for only one ring of cells around the grid."""
+        self.region_tints = cycle(TINTS)
         self.lettered_tints = zip(cycle(TINTS[1:]), cycle(ascii_uppercase))
         self.cages: Counter[str] = Counter()
         """How many cages each cell lies in so far."""
         self.spots: Counter[Point] = Counter()
         """How many marks stand at each point so far."""
-        self.outside = [rule for rule in puzzle.rules if isinstance(rule, Outside)]
+        self.labels: dict[str, float] = {}
+        """How much of the strip along its top each cell's labels have taken."""
+        self.outside = [rule for rule in rules if isinstance(rule, Outside)]
         self.margins = [0.0] * 4
         """How far outside clues reach beyond the top, right, bottom and left."""
+        jigsaw = next((rule.regions for rule in rules if isinstance(rule, Jigsaw)), ())
+        self.regions = self.geometry.boxes or jigsaw
+        self._colours: dict[str, dict[Hashable, Colour]] = defaultdict(dict)
+
+    def colour(self, shape: str, meaning: Hashable, customary: Colour | None = None) -> Colour:
+        """Among marks of one shape, each meaning has a colour of its own, while they last."""
+        chosen = self._colours[shape]
+        if meaning not in chosen:
+            taken = {colour.name for colour in chosen.values()}
+            free = (ink for ink in (customary, *INKS) if ink and ink.name not in taken)
+            chosen[meaning] = next(free, UNNAMED)
+        return chosen[meaning]
+
+    def place_label(self, cell: str, label: str) -> Point:
+        """Where a label starts: at the top of a cell, after any that are there already."""
+        used = self.labels.get(cell, 0.0)
+        if label:
+            self.labels[cell] = used + label_width(label) + 0.05
+        return centre(cell) + complex(used - 0.45, LABEL_HEIGHT)
+
+    def label(self, cell: str, label: str, colour: str) -> None:
+        at = self.place_label(cell, label) + label_width(label) / 2 + 0.03
+        self.canvas.text(Layer.MARKS, at, label, 0.9 * LABEL_SIZE, colour)
 
     def stroke(self, cells: Sequence[str], colour: str, width: float, style: str = "") -> None:
         points = list(map(centre, cells))
         self.canvas.path(Layer.LINES, [points + points[-1:]], colour, width, style=style)
 
-    def diamond(self, layer: Layer, at: Point, reach: float, fill: str, colour: str) -> None:
-        corners = [at + reach * side for side in (-1j, 1, 1j, -1)]
-        self.canvas.path(layer, [corners], colour, 0.03, fill=fill, closed=True)
+    def between(self, first: Point, second: Point) -> Point:
+        """A free spot on the border of two neighbours."""
+        at = (first + second) / 2
+        self.spots[at] += 1
+        along = 1j if first.imag == second.imag else 1
+        return at + along * (0, 0.27, -0.27)[(self.spots[at] - 1) % 3]

@@ -1,0 +1,192 @@
+"""A puzzle as a solver meets it in SudokuPad: its title, its rules in words, and its drawings.
+
+SudokuPad draws the clues of f-puzzles itself. All others are drawn as in our own pictures.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.formats.setters.link import Link
+from sudoku_cp.model.geometry import Geometry, locate
+from sudoku_cp.model.names import write_values
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.rules import houses, marks, outside, pairs, sums
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.general import Described, Repeat
+from sudoku_cp.views.canvas import Canvas, Layer, Point, centre, middle
+from sudoku_cp.views.drawings import Note, Sheet, draw_rule, rules_text
+from sudoku_cp.views.drawings.areas import draw_lettered
+from sudoku_cp.views.drawings.key import in_full
+from sudoku_cp.views.drawings.lines import draw_place_values
+from sudoku_cp.views.drawings.sheet import DARK, drawn_parts
+from sudoku_cp.views.link_canvas import LinkCanvas, place_name
+
+DRAWN_BY_SUDOKUPAD = {
+    "killercage", "extraregion", "diagonal+", "diagonal-", "thermometer", "arrow", "betweenline",
+    "palindrome", "difference", "ratio", "xv", "odd", "even", "minimum", "maximum", "quadruple",
+    "littlekillersum", "sandwichsum",
+}  # fmt: skip
+MOST_LETTERED = 12
+"""With more rules than these that have no notation, letters on their cells would bury the grid."""
+
+_REVERSIBLE = (outside.Sandwich, outside.LittleKiller)
+_HEADINGS = {step: name for name, step in (outside.STRAIGHT | outside.SLANTED).items()}
+
+
+def drawn_link(entry: Entry, as_drawings: bool = False) -> Link:
+    """Raises UnsupportedError for a rule that f-puzzles lacks, unless `as_drawings`."""
+    puzzle = _with_clues_apart(entry.require())
+    link = Link(puzzle, as_drawings)
+    notes = _Painter(puzzle, link).draw()
+    opening = [] if entry.ruleset else [_normal_rules(puzzle)]
+    paragraphs = [*opening, *rules_text(puzzle, [*_variables(puzzle), *notes], entry.ruleset)]
+    ruleset = "\n".join(paragraphs)
+    texts = {"title": entry.name, "author": entry.author, "ruleset": ruleset}
+    link.data |= {key: text for key, text in texts.items() if text}
+    if "<" in ruleset or "&" in ruleset:  # SudokuPad reads `ruleset` as HTML, but this as text
+        link.data.setdefault("metadata", {})["rules"] = ruleset
+    return link
+
+
+def _normal_rules(puzzle: Puzzle) -> str:
+    lines = "row, column and box" if puzzle.geometry.boxes else "row and column"
+    return f"Each {lines} holds the digits 1 to {puzzle.size} once."
+
+
+def _variables(puzzle: Puzzle) -> Iterator[Note]:
+    """The unknowns that sentences may name. Those that a rule brings, it explains itself."""
+    geometry, limits = puzzle.geometry, dict(puzzle.candidates)
+    brought = {name for rule in puzzle.rules for name in rule.declares(geometry)}
+    for name, values in geometry.variables:
+        layer, _, cell = name.rpartition("_")
+        if name in limits:
+            yield Note(f"{name} is {' or '.join(map(str, limits[name]))}.")
+        elif name not in brought:
+            subject = f"Each cell's {layer}" if cell in geometry.cells else name
+            yield Note(f"{subject} is a number to be found, in {write_values(values)}.")
+
+
+def _with_clues_apart(puzzle: Puzzle) -> Puzzle:
+    """SudokuPad centres each outside clue in its place. So where two share one, a clue that
+    means the same from the other end of its line goes there."""
+    places = Counter(rule.place for rule in puzzle.rules if isinstance(rule, outside.Outside))
+    rules = list(puzzle.rules)
+    for at, rule in enumerate(rules):
+        if isinstance(rule, _REVERSIBLE) and places[rule.place] > 1:
+            turned = _turned(rule, puzzle.geometry)
+            if not places[turned.place]:
+                places.subtract([rule.place])
+                places.update([turned.place])
+                rules[at] = turned
+    return Puzzle.on(puzzle.geometry, puzzle.givens, puzzle.candidates, rules)
+
+
+def _turned(clue: outside.Outside, geometry: Geometry) -> outside.Outside:
+    down, right = clue.step
+    return replace(clue, start=clue.line(geometry)[-1], direction=_HEADINGS[-down, -right])
+
+
+class _Painter:
+    """Adds to a link the drawings that SudokuPad would not make."""
+
+    def __init__(self, puzzle: Puzzle, link: Link) -> None:
+        self._puzzle, self._link = puzzle, link
+        self._canvas = LinkCanvas(link.data)
+        self._sheet = Sheet(self._canvas, puzzle, is_cramped=True)
+
+    def draw(self) -> list[Note]:
+        rules = list(dict.fromkeys(self._puzzle.rules))
+        notes = {rule: self._draw(rule) for rule in rules}
+        unmarked = [rule for rule in rules if self._needs_letter(rule, notes[rule])]
+        if len(unmarked) <= MOST_LETTERED:
+            self._canvas.mirrored = None
+            notes |= {rule: self._lettered(rule, notes[rule]) for rule in unmarked}
+        return [*notes.values(), *self._hard_to_see()]
+
+    def _draw(self, rule: Rule) -> Note:
+        clues = self._link.clues.get(rule)
+        self._canvas.mirrored = clues[0][0] if clues else None
+        if clues is None:
+            note = draw_rule(self._sheet, rule)
+            return note._replace(text=note.text + _exceptions(rule), is_customary=False)
+        if not all(key in DRAWN_BY_SUDOKUPAD for key, _ in clues):
+            return draw_rule(self._sheet, rule)
+        for part, (_, clue) in zip(drawn_parts(rule), clues, strict=False):
+            self._amend(part, clue)
+        note = draw_rule(Sheet(Canvas(), Puzzle.on(self._puzzle.geometry, rules=[rule])), rule)
+        return note if note.is_drawn or isinstance(rule, Described) else Note(in_full(rule))
+
+    def _amend(self, rule: Rule, clue: dict[str, Any]) -> None:
+        """Mend what SudokuPad's own drawing of a clue would leave in doubt.
+
+        It puts a mark at the `cell` of its clue, if that has one, and else amid its `cells`.
+        """
+        if isinstance(rule, sums.Arrow):
+            draw_place_values(self._sheet, rule)
+        elif isinstance(rule, pairs.Difference | pairs.Ratio | pairs.XV | marks.Quadruple):
+            at = self._spot(rule.cells, is_pair=not isinstance(rule, marks.Quadruple))
+            if at != middle(rule.cells):
+                clue["cell"] = place_name(at)
+
+    def _spot(self, cells: Sequence[str], is_pair: bool) -> Point:
+        """Between two neighbours; or else at a corner, tied to any cell that is not around it."""
+        points = list(map(centre, cells))
+        if is_pair and abs(points[0] - points[1]) == 1:
+            return self._sheet.between(*points)
+        amid = middle(cells)
+        corner = complex(int(amid.real) + 0.5, int(amid.imag) + 0.5)
+        is_around = all(abs(point - corner) < 1 for point in points)
+        if is_pair or not is_around or len(set(cells)) != 4:
+            self._canvas.path(Layer.LINES, [[point, corner] for point in points], DARK, 0.03)
+        return corner
+
+    def _cells_of(self, rule: Rule) -> list[str]:
+        names, constraints = self._puzzle.geometry.cells, self._puzzle.structure.constraints
+        read = {at for each in constraints if each.rule == rule for at in each.cells}
+        return [name for at, name in enumerate(names) if at in read]
+
+    def _needs_letter(self, rule: Rule, note: Note) -> bool:
+        is_local = rule.is_clue and not isinstance(rule, Repeat)
+        return is_local and rule not in self._link.clues and not note.is_drawn
+
+    def _lettered(self, rule: Rule, note: Note) -> Note:
+        """Mark the cells of a rule that has no notation, unless they are much of the grid."""
+        cells = self._cells_of(rule)
+        if not 0 < len(cells) <= 2 * self._puzzle.size:
+            return note
+        return Note(f"Cells marked {draw_lettered(self._sheet, [cells], '')}: {note.text}")
+
+    def _hard_to_see(self) -> Iterator[Note]:
+        """SudokuPad lets cages, extra regions and outside clues cover each other."""
+        stated = [part for rule in self._link.clues for part in drawn_parts(rule)]
+        cages = [rule for rule in stated if isinstance(rule, sums.Cage)]
+        caged = self._sheet.cages + Counter(cell for cage in cages for cell in set(cage.cells))
+        places = Counter(clue.place for clue in self._sheet.outside)
+        covered = {r.place for r in stated if isinstance(r, _REVERSIBLE) and places[r.place] > 1}
+        for cage in cages:
+            if any(caged[cell] > 1 for cell in cage.cells):
+                yield Note(in_full(cage))
+        for clue in self._sheet.outside:
+            if clue.place in covered:
+                yield Note(in_full(clue))
+        areas = [rule for rule in stated if isinstance(rule, houses.ExtraRegion)]
+        shaded = Counter(cell for area in areas for cell in set(area.cells))
+        for area in areas:
+            if any(shaded[cell] > 1 for cell in area.cells):
+                yield Note(f"No digit repeats in {' '.join(sorted(area.cells, key=locate))}.")
+
+
+def _exceptions(rule: Rule) -> str:
+    """What a global rule's sentence leaves to marks that this puzzle does not have."""
+    text = ""
+    if isinstance(rule, pairs.NegativeRatio):
+        text += f" The ratios are {', '.join(f'1:{value}' for value in rule.values)}."
+    if isinstance(rule, pairs.Negative):
+        exempt = ", ".join(map("-".join, rule.exempt))
+        text += f" Only these pairs count as marked: {exempt}." if exempt else " No pair is exempt."
+    if isinstance(rule, houses.DisjointGroups) and rule.regions:
+        text += f" The boxes meant are {'; '.join(map(' '.join, rule.regions))}."
+    return text
