@@ -165,6 +165,7 @@ def test_a_link_has_no_solution_unless_there_is_just_one(capfd):
     link, warning = capfd.readouterr()
     assert "solution" not in data_of(link)
     assert "multiple" in warning
+    assert run(["export", MULTIPLE, "--to", "fpuzzles", "--solution"]) == 1
 
 
 def test_the_key_is_added_to_a_setters_text_once():

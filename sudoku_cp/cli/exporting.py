@@ -104,18 +104,24 @@ def export(
     Example:
       sudoku-cp export puzzles/killer.toml --to dimacs --engine sat:encoding=ladder
     """
+    codes = {0}
+
+    def warn(entry: Entry, message: str) -> None:
+        say(": ".join(filter(None, (entry.place, "warning", message))))
+        codes.add(NO if solution else 0)
+
     binary = _suffix(output) in BINARY_SUFFIXES
-    exporter = Exporter(to, engine, binary, as_drawings, solution, timeout, _warn)
+    exporter = Exporter(to, engine, binary, as_drawings, solution, timeout, warn)
     feed, convert = Feed(inputs), _Converter(exporter.write)
     if to in SUFFIXES:
         single = feed.is_single()
         write_each(convert(feed.entries()), output, SUFFIXES[to], single, inputs.sources, [feed])
-        return convert.code
+        return max(*codes, convert.code)
     with Output(output, inputs.sources, [feed]) as out:
         for part in exporter.joined(content for _, content in convert(feed.entries())):
             out.write(part)
         out.may_replace = not convert.code
-    return convert.code
+    return max(*codes, convert.code)
 
 
 def render(
@@ -173,10 +179,6 @@ def render(
     convert = _Converter(renderer.picture)
     write_each(convert(feed.entries()), output, f".{form}", single, inputs.sources, [feed])
     return max(*codes, convert.code)
-
-
-def _warn(entry: Entry, message: str) -> None:
-    say(": ".join(filter(None, (entry.place, "warning", message))))
 
 
 def _suffix(output: Path | None) -> str:

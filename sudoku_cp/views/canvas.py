@@ -82,6 +82,10 @@ def outlines(cells: Iterable[str], inset: float) -> list[list[Point]]:
     return loops
 
 
+def cage_outlines(cells: Iterable[str], depth: int) -> list[list[Point]]:
+    return outlines(cells, 0.085 + 0.06 * min(depth, 4))
+
+
 class Canvas:
     def __init__(self, *, ids: bool = False) -> None:
         self._layers: dict[Layer, list[str]] = defaultdict(list)
@@ -143,8 +147,7 @@ class Canvas:
 
     def cage(self, cells: Sequence[str], colour: str, depth: int, label: str, at: Point) -> None:
         """A dashed outline, inside `depth` others. Its label starts `at` a point."""
-        loops = outlines(cells, 0.085 + 0.06 * min(depth, 4))
-        self.path(Layer.GRID, loops, colour, 0.021, closed=True, style=DASHES)
+        self.path(Layer.GRID, cage_outlines(cells, depth), colour, 0.021, closed=True, style=DASHES)
         if label:
             end = at + label_width(label)
             box = [at - 0.11j, end - 0.11j, end + 0.11j, at + 0.11j]

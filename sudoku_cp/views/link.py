@@ -96,6 +96,13 @@ class _Painter:
         self._puzzle, self._link = puzzle, link
         self._canvas = LinkCanvas(link.data)
         self._sheet = Sheet(self._canvas, puzzle, is_cramped=True)
+        self._scrap = Sheet(Canvas(), puzzle)
+        """What SudokuPad draws itself is drawn here, only for the sake of its note."""
+        self._stated = [part for rule in link.clues for part in drawn_parts(rule)]
+        self._cages = [rule for rule in self._stated if isinstance(rule, sums.Cage)]
+        for cage in self._cages:  # our own labels and cages keep clear of these
+            self._sheet.cages.update(set(cage.cells))
+            self._sheet.place_label(min(cage.cells, key=locate), str(cage.total or ""))
 
     def draw(self) -> list[Note]:
         rules = list(dict.fromkeys(self._puzzle.rules))
@@ -116,7 +123,7 @@ class _Painter:
             return draw_rule(self._sheet, rule)
         for part, (_, clue) in zip(drawn_parts(rule), clues, strict=False):
             self._amend(part, clue)
-        note = draw_rule(Sheet(Canvas(), Puzzle.on(self._puzzle.geometry, rules=[rule])), rule)
+        note = draw_rule(self._scrap, rule)
         return note if note.is_drawn or isinstance(rule, Described) else Note(in_full(rule))
 
     def _amend(self, rule: Rule, clue: dict[str, Any]) -> None:
@@ -161,22 +168,17 @@ class _Painter:
 
     def _hard_to_see(self) -> Iterator[Note]:
         """SudokuPad lets cages, extra regions and outside clues cover each other."""
-        stated = [part for rule in self._link.clues for part in drawn_parts(rule)]
-        cages = [rule for rule in stated if isinstance(rule, sums.Cage)]
-        caged = self._sheet.cages + Counter(cell for cage in cages for cell in set(cage.cells))
+        areas = [rule for rule in self._stated if isinstance(rule, houses.ExtraRegion)]
+        for alike in (self._cages, areas):
+            layers = Counter(cell for rule in alike for cell in set(rule.cells))
+            for rule in alike:
+                if any(layers[cell] > 1 for cell in rule.cells):
+                    yield Note(in_full(rule))
         places = Counter(clue.place for clue in self._sheet.outside)
-        covered = {r.place for r in stated if isinstance(r, _REVERSIBLE) and places[r.place] > 1}
-        for cage in cages:
-            if any(caged[cell] > 1 for cell in cage.cells):
-                yield Note(in_full(cage))
+        centred = {rule.place for rule in self._stated if isinstance(rule, _REVERSIBLE)}
         for clue in self._sheet.outside:
-            if clue.place in covered:
+            if clue.place in centred and places[clue.place] > 1:
                 yield Note(in_full(clue))
-        areas = [rule for rule in stated if isinstance(rule, houses.ExtraRegion)]
-        shaded = Counter(cell for area in areas for cell in set(area.cells))
-        for area in areas:
-            if any(shaded[cell] > 1 for cell in area.cells):
-                yield Note(f"No digit repeats in {' '.join(sorted(area.cells, key=locate))}.")
 
 
 def _exceptions(rule: Rule) -> str:

@@ -4,7 +4,17 @@ from collections.abc import Iterable, Sequence
 from math import sqrt
 from typing import Any
 
-from sudoku_cp.views.canvas import INK, PAPER, Canvas, Layer, Point, centre
+from sudoku_cp.views.canvas import (
+    INK,
+    LABEL_SIZE,
+    PAPER,
+    Canvas,
+    Layer,
+    Point,
+    cage_outlines,
+    centre,
+    label_width,
+)
 
 CLEAR = "#ffffff00"
 CELL_PIXELS, UNIT_PIXELS, FONT_BONUS = 64, 32, 4
@@ -88,10 +98,15 @@ class LinkCanvas(Canvas):
         self._figure("rectangle", at, sqrt(2) * reach, fill, colour, angle=45)
 
     def cage(self, cells: Sequence[str], colour: str, depth: int, label: str, at: Point) -> None:
-        """Unless it is told otherwise, SudokuPad may take a cage to forbid repeats."""
+        """SudokuPad's cages do not nest, so an inner one is a plain outline."""
+        if depth:
+            self.path(Layer.GRID, cage_outlines(cells, depth), colour, closed=True)
+            self.text(Layer.MARKS, at + label_width(label) / 2, label, LABEL_SIZE, colour)
+            return
         names = [cell.upper() for cell in dict.fromkeys(cells)]
         colours = {"outlineC": colour, "fontC": colour}
-        self._add("cage", {"cells": names, **colours, "value": label, "unique": False})
+        repeats = {"unique": False}  # or SudokuPad would guess, from the rules' text
+        self._add("cage", {"cells": names, "value": label, **colours, **repeats})
 
     def shade(
         self, cells: Iterable[str], fill: str, inset: float = 0, *, opacity: float = 0.55

@@ -10,7 +10,7 @@ from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.masks import Mask, digits_of
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.views.canvas import INK, PAPER, Canvas, Layer, centre, outlines
+from sudoku_cp.views.canvas import INK, PAPER, Canvas, Layer, Point, centre, outlines
 from sudoku_cp.views.drawings import Sheet, draw_rule, rules_text
 from sudoku_cp.views.variables import draw_variables
 
@@ -117,6 +117,14 @@ def _digits(sheet: Sheet, puzzle: Puzzle, solution: Grid | None, step: Annotatio
                 _pencilmarks(sheet, cell, marks, step)
 
 
+def _disc(canvas: Canvas, at: Point, radius: float, is_placed: bool) -> None:
+    """A removed digit's is struck through, so that the two differ in more than colour."""
+    canvas.circle(Layer.DIGITS, at, radius, GAINED if is_placed else LOST)
+    if not is_placed:
+        reach = 1.1 * radius * (1 - 1j)
+        canvas.path(Layer.DIGITS, [[at - reach, at + reach]], LOST, 0.035)
+
+
 def _pencilmarks(sheet: Sheet, cell: str, marks: Sequence[int], step: Annotation | None) -> None:
     canvas, digits = sheet.canvas, sheet.geometry.digits
     room = BELOW_LABELS if sheet.cages[cell] or cell in sheet.labels else WHOLE_CELL
@@ -131,7 +139,6 @@ def _pencilmarks(sheet: Sheet, cell: str, marks: Sequence[int], step: Annotation
         )
         name, colour = f"{cell}={digit}", PENCIL
         if step and name in (*step.placed, *step.removed):
-            fill = GAINED if name in step.placed else LOST
-            canvas.circle(Layer.DIGITS, spot, 0.55 * room.height / across, fill)
+            _disc(canvas, spot, 0.55 * room.height / across, is_placed=name in step.placed)
             colour = PAPER
         canvas.text(Layer.DIGITS, spot, digit, size, colour)

@@ -62,6 +62,8 @@ def in_full(rule: Rule) -> str:
     match rule:
         case sums.Cage(_, int(number)) | outside.Outside(value=number):
             return f"{rule}, {number}: {rule.describe()}"
+        case houses.ExtraRegion(cells):
+            return f"No digit repeats in {' '.join(cells)}."
         case pairs.XV(_, number):
             return f"{' + '.join(rule.cells)} = {number}"
         case marks.Quadruple(_, digits):
