@@ -86,3 +86,8 @@ def test_a_set_keeps_its_order_and_reports_what_is_not_unique():
     assert (done.returncode, done.stderr.count("only a unique puzzle")) == (1, 2)
     with pytest.raises(sudoku_cp.InputError, match="this is multiple"):
         sudoku_cp.prune(MULTIPLE)
+
+
+def test_a_rule_in_the_setters_words_keeps_its_kind():
+    worded = Puzzle("1234 3412 2143 4321", rules=[rules.Described(CAGE, "A little cage.")])
+    assert sudoku_cp.prune(worded, clues=["cage"]).rules == ()

@@ -10,7 +10,7 @@ from sudoku_cp.engines.sat.solver import SlicedSolver
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.base import Rule, with_parts
 
 
 class Clue(NamedTuple):
@@ -23,11 +23,11 @@ class Clue(NamedTuple):
     rule: Rule | None = None
 
     @property
-    def kind(self) -> str:
-        """The kind of its rule; or "given" or "candidates"; as `prune` is told them."""
+    def kinds(self) -> set[str]:
+        """Those of its rule and of the rules inside that; or "given", or "candidates"."""
         if self.rule:
-            return self.rule.kind
-        return "candidates" if self.limit else "given"
+            return {part.kind for part in with_parts([self.rule])}
+        return {"candidates" if self.limit else "given"}
 
 
 def assignment(puzzle: Puzzle, cell: int, digit: int) -> str:

@@ -5,7 +5,7 @@ from dataclasses import fields
 from textwrap import shorten
 
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.model.rules.base import Combination, Rule, words_of
+from sudoku_cp.model.rules.base import Combination, Rule, with_parts, words_of
 
 WIDTH = 100
 LONGEST_FIELD = 500
@@ -22,9 +22,9 @@ def list_clues(puzzle: Puzzle) -> list[str]:
     """
     meanings: dict[str, list[str]] = {}
     for rule in puzzle.rules:
-        clues = meanings.setdefault(rule.describe(), [])
-        if not _speaks_for_itself(rule):
-            clues.append(_stated(rule))
+        sentence = rule.describe()
+        clues = meanings.setdefault(sentence, [])
+        clues += (_stated(part) for part in with_parts([rule]) if not _is_told(part, sentence))
     if puzzle.candidates:
         meanings["Each of these takes one of the values shown."] = [
             f"{cell}={'/'.join(map(str, digits)) or 'none'}" for cell, digits in puzzle.candidates
@@ -32,11 +32,11 @@ def list_clues(puzzle: Puzzle) -> list[str]:
     return [line for meaning, clues in meanings.items() for line in (meaning, *_packed(clues))]
 
 
-def _speaks_for_itself(rule: Rule) -> bool:
-    """Whether its sentence says all, as that of an expression or of anti-knight does."""
-    sentence = rule.describe()
-    said = (" ".join(word.split()) in sentence for word in words_of(rule))
-    return isinstance(rule, Combination) or all(said)
+def _is_told(rule: Rule, sentence: str) -> bool:
+    """Whether the sentence says all, as that of an expression or of anti-knight does."""
+    if isinstance(rule, Combination):  # its parts are listed
+        return True
+    return all(" ".join(word.split()) in sentence for word in words_of(rule))
 
 
 def _stated(rule: Rule) -> str:

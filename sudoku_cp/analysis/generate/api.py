@@ -80,6 +80,8 @@ class Made(NamedTuple):
     givens: Digits
     solution: Digits
     rules: tuple[Rule, ...] = ()
+    is_hit: bool = False
+    """Whether it is already known to be as hard as was asked."""
     difficulty: Difficulty | None = None
 
 
@@ -167,7 +169,7 @@ class Order:
     def _result(self, made: Made) -> Result:
         puzzle, engine = self._puzzle(made), self._engine
         solution = Grid(made.solution, puzzle.geometry)
-        if not (self.is_rated and made.difficulty):
+        if made.difficulty is None:
             return Result(status="unique", puzzle=puzzle, solution=solution, engine=engine)
         rating, grade = made.difficulty
         return Rated(
@@ -215,7 +217,7 @@ class Order:
             from sudoku_cp.analysis.generate.batch import make_batch
 
             batch = make_batch(self.recipe, seed, stop)
-            return [Made(givens, solution, (), known) for givens, solution, known in batch]
+            return [Made(givens, solution, (), is_hit) for givens, solution, is_hit in batch]
         from sudoku_cp.analysis.generate.single import make_one
 
         if found := make_one(self.recipe, seed, stop):
@@ -225,12 +227,7 @@ class Order:
 
     def _is_right(self, made: Made, stop: Stop) -> bool:
         target = self.recipe.target
-        if made.difficulty:
-            return target.suits(made.difficulty)
-        if not target.has_difficulty:
-            return True
-        return target.is_right_for(self._puzzle(made), made.solution, stop)
+        return made.is_hit or target.is_right_for(self._puzzle(made), made.solution, stop)
 
     def _with_difficulty(self, made: Made, stop: Stop) -> Made:
-        difficulty = made.difficulty or rate(self._puzzle(made), made.solution, stop)
-        return made._replace(difficulty=difficulty)
+        return made._replace(difficulty=rate(self._puzzle(made), made.solution, stop))

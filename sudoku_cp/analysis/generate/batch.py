@@ -1,15 +1,15 @@
 """Many classic 9x9 puzzles at once: each stage is one call of the native kernel for them all."""
 
 from collections.abc import Iterator, Sequence
-from math import isnan
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sudoku_cp.analysis.explain.ladder import Difficulty
-from sudoku_cp.analysis.explain.singles import rate_singles
+from sudoku_cp.analysis.explain.ladder import Grade
 from sudoku_cp.analysis.generate.recipe import Recipe
 from sudoku_cp.analysis.generate.symmetry import orbits_of
+from sudoku_cp.analysis.generate.target import Span, Target
 from sudoku_cp.engines.native.engine import OVER_BUDGET, check_batch, solve_batch
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import EngineError
@@ -18,8 +18,15 @@ from sudoku_cp.model.geometry import CLASSIC
 from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.structure import structure_of
 
-BATCH, RATED_BATCH = 500, 32
-"""Fewer are made at once if each must be rated, so that several jobs can share a short run."""
+BATCH, SIFTED_BATCH = 500, 128
+"""Fewer are made at once if some must be rated, so that several jobs can share a short run."""
+SIEVE_GRADES: list[tuple[Grade | None, Span]] = [
+    ("easy", Span(0.0, 2.4)),
+    ("medium", Span(2.6, 4.0)),
+    ("hard", Span(4.1, 5.7)),
+    (None, Span(4.1, inf)),
+]
+"""What each of the sieve's answers means: the grade if it is settled, and the ratings possible."""
 RANDOM_PLACEMENTS = 26
 """About where random digits leave so few grids that the kernel's own choice hardly matters."""
 BUDGET = 200
@@ -27,20 +34,38 @@ BUDGET = 200
 
 def make_batch(
     recipe: Recipe, seed: Sequence[int], stop: Stop
-) -> Iterator[tuple[Digits, Digits, Difficulty | None]]:
-    """The givens and solution of each puzzle that may hit the target, with its difficulty if that
-    is already known."""
+) -> Iterator[tuple[Digits, Digits, bool]]:
+    """The givens and solution of each puzzle that may hit the target, and whether it must."""
     target = recipe.target
-    is_rated_singly = target.has_difficulty and not target.is_extreme
-    count = RATED_BATCH if is_rated_singly else BATCH
+    is_sifted = target.has_difficulty and not target.is_extreme
+    count = SIFTED_BATCH if is_sifted else BATCH
     givens, solutions = _puzzles(count, recipe, np.random.default_rng(seed), stop)
-    ratings = np.full(count, np.nan)
-    if is_rated_singly:
-        ratings = rate_singles(givens, CLASSIC)
-    chosen = np.flatnonzero(_takes_guessing(givens, stop)) if target.is_extreme else range(count)
-    rows = list(zip(givens.tolist(), solutions.tolist(), ratings.tolist(), strict=True))
-    for row, solution, rating in (rows[at] for at in chosen):
-        yield tuple(row), tuple(solution), None if isnan(rating) else Difficulty(rating, "easy")
+    hits: list[bool | None] = [True] * count
+    if is_sifted:
+        hits = _sifted(givens, target)
+    elif target.is_extreme:
+        hits = [None if is_tough else False for is_tough in _takes_guessing(givens, stop)]
+    for row, solution, hit in zip(givens.tolist(), solutions.tolist(), hits, strict=True):
+        if hit is not False:
+            yield tuple(row), tuple(solution), hit is True
+
+
+def _sifted(givens: Bytes, target: Target) -> list[bool | None]:
+    """Whether each puzzle hits the target; None where only its steps can tell."""
+    try:
+        from sudoku_cp.analysis.generate._sieve import grades
+    except ImportError:  # it is optional
+        return [None] * len(givens)
+
+    def judge(grade: Grade | None, ratings: Span) -> bool | None:
+        if target.ratings:
+            return None if target.ratings.meets(ratings) else False
+        if grade is None and target.grade == "expert":
+            return None
+        return grade == target.grade  # the few hard ones that are unsettled are not worth a look
+
+    verdicts = [judge(grade, ratings) for grade, ratings in SIEVE_GRADES]
+    return [verdicts[number] for number in grades(givens.tobytes())]
 
 
 def _puzzles(

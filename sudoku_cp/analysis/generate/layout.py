@@ -13,7 +13,7 @@ from itertools import chain, pairwise
 from sudoku_cp.analysis.generate.kinds import KINDS, Kind, Shape, neighbours
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.masks import Mask, mask_of
-from sudoku_cp.model.rules.base import Rule, words_of
+from sudoku_cp.model.rules.base import Rule, with_parts, words_of
 from sudoku_cp.model.rules.sums import Cage
 
 MOST_LONE_CELLS = 2
@@ -50,7 +50,7 @@ class Layout:
         self, grid: Grid, kinds: Iterable[str], images: Sequence[int], fixed: Iterable[Rule]
     ) -> None:
         self._grid, self._images, self._size = grid, images, grid.geometry.size
-        self._fixed = _union(map(self._spots_of_rule, fixed))
+        self._fixed = _union(map(self._spots_of_rule, with_parts(fixed)))
         self._pieces = {KINDS[name]: list(self._pieces_of(KINDS[name])) for name in kinds}
         self._tiles_over: list[list[Mask]] = [[] for _ in grid.flat]
         """For each cell, the spots of each tile that could cover it."""
@@ -107,10 +107,10 @@ class Layout:
                 yield Piece(kind, (shape, image), mask_of(shape + image), weight, self._grid)
 
     def _spots_of_rule(self, rule: Rule) -> Mask:
-        geometry = self._grid.geometry
-        cells = geometry.indexes(word for word in words_of(rule) if word in geometry.cells)
         if not rule.is_clue:
             return 0
+        geometry = self._grid.geometry
+        cells = geometry.indexes(word for word in words_of(rule) if word in geometry.cells)
         return mask_of(cells) if isinstance(rule, Cage) else self._points(cells)
 
     def _points(self, line: Shape) -> Mask:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from sudoku_cp.analysis.clues import Clue, clues_of
+from sudoku_cp.analysis.clues import Clue, clues_of, rule_clue
 from sudoku_cp.analysis.generate.draft import Draft
 from sudoku_cp.analysis.generate.target import Target
 from sudoku_cp.analysis.task import Analysis
@@ -12,7 +12,7 @@ from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import EngineError, InputError, TimeLimitError, UnsupportedError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.model.rules.base import words_of
+from sudoku_cp.model.rules.base import Rule, with_parts, words_of
 from sudoku_cp.model.rules.catalogue import built_in
 from sudoku_cp.model.rules.pairs import Negative
 from sudoku_cp.solving.api import PuzzleLike, readable
@@ -52,7 +52,7 @@ def prune(
     4
     """
     entry = readable(puzzle)
-    own_kinds = (rule.kind for rule in entry.require().rules)
+    own_kinds = (rule.kind for rule in with_parts(entry.require().rules))
     found = Pruner(Request(timeout=timeout), seed, kinds_named(clues, own_kinds))(entry, Stop())
     if found.optimal and found.puzzle:
         return found.puzzle
@@ -94,7 +94,8 @@ class Pruner(Analysis[Pruned]):
             return replace(result, reason=f"{reason}; `sudoku-cp diagnose` says how to mend it")
         puzzle = entry.require()
         draft = Draft(self._without_copies(puzzle), result.solution.values, Target(), stop)
-        clues = [clue for clue in clues_of(puzzle) if self._may_go(clue, puzzle)]
+        staying = _marks_that_stay(puzzle)
+        clues = [c for c in clues_of(puzzle) if self._is_asked_for(c) and c.rule not in staying]
         try:
             # A clue that is needed now will be needed among fewer too, so one pass is enough.
             for clue in random.Random(str(self.seed)).sample(clues, len(clues)):
@@ -108,20 +109,24 @@ class Pruner(Analysis[Pruned]):
         removed = tuple(clue.name for clue in clues_of(puzzle) if clue not in kept)
         return replace(result, puzzle=draft.puzzle, removed=removed)
 
-    def _is_asked_for(self, kind: str) -> bool:
-        return not self.kinds or kind in self.kinds
-
-    def _may_go(self, clue: Clue, puzzle: Puzzle) -> bool:
-        """A mark that a negative rule exempts stays: its absence would be a false clue."""
-        marked = set(words_of(clue.rule)) if clue.rule else set()
-        negatives = (rule for rule in puzzle.rules if isinstance(rule, Negative))
-        is_exempt = any(marked == set(pair) for rule in negatives for pair in rule.exempt)
-        return self._is_asked_for(clue.kind) and not is_exempt
+    def _is_asked_for(self, clue: Clue) -> bool:
+        return not self.kinds or not self.kinds.isdisjoint(clue.kinds)
 
     def _without_copies(self, puzzle: Puzzle) -> Puzzle:
-        rules = [
-            rule
-            for at, rule in enumerate(puzzle.rules)
-            if not self._is_asked_for(rule.kind) or rule not in puzzle.rules[:at]
-        ]
+        seen, rules = set(), []
+        for rule in puzzle.rules:
+            if rule not in seen or not self._is_asked_for(rule_clue(rule)):
+                rules.append(rule)
+            seen.add(rule)
         return Puzzle.on(puzzle.geometry, puzzle.givens, puzzle.candidates, rules)
+
+
+def _marks_that_stay(puzzle: Puzzle) -> set[Rule]:
+    """Those that a negative rule exempts. The absence of one would be a false clue."""
+    negatives = (rule for rule in with_parts(puzzle.rules) if isinstance(rule, Negative))
+    exempt = {frozenset(pair) for rule in negatives for pair in rule.exempt}
+    return {
+        rule
+        for rule in puzzle.rules
+        if any(frozenset(words_of(part)) in exempt for part in with_parts([rule]))
+    }

@@ -11,6 +11,7 @@ from sudoku_cp.analysis.generate.target import Target
 from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.rules.base import with_parts
 from sudoku_cp.model.rules.houses import Jigsaw
 
 JIGSAW = "jigsaw"
@@ -46,7 +47,7 @@ class Recipe:
             _check_among("clues", name, INVENTED)
         _check_among("symmetry", symmetry, get_args(Symmetry))
         if JIGSAW in names:
-            if any(isinstance(rule, Jigsaw) for rule in frame.rules):
+            if any(isinstance(rule, Jigsaw) for rule in with_parts(frame.rules)):
                 raise InputError("these rules have jigsaw regions already")
             frame = Puzzle.on(Geometry.of(frame.size, "none"), None, frame.candidates, frame.rules)
         recipe = Recipe(frame, tuple(name for name in INVENTED if name in names), symmetry, target)

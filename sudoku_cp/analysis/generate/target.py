@@ -6,7 +6,7 @@ from math import inf
 from numbers import Real
 from typing import NamedTuple, TypeAlias
 
-from sudoku_cp.analysis.explain.ladder import GRADES, Difficulty, Grade, grade_of, rate
+from sudoku_cp.analysis.explain.ladder import GRADES, Grade, grade_of, rate
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.grid import Digits
@@ -59,6 +59,9 @@ class Span(NamedTuple):
     def holds(self, number: float) -> bool:
         return self.least <= number <= self.most
 
+    def meets(self, other: "Span") -> bool:
+        return self.least <= other.most and other.least <= self.most
+
     def __str__(self) -> str:
         return f"{self.least:g} to {self.most:g}"
 
@@ -99,14 +102,9 @@ class Target:
             return grade_of(puzzle, solution, stop, self.grade) is None
         return False
 
-    def suits(self, difficulty: Difficulty) -> bool:
-        if self.ratings:
-            return self.ratings.holds(difficulty.rating)
-        return self.grade in (None, difficulty.grade)
-
     def is_right_for(self, puzzle: Puzzle, solution: Digits, stop: Stop) -> bool:
         """Whether it is as hard as was asked."""
         if self.ratings:
             found = rate(puzzle, solution, stop, highest=self.ratings.most)
-            return found is not None and self.suits(found)
+            return found is not None and self.ratings.holds(found.rating)
         return self.grade is None or self.grade == grade_of(puzzle, solution, stop, self.grade)
