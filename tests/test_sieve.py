@@ -4,9 +4,11 @@ import pytest
 from helpers import needs_native
 
 import sudoku_cp
+from sudoku_cp.analysis.explain.ladder import grade_of
+from sudoku_cp.engines.stop import Stop
 
 sieve = pytest.importorskip("sudoku_cp.analysis.generate._sieve")
-MEANINGS = [["easy"], ["medium"], ["hard"], ["hard", "expert", "extreme"]]
+MEANINGS = [["easy"], ["medium"], ["hard"], ["hard", None]]
 
 
 @needs_native
@@ -15,7 +17,8 @@ def test_it_agrees_with_the_steps():
     answers = sieve.grades(b"".join(bytes(puzzle.givens) for puzzle in puzzles))
     assert set(answers) == {0, 1, 2, 3}
     for puzzle, answer in zip(puzzles, answers, strict=True):
-        assert sudoku_cp.explain(puzzle).grade in MEANINGS[answer]
+        solution = sudoku_cp.solve(puzzle).solution.flat
+        assert grade_of(puzzle, solution, Stop(), ceiling="hard") in MEANINGS[answer]
 
 
 def test_it_takes_any_digits_and_nothing_else():
