@@ -210,7 +210,8 @@ def test_a_custom_rule_is_drawn_but_cannot_be_read_back():
 def test_clones_have_letters_and_tints():
     data = linked(rules.Clone("r1c1", "r2c4"), rules.Clone("r5c5", "r6c8"))
     assert [text["value"] for text in data["text"]] == ["A", "A", "B", "B"]
-    assert len({shape["baseC"] for shape in data["rectangle"]}) == 2
+    first, copy, second, _ = (cell["c"] for row in data["grid"] for cell in row if cell)
+    assert first == copy != second
 
 
 def test_each_meaning_of_a_line_has_a_colour_that_the_text_names():
@@ -260,6 +261,19 @@ def test_words_and_a_cage_survive_the_file_and_reach_picture_and_link():
     data = data_of(export(puzzle, "fpuzzles", as_drawings=True))
     assert (data["cage"][0]["cells"], data["cage"][0]["value"]) == (["R1C1", "R1C2"], "12")
     assert sentence in data["ruleset"]
+
+
+def test_words_on_a_coloured_line_keep_its_name():
+    assert (
+        "Pink renban line: A run."
+        in linked(rules.Described(rules.Renban("r1c1 r1c2"), "A run."))["ruleset"]
+    )
+
+
+def test_a_drawn_cage_nests_inside_a_killer_cage():
+    data = linked(rules.Sum("r1c1 r2c1", 9), rules.Cage("r1c1 r1c2", 7))
+    assert "cage" not in data
+    assert (len(data["line"]), data["text"][0]["value"]) == (1, "Σ9")
 
 
 def test_words_are_no_part_of_a_pattern():

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import sqrt
 from typing import Any
 
+from sudoku_cp.model.geometry import locate
 from sudoku_cp.views.canvas import (
     INK,
     LABEL_SIZE,
@@ -111,9 +112,15 @@ class LinkCanvas(Canvas):
     def shade(
         self, cells: Iterable[str], fill: str, inset: float = 0, *, opacity: float = 0.55
     ) -> None:
+        """A cell's own colour lies under everything. A second one can only be laid on top."""
         tint = f"{fill}{round(255 * opacity):02x}"
         for cell in dict.fromkeys(cells):
-            self._figure("rectangle", centre(cell), 1 - inset, tint, "none")
+            row, column = locate(cell)
+            stated = self._data["grid"][row - 1][column - 1]
+            if "c" in stated:
+                self._figure("rectangle", centre(cell), 1 - inset, tint, "none")
+            else:
+                stated["c"] = tint
 
     def text(
         self,

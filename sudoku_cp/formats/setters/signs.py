@@ -11,6 +11,7 @@ ISS_START = re.compile(
 _SOLO_PARAMS = r"(?:[0-9]{1,2}x[0-9]{1,2}|[0-9]{1,2}j)[a-z0-9]*"
 SOLO = rf"{_SOLO_PARAMS}(?::(?=\S*(?:[a-wyz]|[0-9]_[0-9]_))(?:[a-z_,]|[1-9][0-9]*+)+|#[0-9]+)$"
 """A game id, or a random seed."""
+_SUDOKUPAD_CELL = {"value", "pencilMarks", "centremarks"}
 _SITES = r"f-puzzles\.com|sudokupad\.app|crackingthecryptic\.com|tinyurl\.com"
 _LINK = rf"(?:^|[\s/.])(?:{_SITES})/|[?&](?:load=N4|q=(?:\.|%2[eE])[A-Z~%])"
 _COMPRESSED = r"(?:fpuzzles|fpuz|scl|ctc)?N4[A-Za-z][A-Za-z0-9+/=% ]{12,}"
@@ -31,9 +32,11 @@ def is_fpuzzles(data: Mapping[str, Any]) -> bool:
 
 
 def is_sudokupad(data: Mapping[str, Any]) -> bool:
-    """Other programs too write rows of cell objects, but without these keys beside them."""
-    keys = {"cellSize", "regions", "cages", "lines", "arrows", "overlays", "underlays", "global"}
-    return _has_cell_objects(data.get("cells")) and not keys.isdisjoint(data)
+    """Other programs too write rows of cell objects, but with other keys in and beside them."""
+    if not _has_cell_objects(data.get("cells")) or not {"cellSize", "regions"} & {*data}:
+        return False
+    cells = (cell for row in data["cells"] if isinstance(row, list) for cell in row)
+    return all(isinstance(cell, Mapping) and {*cell} <= _SUDOKUPAD_CELL for cell in cells)
 
 
 def _has_cell_objects(grid: object) -> bool:

@@ -32,6 +32,8 @@ class Note(NamedTuple):
     text: str
     is_drawn: bool = True
     is_customary: bool = False
+    subject: str = ""
+    """How the text opens, if it must name a colour."""
 
 
 def draw_rule(sheet: Sheet, rule: Rule) -> Note:
@@ -41,9 +43,9 @@ def draw_rule(sheet: Sheet, rule: Rule) -> Note:
     named = {name for name, _ in sheet.geometry.variables}
     if is_custom(rule) or named.intersection(words_of(rule)):
         return Note(in_words(rule), is_drawn=False)
-    text, is_clear = rule.describe(), gap_in(rule) is None
+    subject, is_clear = "", gap_in(rule) is None
     if colour := draw_coloured_line(sheet, rule):
-        text = f"{colour.name} {rule.kind.removesuffix('-line')} line: {text}"
+        subject = f"{colour.name} {rule.kind.removesuffix('-line')} line: "
         is_clear = is_clear and bool(colour.name)
     elif draw_cage(sheet, rule):
         is_clear = is_one_piece(list(words_of(rule)))
@@ -54,7 +56,7 @@ def draw_rule(sheet: Sheet, rule: Rule) -> Note:
     if not is_clear:
         return Note(in_full(rule))
     is_customary = isinstance(rule, _CUSTOMARY) and not getattr(rule, "slow", False)
-    return Note(text, is_customary=is_customary)
+    return Note(subject + rule.describe(), is_customary=is_customary, subject=subject)
 
 
 def in_full(rule: Rule) -> str:
@@ -97,7 +99,9 @@ def _described(sheet: Sheet, rule: Described) -> Note:
     if not (rule.cage or rule.line):
         notes = [draw_rule(sheet, part) for part in drawn_parts(rule)]
         is_drawn = all(note.is_drawn for note in notes)
-        return Note(rule.words or " ".join(note.text for note in notes), is_drawn)
+        if not rule.words:
+            return Note(" ".join(note.text for note in notes), is_drawn)
+        return Note(notes[0].subject + words if len(notes) == 1 else words, is_drawn)
     shape = "cage" if rule.cage else "line"
     colour = sheet.colour(shape, words)
     if rule.cage:
