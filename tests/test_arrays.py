@@ -2,7 +2,6 @@
 
 import io
 import random
-import re
 from contextlib import redirect_stderr
 
 import numpy as np
@@ -17,6 +16,7 @@ from helpers import (
     needs_native,
 )
 from hypothesis import given, strategies
+from sets import comparable
 
 import sudoku_cp
 from sudoku_cp.cli.app import run
@@ -133,22 +133,13 @@ def test_blocks_write_what_single_rows_write(monkeypatch, tmp_path, seed):
     source = tmp_path / 'set "one", ~<line>.csv'
     source.write_bytes(damaged_table(seed))
 
-    untimed = r'"seconds": [^,]*|[^,]*(?=,,$)'
-
     def outputs(smallest_chunk):
         monkeypatch.setattr(opening, "SMALLEST_BLOCK_CHUNK", smallest_chunk)
         commands = [["solve", "-f", form] for form in ("line", "jsonl", "csv")]
         for command in [*commands, ["check", "-j", "2", "--passed", str(tmp_path / "good")]]:
             with redirect_stderr(io.StringIO()):
                 code = run([*command, str(source), "-o", str(tmp_path / "out")])
-            lines = (tmp_path / "out").read_text().splitlines()
-            yield (
-                code,
-                [
-                    line if "line" in command or "check" in command else re.sub(untimed, "", line)
-                    for line in lines
-                ],
-            )
+            yield code, comparable((tmp_path / "out").read_text())
         yield (tmp_path / "good").read_bytes()
 
     assert list(outputs(0)) == list(outputs(10**9))

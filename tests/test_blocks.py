@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies
+from sets import comparable
 
 import sudoku_cp
 from sudoku_cp.cli.app import run
@@ -95,7 +96,7 @@ def test_blocks_write_what_single_rows_write(monkeypatch, capfd, tmp_path, seed)
         for command in commands[: 4 + is_installed("native")]:
             code = run([*command, str(source)])
             out, err = capfd.readouterr()
-            yield code, re.sub(r'(?m)"seconds": [^,]*|[^,]*(?=,,$)', "", out), err
+            yield code, comparable(out), err
         yield good.exists() and good.read_bytes()
 
     assert list(outputs(0)) == list(outputs(10**9))

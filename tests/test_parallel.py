@@ -20,9 +20,9 @@ import sudoku_cp
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.reading import read_items
-from sudoku_cp.solving.blocks import solve_block
+from sudoku_cp.solving.blocks import solve_rows
+from sudoku_cp.solving.isolation import configured
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.streams import block_sizes
 
 MIXED = [UNIQUE, UNSOLVABLE, "nonsense", SOLUTION, CLASHING] * 30
 
@@ -67,17 +67,13 @@ def test_only_the_puzzle_that_kills_a_worker_is_an_error(faulty_sat, fatal):
     assert all("died" in found[row]["reason"] for row in fatal)
 
 
-def test_a_stop_ends_a_block_between_its_rows():
-    """This is what lets Ctrl-C end a thread that has a long block of rows that are not unique."""
-    if 9 not in block_sizes(Request()):
-        pytest.skip("blocks need the C extension")
+def test_a_stop_ends_a_block_between_its_single_rows():
+    """This is what lets Ctrl-C end a thread that has a long block of rows to solve singly."""
     items = read_items(f"{MULTIPLE}\n" * 5000, ReadOptions(), blocks=[9])
     block, stop = next(item for item in items if not isinstance(item, Entry)), Stop()
-    outcomes = solve_block(block, Request(), stop)
-    assert next(outcomes)[1].status == "multiple"
     stop.cancel()
     with pytest.raises(sudoku_cp.SudokuError):
-        next(outcomes)
+        solve_rows(block.givens, block.geometry, Request(configured("sat")), stop)
 
 
 def test_closing_the_results_stops_the_work_in_the_callers_threads():

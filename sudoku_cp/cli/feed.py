@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self, cast
 
 from sudoku_cp.cli.options import Inputs
 from sudoku_cp.cli.output import say
-from sudoku_cp.formats.entry import Entry, ReadOptions
+from sudoku_cp.formats.entry import TYPED_KINDS, Entry, ReadOptions
 from sudoku_cp.formats.reading import Item, read_items, read_one
 from sudoku_cp.formats.sources import Source, as_file
 from sudoku_cp.solving.streams import Trickle
@@ -97,6 +97,8 @@ class Feed:
         self._bytes = sum(map(os.path.getsize, files)) if len(files) == len(sources) else 0
         self._bytes_read = self._bytes_before = self._rows = self._rows_before = self._warnings = 0
         self._text_bytes = 0
+        self._said: set[tuple[str | None, str]] = set()
+        """Each warning that has been shown, with its file."""
         self.is_whole = True
         """False once an input could not be read to its end."""
 
@@ -133,6 +135,7 @@ class Feed:
                 self._warn(item)
             else:
                 self._rows += len(item)
+                self._warn_once(item.file, item.warnings)
             yield item
 
     def _warn(self, entry: Entry) -> None:
@@ -140,12 +143,26 @@ class Feed:
             f"rule {name} was skipped, so this is not the original puzzle"
             for name in entry.skipped_rules
         ]
-        for warning in (*entry.warnings, *skipped):
-            self._warnings += 1
-            if self._warnings <= MOST_WARNINGS:
-                say(": ".join(filter(None, (entry.place, "warning", warning))))
-            if self._warnings == MOST_WARNINGS + 1:
-                say("warning: further warnings are not shown")
+        if entry._origin.kind in TYPED_KINDS:  # its warnings are about its columns
+            self._warn_once(entry.file, entry.warnings)
+        else:
+            for warning in entry.warnings:
+                self._say(entry.file, entry.place, warning)
+        for warning in skipped:
+            self._say(entry.file, entry.place, warning)
+
+    def _warn_once(self, file: str | None, warnings: Sequence[str]) -> None:
+        for warning in warnings:
+            if (file, warning) not in self._said:
+                self._say(file, file, warning)
+
+    def _say(self, file: str | None, place: str | None, warning: str) -> None:
+        self._warnings += 1
+        if self._warnings <= MOST_WARNINGS:
+            self._said.add((file, warning))
+            say(": ".join(filter(None, (place, "warning", warning))))
+        if self._warnings == MOST_WARNINGS + 1:
+            say("warning: further warnings are not shown")
 
 
 def _prompt(options: ReadOptions) -> Source:

@@ -52,6 +52,9 @@ Format = Annotated[Form, Option("--format", "-f", help="How to show each verdict
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
 ]
+KeepColumns = Annotated[
+    bool, Option("--keep-columns", help="Add a table's other columns to each record.")
+]
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,26 @@
-"""Copying the rows that pass a check into a file of their own kind."""
+"""Copying rows of text into a file of their own kind."""
 
 import codecs
+from typing import TYPE_CHECKING
 
 from sudoku_cp.cli.output import Output
 from sudoku_cp.formats.entry import Entry, Origin
+from sudoku_cp.views.columns import json_lines
 from sudoku_cp.views.records import json_line, puzzle_record
 
+if TYPE_CHECKING:
+    from sudoku_cp.formats.reading import Item
 
-def verbatim(entry: Entry) -> bytes:
-    """A record's own text. One from a JSON array, XML or a workbook becomes a JSON line."""
-    return json_line(puzzle_record(entry)).encode() if entry._text is None else entry._text
+
+def verbatim(item: "Item") -> bytes:
+    """Records' own text. One from a JSON array, XML or a workbook becomes a JSON line."""
+    if isinstance(item, Entry):
+        return json_line(puzzle_record(item)).encode() if item._text is None else item._text
+    from sudoku_cp.views.blocks import puzzle_columns
+
+    if item.texts is None:
+        return json_lines(puzzle_columns(item), len(item)).encode()
+    return item.texts.joined()
 
 
 class Copier:

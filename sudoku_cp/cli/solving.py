@@ -3,23 +3,28 @@
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from sudoku_cp.cli.options import Inputs, Solving, Writing, workforce
-from sudoku_cp.cli.output import Output, say
-from sudoku_cp.cli.passed import Copier, verbatim
+from sudoku_cp.cli.options import Inputs, KeepColumns, Solving, Writing, workforce
+from sudoku_cp.cli.output import say
 from sudoku_cp.cli.report import NO, Report, Views
+from sudoku_cp.cli.rows import RowWriter
 from sudoku_cp.cli.single import Single
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, CountResult
+from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, CountResult, Result
+from sudoku_cp.solving.score import Score
 from sudoku_cp.solving.streams import Outcome, block_sizes, solve_stream
 from sudoku_cp.views import terminal
+from sudoku_cp.views.totals import totals_line
+
+if TYPE_CHECKING:
+    from sudoku_cp.solving.block_results import BlockResults
 
 
 def _outcomes(report: Report, request: Request, solving: Solving) -> Iterator[Outcome]:
@@ -27,7 +32,13 @@ def _outcomes(report: Report, request: Request, solving: Solving) -> Iterator[Ou
         yield from solve_stream(report.feed.items(), request, jobs, executor)
 
 
-def solve(inputs: Inputs, solving: Solving, writing: Writing, single: Single) -> int:
+def solve(
+    inputs: Inputs,
+    solving: Solving,
+    writing: Writing,
+    single: Single,
+    keep_columns: KeepColumns = False,
+) -> int:
     """Solve puzzles, and say whether each solution is the only one.
 
     The line form is SOLUTION STATUS, with - for no solution. Exits 1 if a puzzle has none.
@@ -38,9 +49,11 @@ def solve(inputs: Inputs, solving: Solving, writing: Writing, single: Single) ->
     """
     request = solving.request()
     single.check(inputs, writing, request.engine)
-    blocks = () if solving.scheduler or single.is_wanted else block_sizes(request)
+    blocks = () if single.is_wanted else block_sizes(request)
     views = Views(terminal.grid_view, terminal.solve_line)
-    report = Report(inputs, writing, views, blocks=blocks, also=single.tree)
+    report = Report(
+        inputs, writing, views, blocks=blocks, also=single.tree, keep_columns=keep_columns
+    )
     outcomes = _outcomes(report, request, solving)
     if single.is_wanted:
         if not report.feed.is_single():
@@ -49,9 +62,11 @@ def solve(inputs: Inputs, solving: Solving, writing: Writing, single: Single) ->
     with report:
         for outcome in outcomes:
             if isinstance(outcome, tuple):
-                report.add(outcome[1])
+                report.add(outcome[1], entry=outcome[0])
             else:
-                report.add_rows(outcome)
+                from sudoku_cp.views.blocks import solve_lines
+
+                report.add_block(outcome, solve_lines)
     report.point_to_diagnose()
     return report.exit_code("unsolvable")
 
@@ -63,11 +78,16 @@ def check(
     passed: Annotated[
         Path | None, Option(metavar="FILE", help="Copy the good rows here, header included.")
     ] = None,
+    require_answers: Annotated[
+        bool, Option("--require-answers", help="Count a row with no answer as wrong.")
+    ] = False,
+    keep_columns: KeepColumns = False,
 ) -> int:
     """Check that every puzzle is unique, and each stated solution right.
 
-    Lists the rows that fail, as FILE:LINE: STATUS: PUZZLE REASON, then totals. With jsonl or csv
-    those rows are records, and the totals go to standard error. Exits 1 if any row fails.
+    Lists the rows that fail, as FILE:LINE: STATUS: PUZZLE REASON, then totals, which score any
+    stated solutions as answers. With jsonl or csv those rows are records, and the totals go to
+    standard error. Exits 1 if any row fails.
 
     \b
     Example:
@@ -75,51 +95,48 @@ def check(
     """
     request = solving.request()
     views = Views(terminal.grid_view, terminal.check_line, line_has_reason=True)
-    blocks = () if solving.scheduler else block_sizes(request)
-    report = Report(inputs, writing, views, blocks=blocks, also=passed)
-    copier = Copier(Output(passed, inputs.sources, [report.feed])) if passed else None
-    stated = wrong = 0
-    with report, copier.output if copier else nullcontext():
+    report = Report(
+        inputs, writing, views, blocks=block_sizes(request), also=passed, keep_columns=keep_columns
+    )
+    good = RowWriter(passed, inputs.sources, [report.feed], verbatim=True) if passed else None
+    score = Score(require_answers)
+    with report, good or nullcontext():
         for outcome in _outcomes(report, request, solving):
-            if not isinstance(outcome, tuple):
-                stated += 0 if outcome.block.stated is None else len(outcome)
-                report.tally("unique", len(outcome))
-                if copier:
-                    copier.copy(
-                        outcome.block.text(outcome.start, outcome.stop), outcome.block.origin
-                    )
-                continue
-            entry, result = outcome
-            stated += result.solution_matches is not None
-            wrong += result.solution_matches is False
-            good = result.status == "unique" and result.solution_matches is not False
-            if good:
-                report.tally("unique")
+            if isinstance(outcome, tuple):
+                _check_row(outcome[0], score.add(*outcome), report, good)
             else:
-                report.add(result)
-            if copier:
-                copier.copy(verbatim(entry) if good else b"", entry._origin)
-        totals = _totals(report, stated, wrong)
+                _check_block(score.add_block(outcome), report, good)
+        totals = totals_line(report.statuses, score)
         if not report.is_records:
             report.write(totals + "\n")
-        if copier:
-            copier.output.may_replace = report.has_puzzles
+        if good:
+            good.output.may_replace = report.has_puzzles
     if report.is_records:
         say(totals)
     report.point_to_diagnose()
-    return max(report.exit_code("multiple", "unsolvable"), NO if wrong else 0)
+    return max(report.exit_code("multiple", "unsolvable"), NO if score.right < score.graded else 0)
 
 
-def _totals(report: Report, stated: int, wrong: int) -> str:
-    statuses = report.statuses
-    parts = [
-        f"{statuses['unique']} unique",
-        *(f"{n} {s}" for s, n in sorted(statuses.items()) if s != "unique"),
-    ]
-    solutions = f"; {wrong} of {stated} stated solutions wrong" if stated else ""
-    return (
-        f"{statuses.total()} puzzle{'s' * (statuses.total() != 1)}: {', '.join(parts)}{solutions}"
-    )
+def _check_row(entry: Entry, result: Result, report: Report, good: RowWriter | None) -> None:
+    if result.status == "unique" and result.solution_matches is not False:
+        report.tally("unique")
+        if good:
+            good.add(entry)
+    else:
+        report.add(result, entry=entry)
+        if good:
+            good.skip(entry)
+
+
+def _check_block(results: "BlockResults", report: Report, good: RowWriter | None) -> None:
+    from sudoku_cp.views.blocks import check_lines
+
+    passing = (results.counts == 1) & ~results.are_wrong
+    report.tally("unique", int(passing.sum()))
+    if not passing.all():
+        report.add_block(results.take(~passing), check_lines)
+    if good:
+        good.add(results.block.take(passing))
 
 
 def count(
@@ -128,6 +145,7 @@ def count(
     writing: Writing,
     limit: Annotated[int, Option(metavar="N", help="Stop counting here.")] = 1000,
     listing: Annotated[bool, Option("--list", help="Print each solution as it is found.")] = False,
+    keep_columns: KeepColumns = False,
 ) -> int:
     """Count the solutions of each puzzle.
 
@@ -141,14 +159,15 @@ def count(
     request = solving.request(limit)
     listed = (*VERDICT_FIELDS, "count", "exact", "solutions", *VARIABLE_FIELDS, "all_variables")
     fields = listed if listing else CountResult.FIELDS
-    with Report(inputs, writing, Views(terminal.count_view, terminal.count_line, fields)) as report:
+    views = Views(terminal.count_view, terminal.count_line, fields)
+    with Report(inputs, writing, views, keep_columns=keep_columns) as report:
         if listing:
             for entry in report.feed.entries():
                 _list_solutions(entry, request, report)
         else:
             for outcome in _outcomes(report, request, solving):
                 if isinstance(outcome, tuple):
-                    report.add(outcome[1])
+                    report.add(outcome[1], entry=outcome[0])
     return report.exit_code()
 
 
@@ -161,4 +180,4 @@ def _list_solutions(entry: Entry, request: Request, report: Report) -> None:
 
     result = request(entry, Stop(), found.append if report.is_records else show)
     variables = [grid.variables for grid in found if grid.extras] or None
-    report.add(result, {"solutions": list(map(str, found)), "all_variables": variables})
+    report.add(result, {"solutions": list(map(str, found)), "all_variables": variables}, entry)

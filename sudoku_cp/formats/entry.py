@@ -5,13 +5,17 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from sudoku_cp.errors import InputError
+from sudoku_cp.formats.frames import Frame
 from sudoku_cp.model.geometry import Box, Geometry, parse_box
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.puzzle import Puzzle
 
 Kind: TypeAlias = Literal[
-    "text", "line", "grid", "triples", "csv", "xlsx", "json", "jsonl", "xml", "toml", "iss"
-]
+    "text", "line", "grid", "triples", "csv", "xlsx", "json", "jsonl", "xml", "toml", "iss",
+    "parquet", "npy", "npz",
+]  # fmt: skip
+TYPED_KINDS = ("parquet", "npy", "npz")
+"""Those whose columns have types, and whose rows have no text."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ class Origin(NamedTuple):
 
     header: bytes = b""
     encoding: str = "utf-8"
+    kind: str = "text"  # as `--from` names it; "csv" only for a table with a header
+    delimiter: str = " "
 
 
 @dataclass(frozen=True)
@@ -79,6 +85,8 @@ class Entry:
     ruleset: str | None = field(default=None, kw_only=True)
     """The rules in the setter's own words."""
     _text: bytes | None = field(default=None, compare=False, repr=False)
+    _row: tuple[Frame, int] | None = field(default=None, compare=False, repr=False)
+    """The table that it stood in, and where."""
     _origin: Origin = field(default=Origin(), compare=False, repr=False)
     _ends_input: bool = field(default=False, compare=False, repr=False)
     """Whether this error stopped the reading, so that records may be missing."""
@@ -86,6 +94,18 @@ class Entry:
     @property
     def place(self) -> str:
         return place(self.file, self.line)
+
+    @property
+    def _frame(self) -> Frame | None:
+        """Its row of a table, alone."""
+        if self._row is None:
+            return None
+        frame, row = self._row
+        return frame.take(slice(row, row + 1))
+
+    def __getstate__(self) -> dict[str, object]:
+        """The table stays behind: it may hold thousands of other rows."""
+        return self.__dict__ | {"_row": None}
 
     def require(self) -> Puzzle:
         """The puzzle; raises InputError if the record could not be read."""

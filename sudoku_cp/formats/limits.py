@@ -16,5 +16,10 @@ MAX_WORKBOOK_BYTES = 500 * 2**20
 MAX_WORKBOOK_EXPANSION = 100
 """How many times larger a part of a workbook may unpack to, once it passes MAX_RECORD_BYTES."""
 
+MAX_ARRAYS = 256
+"""In one .npz file."""
+MAX_COPY_BYTES = 16 * 2**30
+"""A Parquet or NumPy file that is piped or gzipped is first copied to a temporary file."""
+
 TOO_LARGE = f"longer than the limit of {MAX_RECORD_BYTES // 2**20} MiB"
 TOO_DEEP = f"nested deeper than the limit of {MAX_NESTING}"

@@ -2,7 +2,7 @@
 
 import os
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -63,27 +63,37 @@ def _items(
     name, opened = open_source(source)
     with opened as file:
         stream = Stream(file, progress)
-        built = _built(_pieces(stream, name or "", options, blocks), stream, name, options)
+        built = _built(_pieces(stream, name or "", options, bool(blocks)), name, options)
         is_empty = True
         for item in settle(built, options, stream.is_live):
             is_empty = False
-            yield (
-                amended(item, file=name) if isinstance(item, Entry) and item.file != name else item
-            )
+            if isinstance(item, Entry):
+                yield item if item.file == name else amended(item, file=name)
+            else:
+                yield from as_wanted(item, blocks)
     if is_empty:
         cause = "no puzzle found" if stream.head.strip() else "empty input: no puzzle found"
         yield Entry(error=cause, file=name, _ends_input=True)
 
 
+def as_wanted(block: "Block", sizes: Sequence[int]) -> Iterable[Item]:
+    """The block, if it is of one of these sizes and more than one puzzle; else its entries."""
+    geometry = block.geometry
+    is_wanted = geometry.size in sizes and geometry.has_default_boxes and len(block) > 1
+    return [block] if is_wanted else block.entries()
+
+
 def _pieces(
-    stream: Stream, name: str, options: ReadOptions, blocks: Sequence[int]
-) -> Iterator[Piece]:
-    """What the input's container yields; and last, whatever stopped it."""
+    stream: Stream, name: str, options: ReadOptions, wants_blocks: bool
+) -> "Iterator[Origin | Piece]":
+    """What kind of file it is; what its container yields; and last, whatever stopped that."""
     from sudoku_cp.formats.containers.opening import open_container
     from sudoku_cp.formats.sniff import sniff
 
     try:
-        for piece in open_container(stream, sniff(stream, name, options), options, blocks):
+        plan = sniff(stream, name, options)
+        yield plan.origin(BOM_UTF8 if stream.head.startswith(BOM_UTF8) else b"", stream.encoding)
+        for piece in open_container(stream, plan, options, wants_blocks):
             content = piece.content if isinstance(piece, Record) else None
             if stream.fault and isinstance(content, Fault) and content.ends_input:
                 break  # the container's fault only follows from the stream's
@@ -96,23 +106,26 @@ def _pieces(
 
 
 def _built(
-    pieces: Iterator[Piece], stream: Stream, name: str | None, options: ReadOptions
+    pieces: "Iterator[Origin | Piece]", name: str | None, options: ReadOptions
 ) -> "Iterator[Built | Aside | Block]":
-    mark = BOM_UTF8 if stream.head.startswith(BOM_UTF8) else b""
-    origin, has_begun, expected = Origin(mark, stream.encoding), False, None
+    origin, has_begun, expected = Origin(), False, None
     for piece in pieces:
-        if isinstance(piece, Aside):
+        if isinstance(piece, Origin):
+            origin = piece
+        elif isinstance(piece, Aside):
             if not has_begun and len(origin.header) < HEAD_BYTES:
-                origin = origin._replace(header=origin.header + piece.header.removeprefix(mark))
+                header = origin.header + piece.header.removeprefix(BOM_UTF8)
+                origin = origin._replace(header=header)
             yield from [piece] if piece.warning or piece.unread_rule else []
         elif isinstance(piece, Record):
             has_begun, board = True, piece.content
             if isinstance(board, Board) and not size_for(len(board.cells)):
                 piece = piece._replace(content=board._replace(expected=expected))
-            entry = _entry(piece, options, file=name, _origin=origin)
+            entry = _entry(piece, options, file=name, _origin=origin, _row=piece.row)
             expected = len(entry.puzzle.givens) if entry.puzzle else expected
             yield Built(entry, piece.waits, piece.waits and not getattr(board, "annotations", ""))
         else:
+            expected = len(piece.geometry.cells)
             yield replace(piece, file=name, origin=origin)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from sudoku_cp.formats.frames import Frame
+
 if TYPE_CHECKING:
     from sudoku_cp.formats.blocks import Block
 
@@ -56,6 +58,7 @@ class Record(NamedTuple):
     warnings: tuple[str, ...] = ()
     unread_rules: tuple[str, ...] = ()
     waits: bool = False  # the next record may be its solution
+    row: tuple[Frame, int] | None = None  # the table that it stands in, and where
 
 
 class Aside(NamedTuple):

@@ -8,14 +8,14 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.formats.containers.opening import Plan
 from sudoku_cp.formats.containers.table import find_table
 from sudoku_cp.formats.containers.text import is_comment
-from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.entry import TYPED_KINDS, ReadOptions
 from sudoku_cp.formats.layouts.rows import as_row, is_border, is_marked
 from sudoku_cp.formats.layouts.symbols import plain
 from sudoku_cp.formats.layouts.triples import FEWEST_TRIPLES, is_facts
 from sudoku_cp.formats.layouts.unread import is_cage_list, is_map
 from sudoku_cp.formats.records import Line
 from sudoku_cp.formats.setters.signs import ISS_START
-from sudoku_cp.formats.stream import BINARY, HEAD_BYTES, ZIP, Stream, is_text, numbered
+from sudoku_cp.formats.stream import BINARY, HEAD_BYTES, TYPED, ZIP, Stream, is_text, numbered
 from sudoku_cp.model.geometry import MAX_SIZE
 
 HEAD_LINES = 60  # enough for a long preamble and a few records, or for a killer's cages
@@ -32,8 +32,8 @@ _ARRAY_STARTS = (
 
 
 def sniff(stream: Stream, name: str, options: ReadOptions) -> Plan:
-    if stream.head.startswith(ZIP) or options.kind == "xlsx":
-        return Plan("xlsx")
+    if binary := _binary_kind(stream.head, options):
+        return Plan(binary)
     known = [f" ({what})" for mark, what in BINARY.items() if stream.head.startswith(mark)]
     if known or not is_text(stream.head):
         raise InputError(f"binary file{''.join(known)}, not puzzle text")
@@ -57,6 +57,15 @@ def sniff(stream: Stream, name: str, options: ReadOptions) -> Plan:
     if options.column:
         raise InputError(f"--column {options.column!r}: the input is no table with that column")
     return plan
+
+
+def _binary_kind(head: bytes, options: ReadOptions) -> str | None:
+    if options.kind in ("xlsx", *TYPED_KINDS):
+        return options.kind
+    if head.startswith(ZIP):  # the name of its first member follows a header of 30 bytes
+        name = head[30 : 30 + int.from_bytes(head[26:28], "little")]
+        return "npz" if name.endswith(b".npy") else "xlsx"
+    return next((kind for mark, kind in TYPED.items() if head.startswith(mark)), None)
 
 
 def _marked_kind(name: str, lines: Sequence[str], head: bytes, options: ReadOptions) -> str | None:

@@ -1,14 +1,16 @@
 """An open file to numbered lines, in bounded memory."""
 
 import codecs
+import io
 import re
 import select
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import chain
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias, cast
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.limits import MAX_RECORD_BYTES, MAX_SKIPPED_BYTES, TOO_LARGE
+from sudoku_cp.formats.limits import MAX_COPY_BYTES, MAX_RECORD_BYTES, MAX_SKIPPED_BYTES, TOO_LARGE
 from sudoku_cp.formats.records import Fault, Line, Record
 
 if TYPE_CHECKING:
@@ -29,8 +31,11 @@ BINARY = {
     b"\xd0\xcf\x11\xe0": "an old Office file; save it as .xlsx or .csv",
     b"\xfd7zXZ": "an xz archive; unpack it first",
     b"BZh9": "a bzip2 archive; unpack it first",
-    b"PAR1": "a Parquet table; save it as .csv",
+    b"ARROW1": "an Arrow file; save it as Parquet",
 }
+TYPED = {b"PAR1": "parquet", b"\x93NUMPY": "npy"}
+"""The marks of the containers that are no text."""
+_NO_TEXT = (ZIP, *BINARY, *TYPED)
 NARROW = ["utf_8", "cp1252", "latin_1"]
 WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
@@ -64,11 +69,13 @@ class Stream:
         self.line: int | None = None  # where the lines ended
         self.is_live = False  # whether the next chunk may be long in coming
         self.encoding = "utf-8"  # what turns the chunks back into the input's own bytes
+        self._is_whole_file = _is_at_start(file)  # so that it can be read again as it is
         self._start(self._read())
         if self.head.startswith(GZIP):
+            self._is_whole_file = False
             self._start(self._gunzip(self.chunks()))
         is_marked = self.head.startswith((codecs.BOM_LE, codecs.BOM_BE))
-        if (is_marked or not is_text(self.head)) and not self.head.startswith((ZIP, *BINARY)):
+        if (is_marked or not is_text(self.head)) and not self.head.startswith(_NO_TEXT):
             self.encoding = encoding_of(self.head[: len(self.head) // 4 * 4], WIDE) or "utf-8"
         if self.encoding in ("utf_16", "utf_32"):  # name the byte order, so that the mark is kept
             self.encoding += "_le" if self.head.startswith(codecs.BOM_LE) else "_be"
@@ -98,6 +105,24 @@ class Stream:
         if self.fault:
             raise InputError(self.fault)
         return bytes(data)
+
+    @contextmanager
+    def seekable(self) -> Iterator[BinaryIO]:
+        """The whole input as a file: the input itself, or else a temporary copy."""
+        if self._is_whole_file:
+            self._file.seek(0)
+            yield self._file
+            return
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as copy:
+            for chunk in self.chunks():
+                copy.write(chunk)
+                if copy.tell() > MAX_COPY_BYTES:
+                    limit = f"the limit of {MAX_COPY_BYTES // 2**30} GiB"
+                    raise InputError(f"piped or gzipped, it is longer than {limit}")
+            copy.seek(0)
+            yield cast("BinaryIO", copy)
 
     def lines(self, claim: "Claim | None" = None) -> "Iterator[Line | Record | Block]":
         """Each line; a faulty record in place of one that is too long; and the claimed blocks."""
@@ -183,6 +208,11 @@ class Stream:
             return False
 
 
+def _is_at_start(file: BinaryIO) -> bool:
+    is_seekable = isinstance(file, io.RawIOBase | io.BufferedIOBase) and file.seekable()
+    return is_seekable and file.tell() == 0
+
+
 def numbered(raws: list[bytes], first: int = 1) -> Iterator[Line]:
     """Files get joined from any sources, so lines that are not all UTF-8 are judged one by one."""
     data = b"".join(raws)
@@ -193,7 +223,7 @@ def numbered(raws: list[bytes], first: int = 1) -> Iterator[Line]:
 
 def lines_of(block: "Block") -> Iterator[Line]:
     """A block as lines again, for a container that meets it in the middle of something else."""
-    return numbered(block.text(0, len(block)).splitlines(keepends=True), block.line)
+    return numbered(block.texts.raws() if block.texts else [], int(block.lines[0]))
 
 
 class _File:

@@ -38,7 +38,7 @@ class Pipeline(Generic[Item, Out]):
     ) -> None:
         self._task, self._failed = task, failed
         self._places = Places(jobs, executor)
-        self._chunker: Chunker[Item] = Chunker((lambda _: "process") if executor else place_of)
+        self._chunker: Chunker[Item] = Chunker(partial(_away, place_of) if executor else place_of)
         self._window = CHUNKS_PER_JOB * (max(jobs, os.cpu_count() or 1) if executor else jobs)
         self._flying: deque[tuple[Chunk[Item], Future[tuple[list[Out], float]]]] = deque()
         """The chunks that have been started and not yet given out, the oldest first."""
@@ -89,6 +89,11 @@ class Pipeline(Generic[Item, Out]):
             return []
         cause = str(error) if isinstance(error, SudokuError) else f"its worker failed: {error!r}"
         return [(item, self._failed(item, cause)) for item in chunk.items]
+
+
+def _away(place_of: Callable[[Item], Place], item: Item) -> Place:
+    """Where an item goes if none is done here. One that is worth a thread is a chunk by itself."""
+    return "thread" if place_of(item) == "thread" else "process"
 
 
 def _run_chunk(

@@ -15,7 +15,7 @@ Place: TypeAlias = Literal["here", "thread", "process"]
 
 
 class Places:
-    """Starts work in the place named. A caller's executor takes that of the child processes."""
+    """Starts work in the place named. A caller's executor takes the threads' and processes'."""
 
     def __init__(self, jobs: int, executor: Executor | None) -> None:
         self._threads = ThreadPoolExecutor(jobs)
@@ -28,7 +28,7 @@ class Places:
         if place == "here":
             future.set_result(work(self._stop))
             return future
-        executor = self._threads if place == "thread" else self._executor or self._processes
+        executor = self._executor or (self._threads if place == "thread" else self._processes)
         try:
             if isinstance(executor, ThreadPoolExecutor):  # only a thread can watch our stop
                 return executor.submit(work, self._stop)

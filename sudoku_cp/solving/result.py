@@ -18,8 +18,9 @@ VERDICT_FIELDS = (
     "file", "line", "name", "puzzle", "definition", "status", "solution", "other_solution",
     "solution_matches", "reason", "engine", "seconds",
 )  # fmt: skip
-VARIABLE_FIELDS = ("variables", "other_variables")
+VARIABLE_FIELDS = ("variables", "other_variables", "wrong_cells")
 """These come after a command's own fields, so that no column of a stored CSV has moved."""
+NO_ANSWER = "no solution is stated"
 
 R = TypeVar("R", bound="Result")
 
@@ -41,6 +42,8 @@ class Result:
     engine: str | None = None
     """What really ran."""
     seconds: float | None = None
+    wrong_cells: tuple[str, ...] | None = None
+    """Where the stated solution differs from the only one."""
 
     FIELDS: ClassVar[tuple[str, ...]] = (*VERDICT_FIELDS, *VARIABLE_FIELDS)
 
@@ -104,6 +107,7 @@ def recast(result: Result, kind: type[R]) -> R:
         reason=result.reason,
         engine=result.engine,
         seconds=result.seconds,
+        wrong_cells=result.wrong_cells,
     )
 
 
@@ -126,6 +130,13 @@ def _stated_faults(result: Result, entry: Entry, solve: Solve | None) -> tuple[s
     return () if completed and completed.solution else None
 
 
+def _wrong_cells(result: Result, stated: Grid | None) -> tuple[str, ...] | None:
+    if result.status != "unique" or result.solution is None or stated is None:
+        return None
+    cells = zip(stated.geometry.cells, stated.flat, result.solution.flat, strict=True)
+    return tuple(cell for cell, digit, right in cells if digit != right)
+
+
 def with_entry(result: R, entry: Entry, solve: Solve | None = None) -> R:
     """Add what the input says: where the puzzle stood, and how its stated solution fares."""
     faults = _stated_faults(result, entry, solve)
@@ -140,5 +151,6 @@ def with_entry(result: R, entry: Entry, solve: Solve | None = None) -> R:
         name=entry.name,
         puzzle=entry.puzzle,
         solution_matches=matches,
+        wrong_cells=_wrong_cells(result, entry.solution),
         reason="; ".join(filter(None, reasons)) or None,
     )

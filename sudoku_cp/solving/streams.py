@@ -1,7 +1,7 @@
 """Solving a stream of entries and blocks, in order."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar, cast
 
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.entry import Entry
@@ -12,12 +12,13 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from sudoku_cp.formats.reading import Item
-    from sudoku_cp.solving.blocks import UniqueRows
+    from sudoku_cp.solving.block_results import BlockResults
+    from sudoku_cp.solving.blocks import Solved
     from sudoku_cp.solving.places import Place
 
 T = TypeVar("T")
 Out = TypeVar("Out")
-Outcome: TypeAlias = "tuple[Entry, Result] | UniqueRows"
+Outcome: TypeAlias = "tuple[Entry, Result] | BlockResults"
 
 SHORTEST_BLOCK_TIMEOUT = 0.05
 """A row of a block has a fixed allowance, so a tighter limit needs single solves."""
@@ -65,6 +66,13 @@ def block_sizes(request: Request) -> list[int]:
 def solve_stream(
     items: "Iterable[Item]", request: Request, jobs: int = 1, executor: "Executor | None" = None
 ) -> Iterator[Outcome]:
+    check_positive("jobs", jobs)
+    return _outcomes(items, request, jobs, executor)
+
+
+def _outcomes(
+    items: "Iterable[Item]", request: Request, jobs: int, executor: "Executor | None"
+) -> Iterator[Outcome]:
     def place(item: "Item") -> "Place":
         if not isinstance(item, Entry):
             return "thread"
@@ -72,10 +80,14 @@ def solve_stream(
 
     solver = _Solver(request)
     for item, output in in_order(solver.solve, solver.failed, items, jobs, executor, place):
-        if isinstance(output, list):
-            yield from output
-        elif isinstance(item, Entry):
-            yield item, output
+        if isinstance(item, Entry):
+            yield item, cast("Result", output)
+        elif isinstance(output, str):
+            yield from ((entry, request.failed(entry, output)) for entry in item.entries())
+        else:
+            from sudoku_cp.solving.blocks import outcomes_of
+
+            yield from outcomes_of(item, cast("Solved", output))
 
 
 class _Solver:
@@ -84,15 +96,13 @@ class _Solver:
     def __init__(self, request: Request) -> None:
         self.request = request
 
-    def solve(self, item: "Item", stop: Stop) -> "Result | list[Outcome]":
+    def solve(self, item: "Item", stop: Stop) -> "Result | Solved | str":
         if isinstance(item, Entry):
             return self.request(item, stop)
-        from sudoku_cp.solving.blocks import solve_block
+        from sudoku_cp.solving.blocks import solve_rows
 
-        return list(solve_block(item, self.request, stop))
+        return solve_rows(item.givens, item.geometry, self.request, stop)
 
-    def failed(self, item: "Item", cause: str) -> "Result | list[Outcome]":
-        if isinstance(item, Entry):
-            return self.request.failed(item, cause)
-        entries = map(item.entry, range(len(item)))
-        return [(entry, self.request.failed(entry, cause)) for entry in entries]
+    def failed(self, item: "Item", cause: str) -> "Result | Solved | str":
+        """For a block, just the cause."""
+        return self.request.failed(item, cause) if isinstance(item, Entry) else cause

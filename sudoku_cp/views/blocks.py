@@ -1,50 +1,116 @@
-"""Writing a run of unique rows in one piece, byte for byte as they would be written singly."""
+"""A block's rows and their verdicts, as the columns of records and as lines."""
 
-import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sudoku_cp.formats.blocks import Bytes
-from sudoku_cp.solving.blocks import UniqueRows
-from sudoku_cp.solving.result import Result
-from sudoku_cp.views.records import record_line
+from sudoku_cp.formats.blocks import Block, Bytes, Flags
+from sudoku_cp.formats.columns.texts import LARGEST, one_lines
+from sudoku_cp.formats.frames import Column
+from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.grid import one_line
+from sudoku_cp.solving.block_results import STATUSES, BlockResults
+from sudoku_cp.views.columns import Part, Same, Words, fill
+from sudoku_cp.views.terminal import Style, safe
 
 
-def write_rows(rows: UniqueRows, form: str) -> bytes:
-    """Fill a template, a row of a matrix for each record. Zero bytes pad, and are then dropped."""
-    block = rows.block
-    if form == "line":
-        return _fill([rows.solutions + ord("0"), b" unique\n"], len(rows))
-    givens = block.givens[rows.start : rows.stop]
-    names = block.names(rows.start, rows.stop)
-    columns = {
-        "line": _decimal(block.line + rows.start, len(rows)),
-        "puzzle": givens + np.where(givens, np.uint8(ord("0")), np.uint8(ord("."))),
-        "solution": rows.solutions + ord("0"),
-    } | ({} if names is None else {"name": names})
-    matches = None if block.stated is None else True
-    fixed = Result(status="unique", file=block.file, solution_matches=matches, engine=rows.engine)
-    mark = "~" * (len(block.file or "") + 1)  # too long to be part of the file's name
-    template = record_line(
-        fixed.record() | {key: f"{mark}<{key}>" for key in columns}, form, Result.FIELDS
+class GridColumn(NamedTuple):
+    """Grids, which are in the one-line form as text, and digits in an array."""
+
+    digits: Bytes
+    geometry: Geometry
+    present: Flags | None = None
+
+    def tolist(self) -> Words:
+        if self.geometry.size <= LARGEST:
+            lines = Words(one_lines(self.digits, self.geometry.size))
+        else:
+            lines = Words(one_line(row, self.geometry) for row in self.digits.tolist())
+        if self.present is not None:
+            for row in np.flatnonzero(~self.present).tolist():
+                lines[row] = None
+        return lines
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Bytes:
+        return self.digits
+
+
+def _grids(digits: Bytes | None, geometry: Geometry, present: Flags) -> Column:
+    return (
+        GridColumn(digits, geometry, present)
+        if digits is not None and present.any()
+        else Same(None)
     )
-    pieces = re.split(f"{mark}<(\\w+)>", template.replace(f'"{mark}<line>"', f"{mark}<line>"))
-    parts = [columns[piece] if at % 2 else piece.encode() for at, piece in enumerate(pieces)]
-    return _fill(parts, len(rows)).replace(b"\0", b"")
 
 
-def _fill(parts: list[bytes | Bytes], count: int) -> bytes:
-    arrays = [
-        np.broadcast_to(np.frombuffer(part, np.uint8), (count, len(part)))
-        if isinstance(part, bytes)
-        else part
-        for part in parts
+def _or_same(values: Sequence[Any]) -> Column:
+    """A column is quicker to write if it is known to be the same throughout."""
+    return Same(values[0]) if values and values.count(values[0]) == len(values) else values
+
+
+def place_columns(block: Block) -> dict[str, Column]:
+    """The fields of a record that say which row it is about."""
+    return {
+        "file": Same(block.file),
+        "line": block.lines,
+        "name": _or_same(block.names()),
+        "puzzle": GridColumn(block.givens, block.geometry),
+    }
+
+
+def puzzle_columns(block: Block) -> dict[str, Column]:
+    """As `puzzle_record` has them for one row."""
+    present = block.answers.are_grids if block.answers else np.zeros(len(block), np.bool_)
+    return {
+        "name": _or_same(block.names()),
+        "puzzle": GridColumn(block.givens, block.geometry),
+        "definition": Same(None),
+        "solution": _grids(block.stated, block.geometry, present),
+    }
+
+
+def result_columns(results: BlockResults) -> dict[str, Column]:
+    geometry = results.block.geometry
+    return place_columns(results.block) | {
+        "status": _or_same(Words(results.statuses())),
+        "solution": _grids(results.solutions, geometry, results.counts > 0),
+        "other_solution": _grids(results.others, geometry, results.counts > 1),
+        "solution_matches": _or_same(results.matches()),
+        "reason": _or_same(results.reasons()),
+        "engine": Same(results.engine),
+        "wrong_cells": _or_same(results.wrong_cells()),
+    }
+
+
+def _statuses(results: BlockResults, style: Style) -> Part:
+    words, counts = [style.status(status) for status in STATUSES], results.counts
+    if counts.min() == counts.max():
+        return words[int(counts[0])]
+    return [words[count] for count in counts.tolist()]
+
+
+def solve_lines(results: BlockResults, style: Style) -> str:
+    solutions = GridColumn(results.solutions, results.block.geometry).tolist()
+    for row in np.flatnonzero(results.counts == 0).tolist():
+        solutions[row] = "-"
+    return fill([solutions, " ", _statuses(results, style), "\n"], len(results))
+
+
+def check_lines(results: BlockResults, style: Style) -> str:
+    block = results.block
+    place = "line " if block.file is None else f"{safe(block.file)}:"
+    lines = list(map(str, block.lines.tolist()))
+    puzzles = GridColumn(block.givens, block.geometry).tolist()
+    reasons = [f" {safe(reason)}" if reason else "" for reason in results.reasons()]
+    parts: list[Part] = [
+        place,
+        lines,
+        ": ",
+        _statuses(results, style),
+        ": ",
+        puzzles,
+        reasons,
+        "\n",
     ]
-    return np.concatenate(arrays, axis=1).tobytes()
-
-
-def _decimal(first: int, count: int) -> Bytes:
-    shifted = (
-        np.arange(first, first + count)[:, None] // 10 ** np.arange(len(str(first + count)))[::-1]
-    )
-    return np.where(shifted, shifted % 10 + ord("0"), 0).astype(np.uint8)
+    return fill(parts, len(results))

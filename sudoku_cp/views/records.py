@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from sudoku_cp.solving.result import Result
 from sudoku_cp.views.terminal import safe
 
 PUZZLE_FIELDS = ("name", "puzzle", "definition", "solution")
+_NEGATIVE = re.compile(r"-|-[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
 def puzzle_record(entry: Entry) -> dict[str, Any]:
@@ -19,13 +21,32 @@ def puzzle_record(entry: Entry) -> dict[str, Any]:
     return {key: value for key, value in result.record().items() if key in PUZZLE_FIELDS}
 
 
+def json_text(value: object) -> str:
+    """A table's value may be of any type. NaN, which JSON lacks, is null."""
+    try:
+        return _ENCODER.encode(value)
+    except ValueError:
+        return json.dumps(json.loads(json.dumps(value, default=_plain), parse_constant=_null))
+
+
+def _plain(value: object) -> str:
+    return value.decode("utf-8", "replace") if isinstance(value, bytes) else str(value)
+
+
+def _null(_: str) -> None:
+    return None
+
+
+_ENCODER = json.JSONEncoder(allow_nan=False, default=_plain)
+
+
 def json_line(record: Mapping[str, Any]) -> str:
-    return json.dumps(record) + "\n"
+    return json_text(record) + "\n"
 
 
-def csv_line(values: Iterable[object]) -> str:
+def csv_line(values: Iterable[object], delimiter: str = ",") -> str:
     line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow(map(_csv_field, values))
+    csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(map(_csv_field, values))
     return line.getvalue()
 
 
@@ -35,7 +56,9 @@ def record_line(record: Mapping[str, Any], form: str, fields: Sequence[str]) -> 
 
 def _csv_field(value: object) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    if not isinstance(value, str):
-        return "" if value is None else json.dumps(value)
-    text = safe(value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and text != "-" else text
+    if isinstance(value, int | float | list | tuple | dict | None):
+        text = json_text(value)
+        return "" if text == "null" else text
+    text = safe(_plain(value))
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE.fullmatch(text)
+    return f"'{text}" if is_formula else text

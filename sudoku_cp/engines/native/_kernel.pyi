@@ -18,7 +18,7 @@ def solve(
     """Solve n puzzles; return whether it finished, and its guesses. See `Batch` in kernel.h.
 
     The buffers are contiguous: `cells` is n * 81 digits (uint8) or masks (uint16), `solutions`
-    is n * 81 uint8, and `counts` is n int64.
+    is n * 81 uint8, or twice that to take second solutions too, and `counts` is n int64.
     """
 
 def check(givens: Any, grids: Any, verdicts: Any, /) -> None:

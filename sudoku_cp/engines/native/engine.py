@@ -75,11 +75,36 @@ def solve_batch(
     """
     import numpy as np
 
-    solutions, counts = np.empty(cells.shape, np.uint8), np.empty(len(cells), np.int64)
+    solutions = np.empty(cells.shape, np.uint8)
+    return solutions, _fill(solutions, cells, limit, stop, budget, simd)
+
+
+def solve_batch_twice(
+    cells: "NDArray[Any]", stop: Stop, budget: int = NO_BUDGET, simd: str = "auto"
+) -> "tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.int64]]":
+    """Likewise first solutions, second solutions, and counts up to 2."""
+    import numpy as np
+
+    solutions = np.empty((2, *cells.shape), np.uint8)
+    counts = _fill(solutions, cells, 2, stop, budget, simd)
+    return solutions[0], solutions[1], counts
+
+
+def _fill(
+    solutions: "NDArray[np.uint8]",
+    cells: "NDArray[Any]",
+    limit: int,
+    stop: Stop,
+    budget: int,
+    simd: str,
+) -> "NDArray[np.int64]":
+    import numpy as np
+
+    counts = np.empty(len(cells), np.int64)
     path, cells = _path({"simd": simd}), np.ascontiguousarray(cells)
     if not _kernel.solve(path, cells, solutions, counts, limit, budget, stop.expired, None)[0]:
         raise TimeLimitError("the time limit was reached")
-    return solutions, counts
+    return counts
 
 
 def check_batch(givens: "NDArray[np.uint8]", grids: "NDArray[np.uint8]") -> "NDArray[np.bool_]":

@@ -16,7 +16,7 @@ PART_ITEMS = MAX_SIZE + 2  # and has more items than a grid has rows, with its l
 
 
 class Token(NamedTuple):
-    kind: str  # open, close, value, key (the last value was one), row (it ends here), or other
+    kind: str  # open, close, value, key (the last value was one), row (it ends here), block, other
     value: Any  # a bracket is "call" after a function's name, and "<" in XML
     line: int
     text: str = ""
@@ -119,6 +119,10 @@ def read_bracket(opening: Token, tokens: Iterator[Token], holds_records: Test) -
                 top.add(token.value, token.line)
             elif kind == "key" and (token.value or (top.members and not top.key)):
                 top.key = token.value or str(top.members.pop()[1])
+            elif kind == "block":
+                yield _take(stack, holds_records)
+                yield token.value
+                count, size, due = 0, 0, PART_CHARACTERS
             elif kind == "row":
                 top.row_ends.append(sum(not key for key, _, _ in top.members))
             elif kind == "close" and len(stack) > 1:

@@ -1,5 +1,6 @@
 """Finding a table's header and columns, from its first rows."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -8,21 +9,23 @@ from typing import NamedTuple, TypeAlias
 from sudoku_cp.formats.containers import roles
 from sudoku_cp.formats.containers.roles import GRIDS, Holds, find_names, text_holds, unwrap
 from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.frames import Column, Frame, distinct_names
 from sudoku_cp.formats.layouts.line import ALIKE
 from sudoku_cp.formats.layouts.symbols import cell_text, commonest
 from sudoku_cp.formats.layouts.unread import holds_rule, may_hold_rule
-from sudoku_cp.formats.records import Aside, Board, Fault, Record, Setter
+from sudoku_cp.formats.records import Aside, Board, Cells, Fault, Record, Setter
 from sudoku_cp.model.geometry import MAX_SIZE, size_for
 
 Fields: TypeAlias = Sequence[str]
 
 LATEST_HEADER = 30  # rows; titles and notes above a header take fewer
+_GUESSED = "was read as the header"
 
 
 class Columns(NamedTuple):
     """Where a table keeps things. A grid takes one column, or one for each cell."""
 
-    width: int
+    names: tuple[str, ...]  # no two alike
     puzzle: range
     solution: range = range(0)
     name: int | None = None
@@ -30,6 +33,19 @@ class Columns(NamedTuple):
     rules: tuple[tuple[int, str], ...] = ()  # the columns that may state one, and their names
     header: int | None = None  # which row it is
     warnings: tuple[str, ...] = ()
+
+    @property
+    def width(self) -> int:
+        return len(self.names)
+
+    def frame(self, columns: Sequence[Column]) -> Frame:
+        names, puzzle, solution = self.names, self.puzzle, self.solution
+        return Frame(
+            dict(zip(names, columns, strict=False)),
+            names[puzzle.start : puzzle.stop],
+            names[solution.start : solution.stop],
+            None if self.name is None else names[self.name],
+        )
 
     def record(self, fields: Fields, line: int, text: bytes | None = None) -> Record:
         def at(column: int | None) -> str:
@@ -46,10 +62,34 @@ class Columns(NamedTuple):
         cells = [cell_text(at(k)) for k in self.solution] if len(self.solution) > 1 else None
         stated = cells or unwrap(at(self.solution.start) if self.solution else "")
         rules = tuple(name for k, name in self.rules if holds_rule(name, at(k)))
-        return Record(content, line, text, at(self.name) or None, stated, unread_rules=rules)
+        row = self.frame([[field] for field in (*fields, *[""] * (self.width - len(fields)))]), 0
+        name = at(self.name) or None
+        return Record(content, line, text, name, stated, unread_rules=rules, row=row)
 
     def asides(self, line: int) -> Iterator[Aside]:
         return (Aside(line, warning) for warning in self.warnings)
+
+
+def as_field(value: object) -> str:
+    """A value of any type as the text of a field."""
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    if hasattr(value, "tolist"):
+        return as_field(value.tolist())
+    return json.dumps(value, default=str) if isinstance(value, list | tuple) else cell_text(value)
+
+
+def stated_in(value: object) -> Cells | None:
+    """The solution that a field of any type states."""
+    return unwrap(value if isinstance(value, str) else as_field(value))
+
+
+def named_columns(names: Fields, rows: Sequence[Fields], options: ReadOptions) -> Columns:
+    """The columns of a table that is known to have these names."""
+    header = [f"c{name}" if name.isdigit() and len(names) > MAX_SIZE else name for name in names]
+    columns = _under_header([header, *rows], 0, options)
+    warnings = tuple(warning for warning in columns.warnings if not warning.endswith(_GUESSED))
+    return columns._replace(names=distinct_names(names), warnings=warnings)
 
 
 def find_columns(rows: Sequence[Fields], options: ReadOptions) -> Columns | None:
@@ -107,19 +147,20 @@ def _holdings(rows: Sequence[Fields], width: int, options: ReadOptions) -> tuple
     return tuple(holding([h for h, _ in c], n) for c, n in zip(found, lengths, strict=True))
 
 
-def _under_header(rows: Sequence[Fields], at: int, options: ReadOptions) -> Columns | None:
+def _under_header(rows: Sequence[Fields], at: int, options: ReadOptions) -> Columns:
     header, rows = rows[at], rows[at + 1 :]
     width = max(commonest(map(len, rows)) if rows else 0, len(header))
     names = (*map(str.strip, header), *[""] * (width - len(header)))
     holds = _holdings(rows, width, options)
     puzzle, solution, name, warnings = roles.choose(names, holds, options)
+    distinct = distinct_names(names)
     if spans := _spans(header):
-        return Columns(width, spans[0], spans[1] if spans[1:] else range(0), name, header=at)
+        return Columns(distinct, spans[0], spans[1] if spans[1:] else range(0), name, header=at)
     if puzzle is None:  # there are only solutions, or a named column of numbers
         grids = [k for k, held in enumerate(holds) if held in GRIDS]
         puzzle, solution = next(iter([*grids, *find_names(names, roles.PUZZLE_NAMES)]), 0), None
     if not find_names(names, (*roles.PUZZLE_NAMES, *roles.SOLUTION_NAMES, *roles.TITLE_NAMES)):
-        warnings += () if options.column else (f"{', '.join(header)!r:.60} was read as the header",)
+        warnings += () if options.column else (f"{', '.join(header)!r:.60} {_GUESSED}",)
     is_ours = {"puzzle", "solution", "definition"} <= set(names)
     rules = tuple(
         (k, label or "rules")
@@ -128,7 +169,7 @@ def _under_header(rows: Sequence[Fields], at: int, options: ReadOptions) -> Colu
         if may_hold_rule(label) or any(holds_rule(label, row[k]) for row in rows if k < len(row))
     )
     definition = names.index("definition") if is_ours else None
-    return Columns(width, _span(puzzle), _span(solution), name, definition, rules, at, warnings)
+    return Columns(distinct, _span(puzzle), _span(solution), name, definition, rules, at, warnings)
 
 
 def _by_content(rows: Sequence[Fields], options: ReadOptions) -> Columns | None:
@@ -143,7 +184,10 @@ def _by_content(rows: Sequence[Fields], options: ReadOptions) -> Columns | None:
         solution = next((k for k, held in enumerate(holds) if held in GRIDS and k != puzzle), None)
     others = [k for k in range(width) if k not in (puzzle, solution)]
     rules = tuple((k, "rules") for k in others if any(holds_rule("", row[k]) for row in alike))
-    return Columns(width, _span(puzzle), _span(solution), 0 if 0 in others else None, rules=rules)
+    name = 0 if 0 in others else None
+    known = {name: "name", solution: "solution", puzzle: "puzzle"}
+    names = distinct_names(known.get(k, "") for k in range(width))
+    return Columns(names, _span(puzzle), _span(solution), name, rules=rules)
 
 
 def _span(column: int | None) -> range:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sudoku_cp.formats.containers.brackets import Test, Token, read_bracket
 from sudoku_cp.formats.entry import PlacedError
@@ -12,12 +12,15 @@ from sudoku_cp.formats.layouts.symbols import NULL_WORDS, plain
 from sudoku_cp.formats.limits import MAX_RECORD_BYTES, TOO_LARGE
 from sudoku_cp.model.geometry import MIN_SIZE
 
+if TYPE_CHECKING:
+    from sudoku_cp.formats.blocks import Block
+
 _TOKEN = re.compile(
     r"""[ \t,]*+(?:
         (?P<comment>(?:\#(?!\()|//|%|--[ ])[^\r\n]*+|/\*.*?(?:\*/|\Z))
       | (?P<open>(?:[^\W\d_][\w.]*+!?[ ]?\(|\[(?!\][ ]?[\w\[{])|[({]))
       | (?P<other>\[\]|new\b|[^\W\d_][\w.]*+!?(?=[ ]?[\[{]))
-      | (?P<close>[\])}]) | (?P<newline>\r\n?|\n) | (?P<key>[:=]>?) | (?P<row>[;|])
+      | (?P<close>[\])}]) | (?P<newline>\r\n?|\n++) | (?P<key>[:=]>?) | (?P<row>[;|])
       | (?P<value>\"\"\".*?(?:\"\"\"|\Z)
           | "(?:[^"\\\r\n]++|\\.?)*+(?:"|\Z) | '(?:[^'\\\r\n]++|\\.?)*+(?:'|\Z)
           | -?[\w.]++(?:(?<=[eE])[-+][0-9]+)? | [-*?·•])
@@ -36,7 +39,8 @@ class Statement(NamedTuple):
     words: str = ""
 
 
-def parse(texts: Iterable[str], holds_records: Test) -> Iterator[Statement]:
+def parse(texts: "Iterable[str | Block]", holds_records: Test) -> Iterator[Statement]:
+    """A block stands for some items of a set, and is passed on as the value of a statement."""
     tokens, words, has_value = _tokens(texts), "", False
     for token in tokens:
         words = words[:200] + token.text.strip("\r\n")
@@ -58,11 +62,17 @@ def _is_slight(value: object) -> bool:
     return is_short and len(re.sub(r"[\[\], ']", "", repr(value))) < MIN_SIZE**2
 
 
-def _tokens(texts: Iterable[str]) -> Iterator[Token]:
+def _tokens(texts: "Iterable[str | Block]") -> Iterator[Token]:
     """A token near the end of a text waits for the next text, unless a line ends there."""
     line, rest = 1, ""
     for piece in chain(texts, [None]):
-        text, rest = rest + ("\n" if piece is None else piece), ""
+        if piece and not isinstance(piece, str):
+            ended = [*_tokens([rest])][:-1]  # all but the line end that closes any text
+            yield from (token._replace(line=line + token.line - 1) for token in ended)
+            yield Token("block", piece, line)
+            line, rest = line + rest.count("\n"), ""
+            continue
+        text, rest = rest + ("\n" if piece is None else str(piece)), ""
         sure = len(text) - (1 if text.endswith("\n") else 3)
         for match in _TOKEN.finditer(text):
             kind, ends_line = match.lastgroup, match.lastgroup == "newline" and text[-1] == "\n"
@@ -71,7 +81,7 @@ def _tokens(texts: Iterable[str]) -> Iterator[Token]:
                 break
             if kind != "comment":
                 yield Token(kind, _value(kind, match[kind]), line, match[0])
-            line += 1 if kind == "newline" else match[kind].count("\n")
+            line += match[kind].count("\n") or int(kind == "newline")
         if len(rest) > MAX_RECORD_BYTES:
             raise PlacedError(f"a value is {TOO_LARGE}", line=line)
 

@@ -1,6 +1,6 @@
 """Starting the container that the sniffer chose. Each is imported only when it is met."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING, NamedTuple
 from sudoku_cp.formats.containers.table import Table, read_table
 from sudoku_cp.formats.containers.text import is_comment, read_text
 from sudoku_cp.formats.containers.text_blocks import claim_lines
-from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.entry import Origin, ReadOptions
 from sudoku_cp.formats.layouts.triples import read_facts
 from sudoku_cp.formats.limits import MAX_WORKBOOK_BYTES
 from sudoku_cp.formats.records import Aside, Piece, Record, Setter
-from sudoku_cp.formats.stream import Stream, decode, numbered
+from sudoku_cp.formats.stream import HEAD_BYTES, Stream, decode, numbered
 from sudoku_cp.model.geometry import Geometry
 
 if TYPE_CHECKING:
     from sudoku_cp.formats.blocks import Block
 
-SMALLEST_BLOCK_CHUNK = 150  # lines; fewer are solved faster than NumPy is imported
+SMALLEST_BLOCK_CHUNK = 150  # records; fewer are solved faster than NumPy is imported
+UNWANTED_FACTOR = 4  # where blocks are only taken apart again, it takes so many more to gain
+CLASSIC_CELLS = 81
+TEXT_SIZES = range(4, 10)  # up to 9x9, a cell is one decimal digit
 
 
 class Plan(NamedTuple):
@@ -28,12 +31,19 @@ class Plan(NamedTuple):
     is_counted: bool = False  # the first line only gives the number of puzzles
     warnings: tuple[str, ...] = ()
 
+    def origin(self, header: bytes, encoding: str) -> Origin:
+        if self.table is None:
+            return Origin(header, encoding, self.kind)
+        kind = "csv" if self.table.header.number else "text"
+        return Origin(header, encoding, kind, self.table.delimiter)
+
 
 def open_container(
-    stream: Stream, plan: Plan, options: ReadOptions, blocks: Sequence[int]
+    stream: Stream, plan: Plan, options: ReadOptions, wants_blocks: bool
 ) -> Iterator[Piece]:
-    sizes = _block_sizes(plan, options, blocks)
-    claim = partial(_claim, plan.table, sizes) if sizes else None
+    sizes = _block_sizes(plan, options)
+    fewest = SMALLEST_BLOCK_CHUNK * (1 if wants_blocks else UNWANTED_FACTOR)
+    claim = partial(_claim, plan, options, sizes, fewest) if sizes else None
     lines = islice(stream.lines(claim), plan.is_counted, None)
     if plan.table:
         return read_table(lines, plan.table, options)
@@ -42,8 +52,19 @@ def open_container(
             from sudoku_cp.formats.containers.workbook import read_workbook
 
             return read_workbook(stream.whole(MAX_WORKBOOK_BYTES // 10), options)
-        case "json" | "jsonl" | "xml":
-            return _open_tree(stream, plan.kind, options)
+        case "parquet" | "npy" | "npz":
+            return _open_typed(stream, plan.kind, options)
+        case "jsonl":
+            from sudoku_cp.formats.containers.tree import read_json_lines
+
+            return read_json_lines(lines, options)
+        case "json":
+            return _open_json(stream, options, sizes, fewest)
+        case "xml":
+            from sudoku_cp.formats.containers import markup, tree
+
+            holds_records = partial(tree.holds_records, options=options)
+            return tree.read_statements(markup.parse(stream.texts(), holds_records), options)
         case "toml" | "iss":
             text = decode(data := stream.whole())
             return iter([Record(Setter(plan.kind, text), 1, data, warnings=plan.warnings)])
@@ -55,38 +76,52 @@ def open_container(
     return read_text(lines, options, plan.in_pairs)
 
 
-def _open_tree(stream: Stream, kind: str, options: ReadOptions) -> Iterator[Piece]:
+def _open_typed(stream: Stream, kind: str, options: ReadOptions) -> Iterator[Piece]:
+    from sudoku_cp.formats.containers.arrays import read_npy, read_npz
+    from sudoku_cp.formats.containers.parquet import read_parquet
+
+    with stream.seekable() as file:
+        yield from {"parquet": read_parquet, "npy": read_npy, "npz": read_npz}[kind](file, options)
+
+
+def _open_json(
+    stream: Stream, options: ReadOptions, sizes: Sequence[int], fewest: int
+) -> Iterator[Piece]:
     from sudoku_cp.formats.containers import literal, tree
 
+    parts: Iterable[str | Block] = stream.texts()
+    if sizes and len(stream.head) >= min(fewest * CLASSIC_CELLS, HEAD_BYTES):
+        from sudoku_cp.formats.containers.json_blocks import claim_items
+
+        parts = claim_items(stream.texts(), options, sizes, fewest)
     holds_records = partial(tree.holds_records, options=options)
-    if kind == "jsonl":
-        return tree.read_json_lines(stream.lines(), options)
-    if kind == "json":
-        return tree.read_statements(literal.parse(stream.texts(), holds_records), options)
-    from sudoku_cp.formats.containers import markup
-
-    return tree.read_statements(markup.parse(stream.texts(), holds_records), options)
+    return tree.read_statements(literal.parse(parts, holds_records), options)
 
 
-def _block_sizes(plan: Plan, options: ReadOptions, wanted: Sequence[int]) -> list[int]:
-    """Those of the wanted sizes that this input may give as blocks."""
+def _block_sizes(plan: Plan, options: ReadOptions) -> list[int]:
+    """The sizes of puzzle that this input's text may give as blocks."""
     if options.symbols or (options.box and options.box != Geometry.of(options.size or 9).box):
         return []
-    sizes = [size for size in wanted if options.size in (None, size)]
+    sizes = [size for size in TEXT_SIZES if options.size in (None, size)]
     if plan.table:
-        is_narrow = len(plan.table.columns.puzzle) == 1
-        return [size for size in sizes if is_narrow and (plan.table.is_strict or size == 9)]
+        return [size for size in sizes if plan.table.is_strict or size == 9]
+    if plan.kind in ("json", "jsonl"):
+        return sizes
     is_free = plan.kind == "text" and not plan.in_pairs and options.kind in (None, "text")
     return [size for size in sizes if is_free and size < 9]
 
 
 def _claim(
-    table: Table | None, sizes: Sequence[int], chunk: bytes, first: int
+    plan: Plan, options: ReadOptions, sizes: Sequence[int], fewest: int, chunk: bytes, first: int
 ) -> "Iterator[Block | bytes]":
-    if len(chunk.split(b"\n", SMALLEST_BLOCK_CHUNK)) <= SMALLEST_BLOCK_CHUNK:
+    if len(chunk.split(b"\n", fewest)) <= fewest:
         return iter([chunk])
-    if table is None:
-        return claim_lines(sizes, chunk, first)
-    from sudoku_cp.formats.containers.table_blocks import claim_rows
+    if plan.table:
+        from sudoku_cp.formats.containers.table_blocks import claim_rows
 
-    return claim_rows(table, sizes, chunk, first)
+        return claim_rows(plan.table, sizes, chunk, first)
+    if plan.kind == "jsonl":
+        from sudoku_cp.formats.containers import json_blocks
+
+        return json_blocks.claim_lines(options, sizes, chunk, first)
+    return claim_lines(sizes, chunk, first)

@@ -1,105 +1,106 @@
-"""The plain rows of a table as blocks. A row is claimed only if it is sure to read the same."""
+"""The plain rows of a delimited table as blocks: where each field of each line is."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from string import ascii_letters, digits
-from typing import TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from sudoku_cp.formats.blocks import FEWEST_ROWS, Block, Bytes, Flags, Indexes
+from sudoku_cp.formats.blocks import FEWEST_ROWS, Block, Flags, Indexes
+from sudoku_cp.formats.columns.texts import TextCoding, Texts
+from sudoku_cp.formats.containers.claims import are_free_of_rules, claim_frame, cut_lines
 from sudoku_cp.formats.containers.table import LONGEST_REMARK, Table
-from sudoku_cp.formats.layouts.unread import holds_rule
-from sudoku_cp.model.geometry import Geometry
 
-Span: TypeAlias = tuple[Indexes, Indexes]  # where one field of each line starts and stops
-
-LONGEST_NAME = 64
 _OPENING = np.isin(np.arange(256), list(f'{digits}{ascii_letters}."'.encode()))
-_NAME = np.isin(np.arange(256), list(f"{digits}{ascii_letters}._-".encode()))
+"""What a line may start with, and be no comment."""
 
 
 def claim_rows(
     table: Table, sizes: Sequence[int], chunk: bytes, first: int
 ) -> Iterator[Block | bytes]:
-    """The blocks are of whichever of these sizes most rows have."""
-    data, columns = np.frombuffer(chunk, np.uint8), table.columns
-    ends = np.flatnonzero(data == ord("\n"))
-    returns = (data[ends - 1] == ord("\r")) & (ends > 0)
-    has_lone_return = b"\r" in chunk and np.count_nonzero(data == ord("\r")) != returns.sum()
-    if len(ends) < FEWEST_ROWS or len(data) < 81 or has_lone_return:
-        yield chunk
-        return
-    bounds = np.concatenate([[0], ends + 1])
-    plain, spans = _fields(data, chunk, (bounds[:-1], ends - returns), table)
-    plain[: max(0, table.header.number + 1 - first)] = False
-    starts, stops = spans[columns.puzzle.start]
-    size = max(sizes, key=lambda size: int(np.count_nonzero(stops - starts == size**2)))
-    givens = _digits(data, (starts, stops), size, plain)
-    stated = _digits(data, spans[columns.solution.start], size, plain) if columns.solution else None
-    names = None if columns.name is None else _names(data, spans[columns.name], plain)
-    if columns.definition is not None:
-        plain &= np.equal(*spans[columns.definition])
-    for column, name in columns.rules:
-        values = _padded(data, spans[column], plain)
-        texts = values.view(f"S{values.shape[1]}")[:, 0]
-        rules = [text for text in set(texts.tolist()) if holds_rule(name, text.decode("latin-1"))]
-        plain &= ~np.isin(texts, np.array(rules, "S"))
-    yield from Block(Geometry.of(size), first, givens, stated, names, chunk, bounds).cut(plain)
+    lines = split_lines(chunk)
+    if lines is None:
+        return iter([chunk])
+    fields, are_rows = _fields(lines, table)
+    are_rows[: max(0, table.header.number + 1 - first)] = False
+    frame = table.columns.frame([_emptied(field, ~are_rows) for field in fields])
+    claimed = claim_frame(frame, first + np.arange(len(lines)), sizes)
+    if claimed is None:
+        return iter([chunk])
+    block, plain = claimed
+    plain &= are_rows & are_free_of_rules(frame, table.columns, len(lines))
+    coding = block.frame.codings[0]
+    if not table.is_strict and isinstance(coding, TextCoding):
+        plain &= len(coding.outline) == coding.size**2
+    return cut_lines((block, plain), lines)
 
 
-def _fields(data: Bytes, chunk: bytes, lines: Span, table: Table) -> tuple[Flags, list[Span]]:
-    """Which lines have the table's shape, and where each of their fields is."""
-    (starts, ends), columns = lines, table.columns
+def split_lines(chunk: bytes) -> Texts | None:
+    """The whole lines, with their ends. None if there are few, or a lone return ends one."""
+    stops = np.flatnonzero(np.frombuffer(chunk, np.uint8) == ord("\n")) + 1
+    if len(stops) < FEWEST_ROWS or (b"\r" in chunk and chunk.count(b"\r") != chunk.count(b"\r\n")):
+        return None
+    return Texts(chunk, np.concatenate([[0], stops[:-1]]), stops)
 
-    def found(character: str) -> tuple[Indexes, Indexes, Indexes]:
-        """Where it occurs; and for each line, its first occurrence and how many it has."""
-        places = np.flatnonzero(data == ord(character)) if character.encode() in chunk else ends[:0]
-        before = np.searchsorted(places, starts)
-        return places, before, np.searchsorted(places, ends) - before
 
-    places, before, count = found(table.delimiter)
-    plain = (count == columns.width - 1) & _OPENING[data[starts]]
-    places = np.append(places, 0)
-    cuts = [places[np.minimum(before + k, len(places) - 1)] for k in range(columns.width - 1)]
-    spans = list(zip([starts, *(cut + 1 for cut in cuts)], [*cuts, ends], strict=True))
-    if b'"' in chunk:  # quotes may only wrap whole fields
-        quotes = found('"')[2]
-        for k, (left, right) in enumerate(spans):
-            opens, closes = data.take(left, mode="clip") == ord('"'), data[right - 1] == ord('"')
-            wrapped = opens & closes & (right - left > 1)
-            spans[k], quotes = (left + wrapped, right - wrapped), quotes - 2 * wrapped
-        plain &= quotes == 0
+def _emptied(field: Texts, rows: Flags) -> Texts:
+    return replace(field, stops=np.where(rows, field.starts, field.stops))
+
+
+def _fields(lines: Texts, table: Table) -> tuple[list[Texts], Flags]:
+    """Each column, and which lines have the table's shape."""
+    chunk, columns = lines.data, table.columns
+    data = np.frombuffer(chunk, np.uint8)
+
+    def places_of(character: str) -> Indexes:
+        is_there = character.encode() in chunk
+        return np.flatnonzero(data == ord(character)) if is_there else np.empty(0, np.intp)
+
+    def count_in_lines(places: Indexes) -> Indexes:
+        return np.diff(np.searchsorted(places, lines.stops), prepend=0)
+
+    quotes, delimiters = places_of('"'), places_of(table.delimiter)
+    if len(quotes):
+        delimiters = _outside_quotes(delimiters, quotes, lines)
+    counts = count_in_lines(delimiters)
+    are_rows = (counts == columns.width - 1) & _OPENING[data[lines.starts]]
+    before, padded = counts.cumsum() - counts, np.append(delimiters, 0)
+    cuts = [padded.take(before + k, mode="clip") for k in range(columns.width - 1)]
+    ends = lines.stops - 1 - (data[lines.stops - 2] == ord("\r"))
+    starts = [lines.starts, *(cut + 1 for cut in cuts)]
+    fields = [Texts(chunk, *span) for span in zip(starts, [*cuts, ends], strict=True)]
+    if len(quotes):  # they may only wrap whole fields
+        wrapped = [_are_wrapped(field) for field in fields]
+        are_rows &= count_in_lines(quotes) == 2 * np.sum(wrapped, axis=0)
+        fields = [
+            Texts(chunk, field.starts + quote, field.stops - quote)
+            for field, quote in zip(fields, wrapped, strict=True)
+        ]
+    if not _is_utf8(chunk):  # then each line's encoding is judged by itself
+        are_rows &= count_in_lines(np.flatnonzero(data > 127)) == 0
     if not table.is_strict:
-        plain &= found("@")[2] == 0
+        are_rows &= count_in_lines(places_of("@")) == 0
         for k in set(range(columns.width)) - {*columns.puzzle, *columns.solution}:
-            plain &= spans[k][1] - spans[k][0] <= LONGEST_REMARK
-    return plain, spans
+            are_rows &= fields[k].lengths <= LONGEST_REMARK
+    return fields, are_rows
 
 
-def _digits(data: Bytes, span: Span, size: int, plain: Flags) -> Bytes:
-    """A column of grids, a character a cell. Rows that hold anything else stop being plain."""
-    plain &= span[1] - span[0] == size**2
-    cells: Bytes = sliding_window_view(data, size**2)[np.where(plain, span[0], 0)]
-    dots = cells == ord(".")
-    cells -= ord("0")
-    if dots.any():
-        cells *= ~dots
-    if cells.max() > size:
-        plain &= cells.max(axis=1) <= size
-    return cells
+def _outside_quotes(places: Indexes, quotes: Indexes, lines: Texts) -> Indexes:
+    """Those with an even number of quotes before them on their line."""
+    marks = np.zeros(len(lines.data), np.uint8)
+    marks[quotes] = 1
+    are_open = np.diff(np.searchsorted(quotes, lines.stops), prepend=0) % 2 == 1
+    marks[lines.stops[are_open] - 1] = 1  # a quote that is left open ends with its line
+    return places[np.bitwise_xor.accumulate(marks)[places] == 0]
 
 
-def _padded(data: Bytes, span: Span, plain: Flags) -> Bytes:
-    """A column of short texts, padded with zero bytes. A row with a long one stops being plain."""
-    plain &= span[1] - span[0] <= LONGEST_NAME
-    lengths = np.where(plain, span[1] - span[0], 0)
-    offsets = np.arange(max(lengths.max(), 1))
-    texts = data.take(span[0][:, None] + offsets, mode="clip") * (offsets < lengths[:, None])
-    return np.asarray(texts, np.uint8)
+def _are_wrapped(field: Texts) -> Flags:
+    data = np.frombuffer(field.data, np.uint8)
+    opens = data.take(field.starts, mode="clip") == ord('"')
+    closes = data.take(field.stops - 1, mode="clip") == ord('"')
+    wrapped: Flags = opens & closes & (field.lengths > 1)
+    return wrapped
 
 
-def _names(data: Bytes, span: Span, plain: Flags) -> Bytes:
-    names = _padded(data, span, plain)
-    plain &= (_NAME[names].sum(axis=1) == span[1] - span[0]) & ~np.isin(names[:, 0], list(b"\0-"))
-    return names
+def _is_utf8(data: bytes) -> bool:
+    return data.isascii() or data.decode("utf-8", "ignore").encode() == data

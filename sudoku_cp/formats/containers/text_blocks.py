@@ -5,44 +5,41 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.formats.frames import Frame
+from sudoku_cp.formats.layouts.symbols import OUTLINE
 
 if TYPE_CHECKING:
     from sudoku_cp.formats.blocks import Block
-
-_OUTLINE = bytes.maketrans(b".123456789", b"0" * 10)
-"""Makes every cell a 0, so that lines of one layout become equal."""
-_DIGITS = bytes.maketrans(b".0123456789", bytes([0, *range(10)]))
 
 
 def claim_lines(sizes: Iterable[int], chunk: bytes, first: int) -> "Iterator[Block | bytes]":
     """A line's cells are all side by side, or all one space apart."""
     layouts = {
-        gap.join([b"0"] * size**2) + end: Geometry.of(size)
+        gap.join([b"0"] * size**2) + end: size
         for size in sizes
         for gap in (b"", b" ")
         for end in (b"\n", b"\r\n")
     }
     done = start = 0
-    for outline, run in groupby(chunk.translate(_OUTLINE).splitlines(keepends=True)):
+    for outline, run in groupby(chunk.translate(OUTLINE).splitlines(keepends=True)):
         count = len(list(run))
         stop = start + count * len(outline)
         if outline in layouts and count > 2:
             yield chunk[done:start]
-            yield from _claim_run(layouts[outline], chunk[start:stop], first, count)
+            yield from _claim_run(outline, layouts[outline], chunk[start:stop], first)
             done = stop
         start, first = stop, first + count
     yield chunk[done:]
 
 
-def _claim_run(
-    geometry: Geometry, text: bytes, first: int, count: int
-) -> "Iterator[Block | bytes]":
+def _claim_run(outline: bytes, size: int, text: bytes, first: int) -> "Iterator[Block | bytes]":
     import numpy as np
 
-    from sudoku_cp.formats.blocks import Block
+    from sudoku_cp.formats.columns.texts import Texts
+    from sudoku_cp.formats.containers.claims import claim_frame, cut_lines
 
-    givens = np.frombuffer(text.translate(_DIGITS, b" \r\n"), np.uint8).reshape(count, -1)
-    bounds = np.arange(count + 1) * (len(text) // count)
-    plain = givens.max(axis=1) <= geometry.size
-    return Block(geometry, first, givens, None, None, text, bounds).cut(plain)
+    starts = np.arange(0, len(text), len(outline))
+    lines = Texts(text, starts, starts + len(outline))
+    frame = Frame({"puzzle": Texts(text, starts, starts + len(outline.rstrip()))}, ("puzzle",))
+    claimed = claim_frame(frame, first + np.arange(len(lines)), [size])
+    return cut_lines(claimed, lines)

@@ -12,13 +12,14 @@ from sudoku_cp.formats.containers.literal import Statement
 from sudoku_cp.formats.containers.roles import GRIDS, Holds, content_of, find_names, text_holds
 from sudoku_cp.formats.containers.text import is_comment
 from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.frames import Frame
 from sudoku_cp.formats.layouts import nested, unread
 from sudoku_cp.formats.layouts.grid import Row, is_low, read_rows
 from sudoku_cp.formats.layouts.symbols import cell_text, has_blank
 from sudoku_cp.formats.limits import MAX_NESTING, TOO_DEEP
 from sudoku_cp.formats.records import Aside, Board, Fault, Line, Piece, Record, Setter, left_out
 from sudoku_cp.formats.setters.definition import load_json
-from sudoku_cp.formats.setters.signs import is_definition, is_fpuzzles
+from sudoku_cp.formats.setters.signs import is_definition, is_fpuzzles, is_sudokupad
 from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
 GRIDS_HELD = 50  # of rows with nothing between them; it bounds the memory
@@ -39,9 +40,12 @@ def read_statements(statements: Iterable[Statement], options: ReadOptions) -> It
     yield from read_rows(rows, options) if rows else ()
 
 
-def _parts(statements: Iterable[Statement], options: ReadOptions) -> Iterator[Row | Record | Aside]:
+def _parts(statements: Iterable[Statement], options: ReadOptions) -> "Iterator[Row | Piece]":
     try:
         for value, line, words in statements:
+            if hasattr(value, "givens"):
+                yield value
+                continue
             names = filter(unread.may_hold_rule, re.findall(r"\w+", words) if value else ())
             rule = next((name for name in names if unread.holds_rule(name, value)), None)
             if rule := rule or (None if value else unread.rule_in_line(words)):
@@ -102,6 +106,8 @@ def holds_records(value: object, options: ReadOptions) -> bool:
 def _setter(data: Mapping[str, Any]) -> Setter | None:
     if is_fpuzzles(data) and not nested.is_foreign(data["grid"]):
         return Setter("fpuzzles", data)
+    if is_sudokupad(data):
+        return Setter("sudokupad", data)
     return Setter("definition", data) if is_definition(data) else None
 
 
@@ -189,6 +195,7 @@ def _record(
     lost = [key for key in others if holds[key] in (Holds.PUZZLE, Holds.SET) and key not in rules]
     warnings = warnings or tuple(f"the field {key!r:.40} was left out" for key in lost)
     name = data.get(title or "")
+    grids = [() if key is None else (key,) for key in (puzzle, solution)]
     return record._replace(
         content=Fault(records.refusal(rules[0])) if rules and puzzle is None else record.content,
         line=record.line if isinstance(record.content, Fault) else line,
@@ -197,6 +204,7 @@ def _record(
         warnings=record.warnings + warnings,
         unread_rules=rules,
         waits=False,
+        row=(Frame({key: [value] for key, value in data.items()}, *grids, title), 0),
     )
 
 

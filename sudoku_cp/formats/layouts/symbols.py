@@ -17,6 +17,8 @@ BLANKS = ".0_-*?xX"
 NULL_WORDS = ("null", "none", "nil", "nan", "na", "undefined")
 _BLANK = {blank.upper(): 0 for blank in (*BLANKS, *NULL_WORDS, "", "-1", "00", "..", "--", "__")}
 BARE_CLASSIC = re.compile(r"[0-9.]{81}")
+OUTLINE = bytes.maketrans(b".123456789", b"0" * 10)
+"""Makes every cell a 0, so that grids of one layout become equal."""
 ANNOTATION = re.compile(r"(?<!\S)@(box|r[0-9]+c[0-9]+)=(\S*)")
 """What our own line and grid forms add to the givens, as in `@box=3x2 @r1c1=1/2/5`."""
 _PLAIN = (

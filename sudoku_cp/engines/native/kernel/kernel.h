@@ -45,7 +45,8 @@ typedef struct {
     uint64_t budget;       /* give a puzzle up when one lane has made this many guesses in it */
 
     /* The answer. */
-    uint8_t *solutions; /* each puzzle's first solution, or zeros */
+    int64_t kept;       /* how many solutions of each puzzle there is room for */
+    uint8_t *solutions; /* every puzzle's first solution, then every second one, ...; or zeros */
     int64_t *counts;
     uint64_t guesses;
 

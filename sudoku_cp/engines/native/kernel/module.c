@@ -85,13 +85,13 @@ static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const Path *path = NULL;
     for (int k = 0; k < path_count; k++)
         if (!strcmp(name, paths[k].name)) path = &paths[k];
-    Py_ssize_t n = solutions.len / CELLS;
+    Py_ssize_t n = counts.len / 8, kept = n && solutions.len > n * CELLS ? 2 : 1;
     bool as_digits = holds(&cells, n * CELLS, 1), as_masks = holds(&cells, n * CELLS, 2);
 
     PyObject *result = NULL;
     if (!path || limit < 1) {
         PyErr_SetString(PyExc_ValueError, "no such path on this processor, or a limit below 1");
-    } else if (!(as_digits || as_masks) || !holds(&solutions, n * CELLS, 1) ||
+    } else if (!(as_digits || as_masks) || !holds(&solutions, kept * n * CELLS, 1) ||
                !holds(&counts, n, 8)) {
         PyErr_SetString(PyExc_ValueError, "the buffers do not hold the same number of puzzles");
     } else {
@@ -101,6 +101,7 @@ static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments) {
             .masks = as_digits ? NULL : cells.buf,
             .limit = limit,
             .budget = budget,
+            .kept = kept,
             .solutions = solutions.buf,
             .counts = counts.buf,
             .caller = &caller,

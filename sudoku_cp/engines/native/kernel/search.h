@@ -81,7 +81,9 @@ static void write_digits(Search *s, int lane, uint8_t *digits) {
 INLINE void record_solution(Search *s, int lane) {
     Batch *batch = s->batch;
     size_t puzzle = s->puzzle[lane];
-    if (batch->counts[puzzle] == 0) write_digits(s, lane, batch->solutions + CELLS * puzzle);
+    int64_t found = batch->counts[puzzle];
+    if (found < batch->kept)
+        write_digits(s, lane, batch->solutions + CELLS * ((size_t)found * batch->puzzles + puzzle));
     if (batch->report) {
         uint8_t digits[CELLS];
         write_digits(s, lane, digits);
@@ -155,7 +157,7 @@ static Outcome solve(Batch *batch) {
     memset(s, 0, offsetof(Search, stack));
     s->batch = batch;
     memset(batch->counts, 0, batch->puzzles * sizeof *batch->counts);
-    memset(batch->solutions, 0, batch->puzzles * CELLS);
+    memset(batch->solutions, 0, (size_t)batch->kept * batch->puzzles * CELLS);
 
     Outcome outcome = FINISHED;
     for (uint64_t sweeps = 1, poll = FIRST_POLL; outcome == FINISHED; sweeps++) {

@@ -1,0 +1,7 @@
+"""A whole column of grids to digits and back, with no Python object for each row.
+
+texts     grids as characters, in a file's bytes or an array of strings
+numbers   grids as numbers: flat, in rows, or one-hot
+arrow     Arrow's arrays as either of those
+grids     any column as either of those, and the coding that fits it
+"""

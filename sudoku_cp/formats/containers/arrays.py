@@ -1,0 +1,202 @@
+"""NumPy's .npy and .npz files as batches of columns. Nothing in them is ever unpickled."""
+
+import shutil
+import tokenize
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from math import prod
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.columns.numbers import SHAPES, NumberCoding
+from sudoku_cp.formats.containers.batches import (
+    HEAD_ROWS,
+    Batch,
+    find_roles,
+    read_batches,
+    rows_in_batch,
+)
+from sudoku_cp.formats.containers.columns import Columns
+from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.limits import MAX_ARRAYS, MAX_COPY_BYTES, MAX_RECORD_BYTES, TOO_LARGE
+from sudoku_cp.formats.records import Piece
+from sudoku_cp.model.geometry import size_for
+
+_FAULTS = (
+    ValueError, TypeError, SyntaxError, tokenize.TokenError,  # from the header
+    zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError,  # from the archive
+)  # fmt: skip
+
+
+class _Array:
+    """An array in a file, whose rows are read a few at a time."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        is_first_version = np.lib.format.read_magic(file) == (1, 0)
+        if is_first_version:
+            self.shape, self.is_fortran, self.dtype = np.lib.format.read_array_header_1_0(file)
+        else:
+            self.shape, self.is_fortran, self.dtype = np.lib.format.read_array_header_2_0(file)
+        if min(self.shape, default=0) < 0:
+            raise ValueError(f"its shape is {self.shape}")
+        self.file, self.start = file, file.tell()
+
+    def __len__(self) -> int:
+        return self.shape[0] if self.shape else 0
+
+    @property
+    def row_bytes(self) -> int:
+        return prod(self.shape[1:]) * self.dtype.itemsize
+
+    @property
+    def refusal(self) -> str | None:
+        if self.dtype.hasobject:
+            return "holds Python objects, which are never unpickled; save it with .astype(str)"
+        if self.row_bytes > MAX_RECORD_BYTES:
+            return f"has rows that are {TOO_LARGE}"
+        return None if self.shape and self.row_bytes else f"has the shape {self.shape}"
+
+    def rows(self, start: int, count: int) -> NDArray[Any]:
+        """These rows, or as many of them as the file has whole."""
+        count, shape = min(count, len(self) - start), self.shape[1:]
+        if not self.is_fortran:
+            self.file.seek(self.start + start * self.row_bytes)
+            data = self.file.read(count * self.row_bytes)
+            whole = len(data) // self.row_bytes
+            return np.frombuffer(data, self.dtype, whole * prod(shape)).reshape(whole, *shape)
+        runs, width = [], self.dtype.itemsize
+        for place in range(prod(shape)):
+            self.file.seek(self.start + (place * len(self) + start) * width)
+            runs.append(self.file.read(count * width))
+        whole = len(runs[-1]) // width
+        data = b"".join(run[: whole * width] for run in runs)
+        return np.ascontiguousarray(np.frombuffer(data, self.dtype).reshape(*shape[::-1], whole).T)
+
+
+def read_npy(file: IO[bytes], options: ReadOptions) -> Iterator[Piece]:
+    with _reading(".npy"):
+        array = _Array(file)
+        if array.refusal:
+            raise InputError(f"the array {array.refusal}")
+        _as_set(array, options)
+        if array.dtype.names:
+            return read_batches(_batches({"": array}), options)
+        if options.column or options.solution_column:
+            raise InputError("a .npy file of one array has no columns to choose from")
+        _require_grids("the array", array)
+    return read_batches(_batches({"puzzle": array}), options, Columns(("puzzle",), range(1)))
+
+
+def read_npz(file: IO[bytes], options: ReadOptions) -> Iterator[Piece]:
+    with ExitStack() as stack:
+        with _reading(".npz"):
+            arrays = _members(stack.enter_context(zipfile.ZipFile(file)), stack)
+            usable = {name: array for name, array in arrays.items() if not array.refusal}
+            left_out = [f"{n!r:.40} {a.refusal}" for n, a in arrays.items() if n not in usable]
+            if not usable:
+                raise InputError(f"the array {left_out[0]}")
+            for array in usable.values():
+                _as_set(array, options, is_alone=len(usable) == 1)
+            alike, columns = _table(usable, options, left_out)
+        yield from read_batches(_batches(alike), options, columns)
+
+
+def _members(archive: zipfile.ZipFile, stack: ExitStack) -> dict[str, _Array]:
+    members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
+    if not 0 < len(members) <= MAX_ARRAYS:
+        raise InputError(f"the archive has {len(members)} arrays, expected 1 to {MAX_ARRAYS}")
+    arrays = {}
+    for member in members:
+        array = _Array(stack.enter_context(archive.open(member)))
+        if array.is_fortran and not array.refusal:  # its rows take seeking, which a zip is slow at
+            if member.file_size > MAX_COPY_BYTES:
+                raise InputError(f"{member.filename} is too large to read in Fortran order")
+            copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
+            shutil.copyfileobj(array.file, copy)
+            array.file, array.start = copy, 0
+        arrays[member.filename.removesuffix(".npy")] = array
+    return arrays
+
+
+def _table(
+    arrays: Mapping[str, _Array], options: ReadOptions, left_out: list[str]
+) -> tuple[dict[str, _Array], Columns]:
+    """The puzzles' array, and those that have a row for each puzzle."""
+    heads = {name: array.rows(0, HEAD_ROWS) for name, array in arrays.items()}
+    among_all = find_roles(
+        {n: np.resize(h, (HEAD_ROWS, *h.shape[1:])) for n, h in heads.items()}, options
+    )
+    puzzle = list(arrays)[among_all.puzzle.start]
+    _require_grids(f"the array {puzzle!r:.40}", arrays[puzzle])
+    count = len(arrays[puzzle])
+    alike = {name: array for name, array in arrays.items() if len(array) == count}
+    unlike = {
+        n: f"{n!r:.40} has {len(a)} rows, not {count}" for n, a in arrays.items() if n not in alike
+    }
+    columns = find_roles({name: heads[name] for name in alike}, options) if unlike else among_all
+    stated = list(arrays)[among_all.solution.start] if among_all.solution else None
+    if stated in unlike and not columns.solution:
+        raise InputError(f"the array {unlike[stated]}, so it cannot hold the solutions")
+    notes = [f"the array {note}; it was left out" for note in (*left_out, *unlike.values())]
+    rivals = [warning for warning in among_all.warnings if warning.endswith("; --column decides")]
+    warnings = tuple(dict.fromkeys([*rivals, *columns.warnings, *notes]))
+    return alike, columns._replace(warnings=warnings)
+
+
+def _as_set(array: _Array, options: ReadOptions, *, is_alone: bool = True) -> None:
+    """Give a lone grid a first axis, as a set of one."""
+    shape, is_numeric = array.shape, array.dtype.kind in "iuf"
+    is_square = len(shape) == 2 and shape[0] == shape[1] and size_for(prod(shape))
+    is_flat = len(shape) == 1 and size_for(shape[0]) and is_alone
+    if not is_numeric or not (is_square or is_flat):
+        return
+    if is_square and (small := size_for(shape[1])):  # each row may be a small puzzle
+        if options.size == small:
+            return
+        if options.size is None and array.rows(0, shape[0]).max(initial=0) <= small:
+            either = f"one {shape[0]}x{shape[0]} puzzle or {shape[0]} of {small}x{small}"
+            raise InputError(f"the shape {shape} is {either}; --size decides")
+    array.shape = (1, *shape)
+
+
+def _require_grids(name: str, array: _Array) -> None:
+    is_text = array.dtype.kind in "SU"
+    if not is_text and not NumberCoding.of(np.empty((0, *array.shape[1:]), array.dtype)):
+        found = f"{array.dtype} of shape {array.shape}"
+        raise InputError(f"{name} is {found}; expected strings, or digits of shape {SHAPES}")
+
+
+def _batches(arrays: Mapping[str, _Array]) -> Iterator[Batch]:
+    count = len(next(iter(arrays.values())))
+    step = rows_in_batch(sum(array.row_bytes for array in arrays.values()))
+    for start in range(0, count, step):
+        with _reading("NumPy"):
+            batch = {name: array.rows(start, step) for name, array in arrays.items()}
+        whole = min(map(len, batch.values()))
+        if whole:
+            yield _as_columns({name: rows[:whole] for name, rows in batch.items()})
+        if whole < min(step, count - start):
+            raise InputError(f"the array is cut short: it has {start + whole} of its {count} rows")
+
+
+def _as_columns(batch: Mapping[str, NDArray[Any]]) -> Batch:
+    """The fields of a lone structured array are its columns."""
+    if "" not in batch:
+        return batch
+    return {field: batch[""][field] for field in batch[""].dtype.names or ()}
+
+
+@contextmanager
+def _reading(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except _FAULTS as error:
+        raise InputError(f"the {kind} file is damaged or cut short: {error!s:.200}") from None

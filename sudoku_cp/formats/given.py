@@ -1,0 +1,181 @@
+"""The arrays, columns and frames that the library is given: NumPy's, pandas's and Arrow's."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.blocks import Answers
+from sudoku_cp.formats.columns.grids import coding_of, grid_column
+from sudoku_cp.formats.columns.numbers import SAMPLE_ROWS, SHAPES, NumberCoding, Numbers
+from sudoku_cp.formats.columns.texts import Bytes
+from sudoku_cp.formats.containers.batches import BATCH_ROWS, Batch, find_roles
+from sudoku_cp.formats.containers.claims import read_answers
+from sudoku_cp.formats.containers.columns import as_field
+from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.frames import Column, Frame, distinct_names, is_arrow, is_table, values_of
+from sudoku_cp.formats.reading import read_one
+from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.puzzle import Puzzle
+
+
+class Grids(NamedTuple):
+    """Plain puzzles of one size."""
+
+    digits: Bytes  # (n, cells)
+    size: int
+    coding: NumberCoding | None = None  # if they were given as an array
+
+    def shaped(self, digits: Bytes) -> Bytes:
+        """Other grids as uint8: in the shape of the given array, one-hot if that was."""
+        if self.coding is None:
+            return digits
+        return replace(self.coding, dtype=np.dtype(np.uint8)).write(digits)
+
+
+def as_column(values: Any) -> Column:
+    """A column of any library as a list, a NumPy array or an Arrow array."""
+    if isinstance(values, np.ndarray) or is_arrow(values):
+        return np.asarray(values) if isinstance(values, np.matrix) else values
+    if hasattr(values, "isna"):  # pandas has several nulls, and each becomes None
+        if hasattr(values.array, "__arrow_array__") and "pyarrow" in sys.modules:
+            return values.array.__arrow_array__()
+        if not values.isna().any():
+            return values.to_numpy()
+        return values.to_numpy(object, na_value=None)
+    if hasattr(values, "to_arrow"):
+        return values.to_arrow()
+    if hasattr(values, "__array__"):
+        return np.asarray(values)
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"expected an array or a column of grids, not {type(values).__name__}")
+    return list(values)
+
+
+def columns_of(table: Any) -> Batch:
+    if hasattr(table, "iloc"):
+        names = map(str, table.columns)
+        columns = [table.iloc[:, at] for at in range(table.shape[1])]
+    else:
+        table = table.to_arrow() if hasattr(table, "to_arrow") else table
+        names, columns = table.schema.names, table.columns
+    if not columns:
+        raise InputError("the table has no columns")
+    return dict(zip(distinct_names(names), map(as_column, columns), strict=True))
+
+
+def batches_of(columns: Batch) -> Iterator[Batch]:
+    for start in range(0, len(next(iter(columns.values()))), BATCH_ROWS):
+        yield {name: column[start : start + BATCH_ROWS] for name, column in columns.items()}
+
+
+def frame_of(grids: Any) -> Frame:
+    """A table with its columns' roles; or a column, as the puzzles of a frame."""
+    if not is_table(grids):
+        return Frame({"puzzle": _stacked(as_column(grids))}, ("puzzle",))
+    columns = columns_of(grids)
+    return find_roles(columns, ReadOptions()).frame(list(columns.values()))
+
+
+def _stacked(column: Column) -> Column:
+    """A list of rows of numbers is an array."""
+    if isinstance(column, list) and column and isinstance(column[0], list | tuple | np.ndarray):
+        try:
+            array = np.asarray(column)
+        except ValueError:  # the rows differ, and the odd one will be named
+            return column
+        return array if array.dtype.kind in "biuf" else column
+    return column
+
+
+def read_array(puzzles: Any) -> Grids:
+    """The digits of an array, of a column of strings or lists, or of a table's puzzles."""
+    return read_puzzles(frame_of(puzzles))
+
+
+def read_puzzles(frame: Frame) -> Grids:
+    source = frame.columns[frame.puzzle[0]]
+    is_array = isinstance(source, np.ndarray) and source.dtype.kind not in "OSUT"
+    if is_array and len(frame.puzzle) == 1:
+        return _read_numbers(source)
+    column = grid_column(frame, frame.puzzle)
+    coding = coding_of(column)
+    if coding:
+        size, (digits, fits) = coding.size, coding.read(column)
+    else:
+        size = _puzzle_at(frame, 0).size if len(source) else 9
+        digits, fits = np.zeros((len(source), size**2), np.uint8), np.zeros(len(source), np.bool_)
+    if isinstance(coding, NumberCoding) and isinstance(column, Numbers):
+        coding.refuse_other_axes(column)
+        _refuse_faults(coding, column, fits)
+    for row in np.flatnonzero(~fits).tolist():
+        puzzle = _puzzle_at(frame, row)
+        if puzzle.size != size:
+            raise InputError(f"puzzle {row} is {puzzle.geometry.shape}, among {size}x{size} ones")
+        digits[row] = puzzle.givens
+    return Grids(digits, size, coding if isinstance(coding, NumberCoding) else None)
+
+
+def _read_numbers(array: np.ndarray) -> Grids:
+    coding = NumberCoding.of(array)
+    if coding is None and array.dtype.kind in "iuf":
+        raise InputError(f"expected shape {SHAPES}; not {array.shape}")
+    if coding is None or (array.dtype.kind == "f" and not coding.classes):
+        raise InputError(f"expected an array of integers, or one-hot; not of {array.dtype}")
+    column = Numbers.of(array)
+    coding.refuse_other_axes(column)
+    digits, fits = coding.read(column)
+    if array.dtype.kind == "i" and array.min(initial=0) < 0:
+        row = int(np.argmax((array < 0).reshape(len(array), -1).any(axis=1)))
+        raise InputError(f"puzzle {row}, {coding.fault(array[row], is_negative_blank=False)}")
+    _refuse_faults(coding, column, fits)
+    return Grids(digits, coding.size, coding)
+
+
+def _refuse_faults(coding: NumberCoding, column: Numbers, fits: np.ndarray) -> None:
+    for row in np.flatnonzero(column.present & ~fits)[:1].tolist():
+        raise InputError(f"puzzle {row}, {coding.fault(column.array[row])}")
+
+
+def _puzzle_at(frame: Frame, row: int) -> Puzzle:
+    """One row, in any form that a puzzle may take."""
+    values = [values_of(frame.columns[name][row : row + 1])[0] for name in frame.puzzle]
+    value = values[0] if len(values) == 1 else values
+    entry = None if isinstance(value, Puzzle) else read_one(as_field(value), ReadOptions())
+    puzzle = entry.puzzle if entry else value
+    if not isinstance(puzzle, Puzzle):
+        raise InputError(f"puzzle {row}: {entry.error if entry else ''}")
+    if not puzzle.is_plain:
+        raise InputError(f"puzzle {row} is more than its givens, so it fits no array of digits")
+    return puzzle
+
+
+def read_answer_grids(frame: Frame, geometry: Geometry) -> Answers:
+    """A frame's stated solutions, or else its only grids. A malformed one is not an error."""
+    frame = frame._replace(solution=frame.solution or frame.puzzle)
+    source = frame.columns[frame.solution[0]]
+    if isinstance(source, np.ndarray) and source.dtype.kind in "biuf" and len(frame.solution) == 1:
+        _require_answers(Numbers.of(source), geometry)
+    return read_answers(frame, geometry, np.ones(len(source), np.bool_))[0]
+
+
+def _require_answers(column: Numbers, geometry: Geometry) -> None:
+    """Refuse an array that would be wrong in every row only for its form."""
+    coding, shape = NumberCoding.of(column.array), column.array.shape
+    if coding is None or coding.size != geometry.size:
+        raise InputError(
+            f"the answers have the shape {shape}, which is not of {geometry.shape} grids"
+        )
+    coding.refuse_other_axes(column)
+    if shift := coding.shifted_to_fit(column).shift:
+        digits = f"{1 + shift} to {coding.size + shift}"
+        raise InputError(f"the answers' digits are {digits}; pass answers {-shift:+}")
+    if coding.classes and len(column) and not coding.read(column[:SAMPLE_ROWS])[1].any():
+        plus = " + 1" if coding.classes == coding.size else ""
+        axis = 1 if coding.are_classes_first else -1
+        raise InputError(
+            f"the answers are not one-hot; of scores, pass answers.argmax({axis}){plus}"
+        )

@@ -1,0 +1,76 @@
+"""Grading a whole array of answers."""
+
+from dataclasses import dataclass
+from math import nan
+from typing import Any
+
+import numpy as np
+
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.blocks import Bytes, Flags
+from sudoku_cp.formats.given import frame_of, read_answer_grids, read_puzzles
+from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.solving.block_results import are_solutions
+from sudoku_cp.solving.blocks import solve_digits
+
+
+@dataclass(frozen=True, eq=False)
+class Grades:
+    """How an array of answers fares. Each array has a row for each puzzle."""
+
+    right: Flags
+    """Whether the answer solves the puzzle."""
+    answered: Flags
+    """False for a null, an empty string, or a row of an array with no digit in it."""
+    wrong_cells: Flags
+    """(n, cells): where a graded answer differs from the only solution, if there is just one."""
+    counts: Bytes
+    """Of each puzzle's solutions, as `solve_array` gives them."""
+    puzzle_accuracy: float
+    """The share of the graded answers that are right; NaN if there are none."""
+    cell_accuracy: float
+    """The share of the blanks that they have right, in the puzzles that are unique."""
+
+
+def grade_array(
+    puzzles: Any, answers: Any = None, *, require_answers: bool = False, jobs: int = 1
+) -> Grades:
+    """Grade an answer for each puzzle, as `check` does.
+
+    Both take the forms that `solve_array` does, and need not take the same one. A table of
+    puzzles may hold the answers too. A row with no answer is left out of the accuracies, unless
+    `require_answers` makes it wrong.
+
+    >>> grades = grade_array(["1.....2..3.....4"] * 2, ["1243342143122134", "1243342143122114"])
+    >>> grades.right.tolist(), round(grades.cell_accuracy, 3)
+    ([True, False], 0.958)
+    """
+    frame = frame_of(puzzles)
+    if answers is None and not frame.solution:
+        raise InputError("there are no answers: pass them, or a table with a column of them")
+    givens, size, _ = read_puzzles(frame)
+    geometry = Geometry.of(size)
+    stated = read_answer_grids(frame if answers is None else frame_of(answers), geometry)
+    if len(stated.digits) != len(givens):
+        raise InputError(f"there are {len(givens)} puzzles, but {len(stated.digits)} answers")
+    solutions, counts = solve_digits(givens, geometry, jobs)
+
+    differ = stated.digits != solutions
+    right = (counts > 0) & ~differ.any(axis=1)
+    several = counts > 1
+    right[several] = are_solutions(stated.digits[several], givens[several], geometry)
+    graded = stated.are_stated | require_answers
+    scored = (graded & (counts == 1))[:, None]
+    wrong_cells, blanks = differ & scored, (givens == 0) & scored
+    return Grades(
+        right=right,
+        answered=stated.are_stated,
+        wrong_cells=wrong_cells,
+        counts=counts,
+        puzzle_accuracy=_share(right, graded),
+        cell_accuracy=_share(blanks & ~wrong_cells, blanks),
+    )
+
+
+def _share(part: Flags, whole: Flags) -> float:
+    return float(np.count_nonzero(part) / np.count_nonzero(whole)) if whole.any() else nan

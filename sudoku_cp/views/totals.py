@@ -1,0 +1,34 @@
+"""The last line of an audit: the verdicts, and the score of any answers."""
+
+from collections import Counter
+
+from sudoku_cp.solving.score import Score
+
+
+def totals_line(statuses: Counter[str], score: Score) -> str:
+    total = statuses.total()
+    others = [
+        f"{count} {status}" for status, count in sorted(statuses.items()) if status != "unique"
+    ]
+    verdicts = ", ".join([f"{statuses['unique']} unique", *others])
+    parts = [f"{total} {'puzzle' if total == 1 else 'puzzles'}: {verdicts}"]
+    if score.stated:
+        parts.append(f"{score.stated - score.right} of {score.stated} stated solutions wrong")
+    if score.graded:
+        share = _percent(score.right, score.graded)
+        parts.append(f"{score.right} of {score.graded} puzzles right ({share})")
+    if score.blanks:
+        share = _percent(score.right_blanks, score.blanks)
+        parts.append(f"cell accuracy {share} ({score.right_blanks} of {score.blanks} blanks)")
+    if score.graded or score.expects_answers:
+        fate = "counted as wrong" if score.needs_answers else "not graded"
+        parts.append(
+            f"{score.unanswered} with no answer" + (f", {fate}" if score.unanswered else "")
+        )
+    return "; ".join(parts)
+
+
+def _percent(part: int, whole: int) -> str:
+    """Only a perfect score is 100%."""
+    percent = 100 * part / whole
+    return f"{percent if part == whole else min(percent, 99.99):.2f}%"
