@@ -236,9 +236,7 @@ class Geometry:
 
     def ray(self, row: int, column: int, step: tuple[int, int]) -> Line:
         """The cells from a start, step by step, to the edge."""
-        lengths = range(max(self.height, self.width))
-        places = ((row + k * step[0], column + k * step[1]) for k in lengths)
-        return tuple(cell_name(*place) for place in places if self.contains(*place))
+        return _ray(self.height, self.width, row, column, step)
 
     def neighbours(self, cell: str, moves: Sequence[tuple[int, int]] = ORTHOGONAL) -> Line:
         row, column = locate(cell)
@@ -247,8 +245,7 @@ class Geometry:
 
     def pairs(self, moves: Sequence[tuple[int, int]] = ORTHOGONAL) -> Iterator[tuple[str, str]]:
         """Each two cells that are one move apart, once."""
-        forward = [move for move in moves if move > (0, 0)]
-        return ((cell, other) for cell in self.cells for other in self.neighbours(cell, forward))
+        return iter(_pairs(self, tuple(move for move in moves if move > (0, 0))))
 
     # Variables
 
@@ -272,18 +269,19 @@ class Geometry:
         if isinstance(variable, Hidden):
             return variable.values
         try:
-            return self._values[variable]
+            return self.named_values[variable]
         except (KeyError, TypeError):
-            return self._values[self.names[self.index(variable)]]
+            return self.named_values[self.names[self.index(variable)]]
 
     @cached_property
-    def _values(self) -> dict[str, range]:
+    def named_values(self) -> dict[Variable, range]:
+        """What each of `names` may be."""
         return dict.fromkeys(self.cells, self.digits) | dict(self.variables)
 
     @cached_property
     def masks(self) -> tuple[Mask, ...]:
         """For each of `names`, its values."""
-        return tuple((1 << values.stop) - (1 << values.start) for values in self._values.values())
+        return tuple((1 << values.stop) - (1 << values.start) for values in self.named_values.values())
 
     @cached_property
     def _indexes(self) -> dict[str, int]:
@@ -303,14 +301,19 @@ class Geometry:
             raise InputError(f"cell {cell} is off the {self.shape} grid")
         return (row - 1) * self.width + column - 1
 
-    @cached_property
-    def _houses(self) -> dict[Line, tuple[int, ...]]:
-        return {h: tuple(map(self.index, h)) for h in (*self.rows, *self.columns, *self.boxes)}
-
     def indexes(self, cells: Iterable[str]) -> tuple[int, ...]:
-        """The positions of some cells. Every solution's check asks for those of the houses."""
-        names = tuple(cells)
-        return self._houses.get(names) or tuple(map(self.index, names))
+        return tuple(map(self.index, cells))
+
+
+@lru_cache(maxsize=1024)
+def _ray(height: int, width: int, row: int, column: int, step: tuple[int, int]) -> Line:
+    places = ((row + k * step[0], column + k * step[1]) for k in range(max(height, width)))
+    return tuple(cell_name(r, c) for r, c in places if 1 <= r <= height and 1 <= c <= width)
+
+
+@lru_cache(maxsize=32)
+def _pairs(geometry: Geometry, moves: tuple[tuple[int, int], ...]) -> tuple[tuple[str, str], ...]:
+    return tuple((one, other) for one in geometry.cells for other in geometry.neighbours(one, moves))
 
 
 @lru_cache(maxsize=256)

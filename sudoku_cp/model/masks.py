@@ -8,7 +8,10 @@ Domains: TypeAlias = Sequence[Mask]
 
 
 def mask_of(digits: Iterable[int]) -> Mask:
-    return sum(1 << digit for digit in set(digits))
+    mask = 0
+    for digit in digits:
+        mask |= 1 << digit
+    return mask
 
 
 def digits_of(mask: Mask) -> list[int]:

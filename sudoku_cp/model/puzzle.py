@@ -12,7 +12,7 @@ from sudoku_cp.model.geometry import Box, Geometry, parse_box
 from sudoku_cp.model.grid import Digits, Grid, GridLike, one_line, read_cells, read_digits, side_of
 from sudoku_cp.model.masks import Mask, digits_of, highest, mask_of
 from sudoku_cp.model.names import Sides, Values, write_values
-from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.base import Rule, field_readers
 from sudoku_cp.model.rules.fields import as_integers
 from sudoku_cp.model.structure import Structure, default_rules, structure_of
 
@@ -101,7 +101,8 @@ class Puzzle:
         rules = tuple(rules)
         for rule in rules:
             _check_rule(rule)
-            geometry = geometry.with_variables(rule.declares(geometry))
+            if declared := rule.declares(geometry):
+                geometry = geometry.with_variables(declared)
         empty = cast("Digits", (geometry.blank,) * len(geometry.cells))
         digits = empty if givens is None else read_cells(givens, geometry)
         self.__dict__.update(geometry=geometry, rules=rules)
@@ -254,8 +255,8 @@ def _check_rule(rule: object) -> None:
     """Rules are compared and cached by their fields, so a rule may hold nothing else."""
     if not isinstance(rule, Rule):
         raise InputError(f"{rule!r:.60} is not a rule")
-    known = {field.name for field in fields(rule)}
-    if any(name not in known and not hasattr(type(rule), name) for name in vars(rule)):
+    others = vars(rule).keys() - field_readers(type(rule))
+    if others and not all(hasattr(type(rule), name) for name in others):
         raise InputError(f"{type(rule).__name__} must be a @dataclass(frozen=True)")
 
 
@@ -302,7 +303,7 @@ def _limit_masks(geometry: Geometry, candidates: Mapping[str, Iterable[int]]) ->
     masks: dict[int, Mask] = {}
     for cell, listed in candidates.items():
         at, limit, values = geometry.index(cell), as_integers(listed), geometry.values(cell)
-        if strays := [digit for digit in limit if digit not in values]:
+        if strays := set(limit).difference(values):
             raise InputError(
                 f"candidate {min(strays)} of {cell} is outside {values[0]} to {values[-1]}"
             )

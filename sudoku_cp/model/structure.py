@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, count, starmap
+from itertools import chain, count, repeat, starmap
 from typing import NamedTuple, cast, get_args
 
 from sudoku_cp.errors import InputError
@@ -159,7 +159,7 @@ def structure_of(geometry: Geometry, rules: tuple[Rule, ...]) -> Structure:
         for rule in rules:
             lowered.append(budget.take(rule.lower(geometry)))
         for rule, primitives in zip(rules, lowered, strict=True):
-            parts += [(primitive, rule) for primitive in tidy(primitives)]
+            parts += zip(tidy(primitives), repeat(rule))
     except InputError as error:
         raise InputError(f"{rule!s:.80}: {error}") from None
     return Structure(geometry, rules, tuple(parts))

@@ -5,9 +5,11 @@ is an automaton. A table's rows and a sum's bounds fit the values, and whatever 
 cannot hold has become a table with no rows.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from operator import itemgetter
+from typing import cast
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry, Hidden, Variable
@@ -21,6 +23,7 @@ from sudoku_cp.model.primitives import (
     Primitive,
     Table,
 )
+from sudoku_cp.model.primitives.kept import Kept
 
 MAX_COEFFICIENT = 10_000
 MAX_TOTAL = 10**9
@@ -28,7 +31,13 @@ MAX_HIDDEN_VALUE = 100_000
 MAX_LOWERED = 3_000_000
 """How many cells, table rows and automaton edges a puzzle's rules may expand to."""
 
+_Cells = tuple[Variable, ...]
+_Choices = tuple[Sequence[int], ...]
+"""The values of each of some cells."""
 _Rows = Sequence[tuple[int, ...]]
+
+_FITTING = Kept[_Rows](len)
+"""Frozen rows that were found to fit some values as they are. Many puzzles share them."""
 
 
 class Budget:
@@ -48,64 +57,71 @@ class Budget:
 
 
 def _weight(primitive: Primitive) -> int:
-    match primitive:
-        case AllDifferent(cells) | Linear(cells):
-            return len(cells)
-        case Table(cells, rows):
-            return len(cells) + len(rows)
-        case Automaton(cells, layers):
-            return len(cells) + sum(map(len, layers))
-        case AnyOf(options):
-            return sum(_weight(part) for option in options for part in option) + len(options)
-        case Connected(cells):
-            return len(cells) * (primitive.reach + 1)
+    if isinstance(primitive, Table):
+        return len(primitive.cells) + len(primitive.rows)
+    if isinstance(primitive, (AllDifferent, Linear)):
+        return len(primitive.cells)
+    if isinstance(primitive, Automaton):
+        return len(primitive.cells) + sum(map(len, primitive.layers))
+    if isinstance(primitive, AnyOf):
+        return sum(map(_weight, chain(*primitive.options))) + len(primitive.options)
+    if isinstance(primitive, Connected):
+        return len(primitive.cells) * (primitive.reach + 1)
     raise InputError(f"lower() gave {primitive!r:.60}, which is not a primitive")
 
 
 class Tidier:
+    """Most primitives are tidy as they come, and are passed on as they are."""
+
     def __init__(self, geometry: Geometry) -> None:
         self._geometry = geometry
         self._never = Table(geometry.cells[:1], ())
-        self._checked: set[Variable] = set(geometry.names)
+        self._values: dict[Variable, Sequence[int]] = dict(geometry.named_values)
+        """Of each variable that is known to be rightly spelt."""
         self._fitted: dict[object, tuple[_Rows, _Rows]] = {}
         """Rows before and after fitting. Many tables share theirs, and should go on doing so."""
 
-    def __call__(self, primitives: Iterable[Primitive]) -> Iterator[Primitive]:
+    def __call__(self, primitives: Iterable[Primitive]) -> list[Primitive]:
+        tidied: list[Primitive] = []
         for primitive in primitives:
             if isinstance(primitive, AnyOf):
-                yield from self._any_of(primitive)
-            elif (tidied := self._simple(primitive)).cells:
-                yield tidied
-            elif not tidied.accepts(()):
-                yield self._never
+                tidied += self._any_of(primitive)
+            elif (simple := self._simple(primitive)).cells:
+                tidied.append(simple)
+            elif not simple.accepts(()):
+                tidied.append(self._never)
+        return tidied
 
     def _any_of(self, primitive: AnyOf) -> Iterable[Primitive]:
-        options = [tuple(self(option)) for option in primitive.options]
-        possible = [option for option in options if self._never not in option]
+        options = map(self, primitive.options)
+        possible = [tuple(parts) for parts in options if id(self._never) not in map(id, parts)]
         if len(possible) < 2:
             return possible[0] if possible else [self._never]
         return [AnyOf(tuple(possible))] if all(possible) else []
 
     def _simple(self, primitive: Primitive) -> Primitive:
         cells = tuple(primitive.cells)
-        if not self._checked.issuperset(cells):
+        choices = tuple(map(self._values.get, cells))
+        if None in choices:
             cells = tuple(map(self._spelt, cells))
-            self._checked.update(cells)
-        match primitive:
-            case AllDifferent(_, name) if len(set(cells)) == len(cells):
-                return AllDifferent(cells, name)
-            case Linear():
-                return self._linear(cells, primitive)
-            case Table():
-                return self._table(cells, primitive)
-            case Automaton(_, layers, size) if all(layers):
-                self._refuse_untried_values(cells, size)
-                return Automaton(cells, layers)
-            case Connected():
-                return self._connected(cells, primitive)
+            choices = tuple(map(self._values.get, cells))
+        known = cast("_Choices", choices)
+        if isinstance(primitive, Table):
+            return self._table(cells, known, primitive)
+        if isinstance(primitive, Linear):
+            return self._linear(cells, known, primitive)
+        if isinstance(primitive, AllDifferent) and len(set(cells)) == len(cells):
+            return primitive if cells is primitive.cells else AllDifferent(cells, primitive.name)
+        if isinstance(primitive, Automaton) and all(primitive.layers):
+            _refuse_untried_values(known, primitive.size)
+            return Automaton(cells, primitive.layers)
+        if isinstance(primitive, Connected):
+            return self._connected(cells, primitive)
         return self._never
 
     def _spelt(self, variable: Variable) -> Variable:
+        if variable in self._values:
+            return variable
         if not isinstance(variable, Hidden):
             return self._geometry.names[self._geometry.index(variable)]
         values = variable.values
@@ -114,51 +130,48 @@ class Tidier:
             raise InputError(
                 f"a hidden variable's values must rise within 0 to {MAX_HIDDEN_VALUE:,}, the limit"
             )
+        self._values[variable] = values
         return variable
 
-    def _refuse_untried_values(self, cells: Sequence[Variable], size: int | None) -> None:
-        """Otherwise the values that were never tried would be ruled out in silence."""
-        for values in map(self._geometry.values, cells) if size is not None else ():
-            if size is not None and (values[0] < 1 or values[-1] > size):
-                raise InputError(
-                    f"it was worked out for the digits 1-{size}, but must cover "
-                    f"{write_values(range(values[0], values[-1] + 1))}; "
-                    "give `of` the geometry in place of a size"
-                )
-
-    def _linear(self, cells: Sequence[Variable], linear: Linear) -> Primitive:
-        if len(cells) != len(linear.coefficients):
-            raise InputError(f"{len(linear.coefficients)} coefficients for {len(cells)} cells")
-        if isinstance(linear.total, range) and linear.total.step != 1:
-            raise InputError(f"a sum's bounds must have no gaps, unlike {linear.total}")
-        terms = dict.fromkeys(cells, 0)
-        for cell, coefficient in zip(cells, linear.coefficients, strict=True):
-            terms[cell] += coefficient
-        is_huge = not isinstance(linear.total, range) and abs(linear.total) > MAX_TOTAL
-        if is_huge or max(map(abs, terms.values()), default=0) > MAX_COEFFICIENT:
+    def _linear(self, cells: _Cells, choices: _Choices, linear: Linear) -> Primitive:
+        coefficients, total = tuple(linear.coefficients), linear.total
+        if len(cells) != len(coefficients):
+            raise InputError(f"{len(coefficients)} coefficients for {len(cells)} cells")
+        if 0 in coefficients or len(set(cells)) < len(cells):
+            return self._simple(_collected(cells, linear))
+        if isinstance(total, range) and total.step != 1:
+            raise InputError(f"a sum's bounds must have no gaps, unlike {total}")
+        is_huge = not isinstance(total, range) and abs(total) > MAX_TOTAL
+        if is_huge or max(map(abs, coefficients), default=0) > MAX_COEFFICIENT:
             raise InputError(
                 f"the limits are {MAX_COEFFICIENT:,} a coefficient, {MAX_TOTAL:,} a total"
             )
-        kept = {cell: coefficient for cell, coefficient in terms.items() if coefficient}
-        linear = Linear(tuple(kept), tuple(kept.values()), linear.total)
-        least = most = 0
-        for low, high in linear.spans(self._geometry):
-            least, most = least + low, most + high
-        if linear.low <= least and most <= linear.high:
-            return Linear((), (), 0)
+        least, most = _extremes(coefficients, choices)
         low, high = max(linear.low, least), min(linear.high, most)
         if low > high:
             return self._never
-        return Linear.between(linear.cells, linear.coefficients, low, high)
+        if (low, high) == (least, most):
+            return Linear((), (), 0)
+        if cells is linear.cells and coefficients is linear.coefficients and total == low:
+            return linear
+        return Linear.between(cells, coefficients, low, high)
 
-    def _table(self, cells: Sequence[Variable], table: Table) -> Table:
-        self._refuse_untried_values(cells, table.size)
-        firsts, choices = tuple(map(cells.index, cells)), tuple(map(self._geometry.values, cells))
+    def _table(self, cells: _Cells, choices: _Choices, table: Table) -> Table:
+        _refuse_untried_values(choices, table.size)
+        firsts = tuple(map(cells.index, cells))
         key = id(table.rows), firsts, choices
+        rows = _FITTING.find(key) or self._fit(table.rows, key)
+        if not rows:
+            return self._never
+        if rows is table.rows and cells is table.cells and table.size is None:
+            return table
+        return Table(tuple(dict.fromkeys(cells)), rows)
+
+    def _fit(self, rows: _Rows, key: tuple[int, tuple[int, ...], _Choices]) -> _Rows:
         if key not in self._fitted:
-            self._fitted[key] = table.rows, _fitting(table.rows, firsts, choices)
-        rows = self._fitted[key][1]
-        return Table(tuple(dict.fromkeys(cells)), rows) if rows else self._never
+            self._fitted[key] = rows, _fitting(rows, *key[1:])
+        fitted = self._fitted[key][1]
+        return _FITTING.keep(key, rows) if fitted == rows else fitted
 
     def _connected(self, cells: Sequence[Variable], region: Connected) -> Primitive:
         links = tuple((self._spelt(one), self._spelt(other)) for one, other in region.links)
@@ -170,7 +183,38 @@ class Tidier:
         return replace(region, cells=distinct, values=frozenset(region.values), links=links)
 
 
-def _fitting(rows: _Rows, firsts: Sequence[int], choices: Sequence[Sequence[int]]) -> _Rows:
+def _refuse_untried_values(choices: _Choices, size: int | None) -> None:
+    """Otherwise the values that were never tried would be ruled out in silence."""
+    if size is None:
+        return
+    for values in choices:
+        if values[0] < 1 or values[-1] > size:
+            raise InputError(
+                f"it was worked out for the digits 1-{size}, but must cover "
+                f"{write_values(range(values[0], values[-1] + 1))}; "
+                "give `of` the geometry in place of a size"
+            )
+
+
+def _collected(cells: _Cells, linear: Linear) -> Linear:
+    """The same sum, with one term for each cell that counts."""
+    terms = dict.fromkeys(cells, 0)
+    for cell, coefficient in zip(cells, linear.coefficients, strict=True):
+        terms[cell] += coefficient
+    kept = {cell: coefficient for cell, coefficient in terms.items() if coefficient}
+    return Linear(tuple(kept), tuple(kept.values()), linear.total)
+
+
+def _extremes(coefficients: Sequence[int], choices: _Choices) -> tuple[int, int]:
+    least = most = 0
+    for coefficient, values in zip(coefficients, choices, strict=True):
+        low, high = (values[0], values[-1]) if coefficient > 0 else (values[-1], values[0])
+        least += coefficient * low
+        most += coefficient * high
+    return least, most
+
+
+def _fitting(rows: _Rows, firsts: Sequence[int], choices: _Choices) -> _Rows:
     """The rows that the cells can hold. `firsts` says where each column's cell first stands."""
     if lengths := set(map(len, rows)) - {len(firsts)}:
         raise InputError(f"a table row has {min(lengths)} digits for {len(firsts)} cells")

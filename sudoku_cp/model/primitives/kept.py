@@ -14,11 +14,16 @@ class Kept(Generic[T]):
         self._weigh, self._weight = weigh, 0
         self._items: dict[Hashable, T] = {}
 
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        if (item := self._items.get(key)) is None:
-            item = make()
-            if self._weight > MOST_KEPT:
-                self._items, self._weight = {}, 0
-            self._items[key] = item
-            self._weight += 1 + self._weigh(item)
+    def find(self, key: Hashable) -> T | None:
+        return self._items.get(key)
+
+    def keep(self, key: Hashable, item: T) -> T:
+        if self._weight > MOST_KEPT:
+            self._items, self._weight = {}, 0
+        self._items[key] = item
+        self._weight += 1 + self._weigh(item)
         return item
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        item = self._items.get(key)
+        return self.keep(key, make()) if item is None else item

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise, product
 from math import prod
 from typing import TypeAlias, TypeVar
@@ -26,8 +27,27 @@ _LAYERS = Kept[tuple[tuple[Edge, ...], ...]](lambda layers: sum(map(len, layers)
 
 def _choices(cells: Sequence[Variable], size: int | Geometry) -> list[Sequence[int]]:
     if isinstance(size, Geometry):
-        return [size.values(cell) for cell in cells]
+        return [*map(size.values, cells)]
     return [range(1, size + 1)] * len(cells)
+
+
+def _tabulated(
+    predicate: Callable[..., object], choices: Sequence[Sequence[int]], key: Hashable
+) -> Sequence[tuple[int, ...]]:
+    if key is not None and (kept := _ROWS.find((key, *choices))):
+        return kept
+    if prod(map(len, choices)) > MAX_COMBINATIONS:
+        raise InputError(
+            f"a predicate over {len(choices)} cells has more combinations than the limit of "
+            f"{MAX_COMBINATIONS:,}. Split it, or write a rule class"
+        )
+    rows = tuple(row for row in product(*choices) if predicate(*row))
+    return rows if key is None else _ROWS.keep((key, *choices), rows)
+
+
+@lru_cache(maxsize=256)
+def _column(*values: int) -> tuple[tuple[int], ...]:
+    return tuple(zip(values))
 
 
 @dataclass(frozen=True)
@@ -57,17 +77,7 @@ class Table:
         `key`, if given, is all that the predicate depends on, as `(type(self), self.total)` may
         be. The rows are then worked out once for every clue and puzzle with that key.
         """
-        choices = _choices(cells, size)
-        if prod(map(len, choices)) > MAX_COMBINATIONS:
-            raise InputError(
-                f"a predicate over {len(cells)} cells has more combinations than the limit of "
-                f"{MAX_COMBINATIONS:,}. Split it, or write a rule class"
-            )
-
-        def tabulate() -> Sequence[tuple[int, ...]]:
-            return tuple(row for row in product(*choices) if predicate(*row))
-
-        rows = tabulate() if key is None else _ROWS.get((key, *choices), tabulate)
+        rows = _tabulated(predicate, _choices(cells, size), key)
         return Table(tuple(cells), rows, None if isinstance(size, Geometry) else size)
 
     @staticmethod
@@ -82,14 +92,14 @@ class Table:
         known: dict[tuple[Sequence[int], ...], Sequence[tuple[int, ...]]] = {}
         for scope in scopes:
             choices = tuple(map(geometry.values, scope))
-            if choices not in known:
-                known[choices] = Table.of(scope, geometry, predicate, key=key).rows
-            yield Table(scope, known[choices])
+            if (rows := known.get(choices)) is None:
+                rows = known[choices] = _tabulated(predicate, choices, key)
+            yield Table(scope, rows)
 
     @staticmethod
     def among(cell: Variable, values: Iterable[int]) -> "Table":
         """The cell holds one of these values."""
-        return Table((cell,), tuple((value,) for value in values))
+        return Table((cell,), _column(*values))
 
     def accepts(self, digits: Sequence[int]) -> bool:
         return tuple(digits) in self.rows

@@ -57,13 +57,11 @@ class Rule(ABC):
             cls.kind = "-".join(words).lower()
 
     def __post_init__(self) -> None:
-        readers = _readers(type(self))
-        for field in fields(self):
+        for name, read in field_readers(type(self)).items():
             try:
-                value = readers.get(field.name, _frozen)(getattr(self, field.name))
+                object.__setattr__(self, name, read(getattr(self, name)))
             except InputError as error:
-                raise InputError(f"{self.kind}, '{field.name}': {error}") from None
-            object.__setattr__(self, field.name, value)
+                raise InputError(f"{self.kind}, '{name}': {error}") from None
 
     def __str__(self) -> str:
         """The kind and its cells, as in "cage r1c1 r1c2"."""
@@ -130,10 +128,11 @@ def _frozen(value: object) -> object:
 
 
 @cache
-def _readers(rule: type) -> dict[str, Callable[[Any], object]]:
+def field_readers(rule: type[Rule]) -> dict[str, Callable[[Any], object]]:
+    """For each field of a rule, the function that checks and freezes its value."""
     try:
         hints = get_type_hints(rule, include_extras=True)
     except NameError:  # a user's annotation names something that only type checkers import
-        return {}
-    notes = {name: getattr(hint, "__metadata__", [None])[0] for name, hint in hints.items()}
-    return {name: note for name, note in notes.items() if callable(note)}
+        hints = {}
+    notes = {f.name: getattr(hints.get(f.name), "__metadata__", [None])[0] for f in fields(rule)}
+    return {name: note if callable(note) else _frozen for name, note in notes.items()}

@@ -24,8 +24,8 @@ class NoRepeats(Rule):
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]: ...
 
     def holds(self, grid: Grid) -> bool:
-        values, groups = grid.values, map(grid.geometry.indexes, self.groups(grid.geometry))
-        return all(len({values[at] for at in group}) == len(group) for group in groups)
+        groups = self.groups(grid.geometry)
+        return all(len(set(grid.digits(group))) == len(group) for group in groups)
 
     def lower(self, geometry: Geometry) -> Iterator[AllDifferent]:
         for number, group in enumerate(self.groups(geometry), 1):

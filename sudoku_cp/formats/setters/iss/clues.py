@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ class Clue(NamedTuple):
     """Where a cell that the item names lies, once any `Replicate` has moved it."""
 
     def named(self, words: Iterable[str]) -> list[str]:
-        return [self.frame.name(self.place(word)) for word in words]
+        return [*map(self.frame.name, map(self.place, words))]
 
     def cells(self, skip: int = 0, least: int = 1) -> list[str]:
         """The cells that follow so many other arguments."""
@@ -50,12 +50,19 @@ Reader = Callable[[Clue], Iterable[Rule]]
 
 
 def _given(clue: Clue) -> Iterator[Rule]:
-    digits = clue.frame.geometry.digits
-    for cell, *words in (argument.split("_") for argument in clue.arguments):
-        values = dict.fromkeys(map(number_of, words))
-        if strays := [value for value in values if value not in digits]:
-            raise InputError(f"{strays[0]} in {cell:.20} is outside {digits[0]} to {digits[-1]}")
-        yield marks.Allowed(clue.named([cell]), tuple((value,) for value in values))
+    frame = clue.frame
+    for argument in clue.arguments:
+        word = argument.partition("_")[0]
+        yield _limit(frame.name(clue.place(word)), argument, frame.geometry.digits)
+
+
+@lru_cache(maxsize=4096)
+def _limit(cell: str, argument: str, digits: range) -> Rule:
+    word, *listed = argument.split("_")
+    values = dict.fromkeys(map(number_of, listed))
+    if strays := [value for value in values if value not in digits]:
+        raise InputError(f"{strays[0]} in {word:.20} is outside {digits[0]} to {digits[-1]}")
+    return marks.Allowed([cell], tuple(zip(values)))
 
 
 # Lines

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from string import ascii_lowercase, digits
 from typing import NamedTuple
 
 from sudoku_cp.errors import InputError
@@ -20,6 +21,7 @@ MAX_SIDE = 16
 MAX_NAMED_SIDE = 35
 MAX_CELLS = 1000
 """ISS's limit on the cells of the grid and the extra cells together."""
+BASE_36 = digits + ascii_lowercase
 GRID, CHAOS = "", "CC"
 """The prefixes of the grid's own cells, and of the cells that number the regions."""
 
@@ -59,12 +61,11 @@ class Frame:
         self.jigsaws = [self._jigsaw(item) for item in self._items["Jigsaw"]]
         self.rules += [Jigsaw(regions) for regions in self.jigsaws if regions]
 
-        self.groups: dict[str, Sequence[Place]] = {}
-        self._places: dict[str, Place] = {}
-        self._names: dict[Place, str] = {}
+        places, names = _grid(self.geometry)
+        self.groups: dict[str, Sequence[Place]] = {GRID: tuple(names)}
+        self._places, self._names = places.copy(), names.copy()
         self._renamed = renamed
         self._variables: dict[str, range] = {}
-        self._lay_out(GRID, self.geometry.cells, self.geometry.width)
         self._add_groups()
 
     def has(self, name: str) -> bool:
@@ -101,7 +102,8 @@ class Frame:
             raise InputError(f"RegionSize: boxes of {self.region_size} cells exceed the values")
         is_usual = bool(boxes) and self.region_size >= min(geometry.height, geometry.width)
         box = default_box(geometry.height, geometry.width, self.region_size) if is_usual else "none"
-        self.geometry = Geometry.shaped(geometry.shape, box, geometry.digits)
+        if box != (geometry.box_rows, geometry.box_columns):
+            self.geometry = Geometry.shaped(geometry.shape, box, geometry.digits)
         if boxes and not is_usual:
             self.rules.append(Jigsaw(boxes))
         return boxes
@@ -130,10 +132,9 @@ class Frame:
     def _lay_out(self, group: str, names: Sequence[str], width: int) -> None:
         self.groups[group] = _places(group, len(names), width)
         self._names |= zip(self.groups[group], names, strict=True)
-        if group != GRID:
-            self._places |= zip(members(group, len(names)), self.groups[group], strict=True)
-            if len(self._names) > MAX_CELLS:
-                raise InputError(f"there are more cells than ISS's limit of {MAX_CELLS:,}")
+        self._places |= zip(members(group, len(names)), self.groups[group], strict=True)
+        if len(self._names) > MAX_CELLS:
+            raise InputError(f"there are more cells than ISS's limit of {MAX_CELLS:,}")
 
     def _add_groups(self) -> None:
         geometry = self.geometry
@@ -184,6 +185,8 @@ class Frame:
     def name(self, place: Place) -> str:
         """The cell or variable at a place. Those that no rule brings are made when first met."""
         name, geometry = self._names[place], self.geometry
+        if place.group == GRID:
+            return name
         if place.group == "DGZ" or (place.group == "DGB" and not geometry.boxes):
             self._variables[name] = range(1)
         elif place.group == CHAOS and 0 in geometry.digits:  # ISS then numbers the regions from 0
@@ -212,6 +215,14 @@ class Frame:
         return geometry
 
 
+@lru_cache(maxsize=16)
+def _grid(geometry: Geometry) -> tuple[dict[str, Place], dict[Place, str]]:
+    """The grid's places by ISS's usual names for them, and our names by the places."""
+    places = _places(GRID, len(geometry.cells), geometry.width)
+    words = (f"R{BASE_36[place.row + 1]}C{BASE_36[place.column + 1]}" for place in places)
+    return dict(zip(words, places, strict=True)), dict(zip(places, geometry.cells, strict=True))
+
+
 @lru_cache(maxsize=64)
 def _places(group: str, count: int, width: int) -> tuple[Place, ...]:
     return tuple(Place(group, *divmod(at, width)) for at in range(count))
@@ -222,6 +233,7 @@ def members(prefix: str, count: int) -> list[str]:
     return [prefix] if count == 1 else [f"{prefix}{k}" for k in range(1, count + 1)]
 
 
+@lru_cache(maxsize=16)
 def _geometry(text: str) -> Geometry:
     if not (shape := _SHAPE.fullmatch(text)) or text.endswith("~"):
         raise InputError(f"{text!r:.30} is not a shape like 6x6, 6x6~9, 9x9~0-8 or 9x9~~Raw")

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.setters.iss.frame import CHAOS, MAX_SIDE, members
-from sudoku_cp.formats.setters.iss.spelling import BASE_36, Words
+from sudoku_cp.formats.setters.iss.frame import BASE_36, CHAOS, MAX_SIDE, members
+from sudoku_cp.formats.setters.iss.spelling import Words
 from sudoku_cp.model.geometry import Geometry, default_box, locate
 from sudoku_cp.model.names import write_values
 from sudoku_cp.model.puzzle import Puzzle

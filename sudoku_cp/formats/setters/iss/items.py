@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -33,7 +34,22 @@ class Item(NamedTuple):
 
     def blamed(self) -> AbstractContextManager[None]:
         """Name this item in any fault that is found meanwhile."""
-        return reading(f"{self.name:.25} (item {self.number})")
+        return _Blame(self)
+
+
+class _Blame:
+    """It costs next to nothing unless there is a fault."""
+
+    def __init__(self, item: Item) -> None:
+        self._item = item
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if error:
+            with reading(f"{self._item.name:.25} (item {self._item.number})"):
+                raise error
 
 
 def parse_items(text: str, options: ReadOptions) -> tuple[list[Item], tuple[str, ...]]:
@@ -45,11 +61,12 @@ def parse_items(text: str, options: ReadOptions) -> tuple[list[Item], tuple[str,
     for number, words in enumerate(filter(None, bare.split(".")), 1):
         name, *arguments = words.split("~")
         item = Item(name or "Given", arguments, number, [])
-        if name and options.skips(name):
+        if options.skip_rules and name and options.skips(name):
             skipped.append(name)
             blocks[-1].content.append(Item("And", (), number, []))  # it always holds
         elif name != "End":
-            _check_arguments(item)
+            if name in _ARGUMENTS:
+                _check_arguments(item)
             blocks[-1].content.append(item)
         if name in BLOCKS:
             blocks.append(item)
@@ -65,13 +82,14 @@ def parse_items(text: str, options: ReadOptions) -> tuple[list[Item], tuple[str,
 
 
 def _check_arguments(item: Item) -> None:
-    least, most = _ARGUMENTS.get(item.name, (0, MAX_WORDS))
+    least, most = _ARGUMENTS[item.name]
     if not least <= len(item.arguments) <= most:
         wanted = f"{least} to {most}" if least < most else least
         with item.blamed():
             raise InputError(f"expected {wanted} arguments, not {len(item.arguments)}")
 
 
+@lru_cache(maxsize=1024)
 def number_of(text: str, least: int | None = None) -> int:
     if not re.fullmatch(r"[+-]?[0-9]{1,12}", text):
         raise InputError(f"expected a whole number, not {text!r:.20}")

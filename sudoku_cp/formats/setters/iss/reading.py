@@ -51,12 +51,12 @@ def read_iss(text: str, options: ReadOptions) -> Entry:
 
 def _puzzle_of(stated: Iterable[Rule], frame: Frame) -> Puzzle:
     geometry, rules = frame.whole_geometry(), list(frame.rules)
-    limits: dict[str, set[int]] = {}
+    limits: dict[str, list[int]] = {}
     for rule in stated:
-        if isinstance(rule, Allowed) and _is_limit(rule):
+        if type(rule) is Allowed and _is_limit(rule):
             (cell,) = rule.cells
-            left = limits.setdefault(cell, set(geometry.values(cell)))
-            left.intersection_update(value for (value,) in rule.rows)
+            left = limits.get(cell, geometry.values(cell))
+            limits[cell] = [value for (value,) in rule.rows if value in left]
         else:
             rules.append(rule)
     return Puzzle.on(geometry, candidates=limits, rules=rules)
@@ -77,7 +77,7 @@ def rules_of(items: Sequence[Item], frame: Frame) -> list[Rule]:
 
 
 def _is_limit(rule: Rule) -> bool:
-    return isinstance(rule, Allowed) and len(rule.cells) == 1
+    return type(rule) is Allowed and len(rule.cells) == 1
 
 
 def _checked_size(items: Iterable[Item], frame: Frame, blocks: tuple[str, ...]) -> int:
@@ -96,8 +96,9 @@ def _checked_size(items: Iterable[Item], frame: Frame, blocks: tuple[str, ...]) 
             if item.name in OUTSIDE and "Replicate" in blocks:
                 raise InputError("ISS does not allow it inside Replicate")
             copies = len(read_set("".join(item.arguments[:1]))) if item.name == "Replicate" else 1
-        inner = _checked_size(item.content, frame, (*blocks, item.name))
-        size += 1 + len(item.arguments) + copies * inner
+        size += 1 + len(item.arguments)
+        if item.content:
+            size += copies * _checked_size(item.content, frame, (*blocks, item.name))
     return size
 
 
@@ -221,7 +222,7 @@ def _with_machines_shared(rules: Iterable[Rule]) -> list[Rule]:
     """One rule for all the lines of a machine, so that a puzzle file states it once."""
     others, lines = [], defaultdict[Machine, list[Sequence[str]]](list)
     for rule in rules:
-        if isinstance(rule, StateMachine):
+        if type(rule) is StateMachine:
             lines[Machine(rule.moves, tuple(rule.accept), tuple(rule.start))] += rule.lines
         else:
             others.append(rule)

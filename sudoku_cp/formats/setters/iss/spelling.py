@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from string import ascii_lowercase, digits
 from typing import TypeAlias
 
 from sudoku_cp.formats.setters.iss.codes import write_machine, write_pairs
+from sudoku_cp.formats.setters.iss.frame import BASE_36
 from sudoku_cp.formats.setters.iss.layout import SWITCHES
 from sudoku_cp.formats.setters.iss.outside import FROM_BOTH_ENDS
 from sudoku_cp.model.geometry import Geometry, locate
@@ -18,7 +18,6 @@ from sudoku_cp.model.rules.ranks import DistinctRanks
 Words: TypeAlias = Sequence[object]
 """An item's type, and then its arguments."""
 
-BASE_36 = digits + ascii_lowercase
 
 _ON_CELLS: dict[type[Rule], str] = {
     lines.Thermometer: "Thermo",
