@@ -281,7 +281,9 @@ class Geometry:
     @cached_property
     def masks(self) -> tuple[Mask, ...]:
         """For each of `names`, its values."""
-        return tuple((1 << values.stop) - (1 << values.start) for values in self.named_values.values())
+        return tuple(
+            (1 << values.stop) - (1 << values.start) for values in self.named_values.values()
+        )
 
     @cached_property
     def _indexes(self) -> dict[str, int]:
@@ -313,7 +315,9 @@ def _ray(height: int, width: int, row: int, column: int, step: tuple[int, int]) 
 
 @lru_cache(maxsize=32)
 def _pairs(geometry: Geometry, moves: tuple[tuple[int, int], ...]) -> tuple[tuple[str, str], ...]:
-    return tuple((one, other) for one in geometry.cells for other in geometry.neighbours(one, moves))
+    return tuple(
+        (one, other) for one in geometry.cells for other in geometry.neighbours(one, moves)
+    )
 
 
 @lru_cache(maxsize=256)

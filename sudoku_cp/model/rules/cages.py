@@ -75,7 +75,8 @@ class RellikCage(Rule):
             return None if 0 in banned else (at + 1, banned)
 
         start = (0, frozenset([self.total]))
-        yield Automaton.of([present[value] for value in values], geometry, start, take, bool)
+        flags, key = [present[value] for value in values], (RellikCage, self.total, *values)
+        yield Automaton.of(flags, geometry, start, take, bool, key=key)
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,8 @@ class CountingCircles(Rule):
             for parts in splits:
                 tallies = [flags[part[0]] if len(part) == 1 else new_flag() for part in parts]
                 for part, tally in zip(parts, tallies, strict=True):
-                    yield Linear.balance([flags[at] for at in part], [tally])
+                    if len(part) > 1:
+                        yield Linear.balance([flags[at] for at in part], [tally])
                 yield Linear([*tallies, is_used], [*[1] * len(tallies), -value], 0)
 
     def _by_house(self, geometry: Geometry) -> list[list[list[int]]]:

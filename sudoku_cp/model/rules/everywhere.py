@@ -1,12 +1,12 @@
 """Global rules other than bans on repeats and the negative forms of marks."""
 
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.model.geometry import Geometry, Line, cell_name, locate
+from sudoku_cp.model.geometry import Geometry, Line, locate
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Primitive, Table
 from sudoku_cp.model.rules.base import Rule
@@ -21,10 +21,13 @@ class AntiTaxicab(Rule):
     is_clue = False
 
     def holds(self, grid: Grid) -> bool:
-        placed = zip(map(locate, grid.geometry.cells), grid.flat, strict=True)
+        places = defaultdict(list)
+        for cell, digit in zip(grid.geometry.cells, grid.flat, strict=True):
+            places[digit].append(locate(cell))
         return not any(
-            digit == other == abs(here[0] - there[0]) + abs(here[1] - there[1])
-            for (here, digit), (there, other) in combinations(placed, 2)
+            digit == abs(here[0] - there[0]) + abs(here[1] - there[1])
+            for digit in places
+            for here, there in combinations(places[digit], 2)
         )
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
@@ -45,8 +48,8 @@ class _ThreeKinds(Rule):
     def kinds(self, digits: range) -> Sequence[Sequence[int]]: ...
 
     def _squares(self, geometry: Geometry) -> list[Line]:
-        tops, lefts = range(1, geometry.height), range(1, geometry.width)
-        return [geometry.block(top, left, 2, 2) for top in tops for left in lefts]
+        bands, lefts = pairwise(geometry.rows), range(geometry.width - 1)
+        return [upper[at : at + 2] + lower[at : at + 2] for upper, lower in bands for at in lefts]
 
     def holds(self, grid: Grid) -> bool:
         squares = [set(grid.digits(square)) for square in self._squares(grid.geometry)]
@@ -56,10 +59,12 @@ class _ThreeKinds(Rule):
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         bits = {d: 1 << k for k, kind in enumerate(self.kinds(geometry.digits)) for d in kind}
         any_four = geometry.cells[:1] * 4
-        has_all = Automaton.of(
-            any_four, geometry, 0, lambda seen, d: seen | bits[d], lambda seen: seen == 0b111
-        )
-        return (replace(has_all, cells=square) for square in self._squares(geometry))
+
+        def see(seen: int, digit: int) -> int:
+            return seen | bits[digit]
+
+        has_all = Automaton.of(any_four, geometry, 0, see, lambda s: s == 0b111, key=type(self))
+        return (Automaton(square, has_all.layers) for square in self._squares(geometry))
 
 
 class GlobalEntropy(_ThreeKinds):
@@ -93,15 +98,20 @@ class DutchFlatmates(Rule):
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         digits = geometry.digits
-        middles = yield from flag_each(geometry.cells, geometry, [digits[(len(digits) - 1) // 2]])
-        for cell, is_middle in zip(geometry.cells, middles, strict=True):
-            row, column = locate(cell)
-            mates = [
-                [Table.among(cell_name(other, column), [digit])]
-                for other, digit in ((row - 1, digits[0]), (row + 1, digits[-1]))
-                if geometry.contains(other, column)
-            ]
-            yield AnyOf([[Table.among(is_middle, [0])], *mates])
+        lowest, middle, highest = digits[0], digits[(len(digits) - 1) // 2], digits[-1]
+
+        def step(above: str, digit: int) -> str | None:
+            if above == "a lone middle" and digit != highest:
+                return None
+            if digit == middle and above != "the lowest":
+                return "a lone middle"
+            return "the lowest" if digit == lowest else "another"
+
+        def is_content(above: str) -> bool:
+            return above != "a lone middle"
+
+        for column in geometry.columns:
+            yield Automaton.of(column, geometry, "another", step, is_content, key=DutchFlatmates)
 
 
 class Doppelganger(Rule):

@@ -7,10 +7,10 @@ Each function yields the primitives that define its flags, and then returns the 
 """
 
 from collections.abc import Collection, Generator, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from sudoku_cp.model.geometry import Geometry, Hidden, Variable
-from sudoku_cp.model.primitives import AnyOf, Primitive, Table
+from sudoku_cp.model.primitives import Automaton, Primitive, Table
 
 
 def new_flag() -> Hidden:
@@ -18,7 +18,7 @@ def new_flag() -> Hidden:
 
 
 def values_in(cells: Sequence[str], geometry: Geometry) -> list[int]:
-    return sorted({value for cell in cells for value in geometry.values(cell)})
+    return sorted(set[int]().union(*set(map(geometry.values, cells))))
 
 
 def equal(pairs: Iterable[tuple[Variable, Variable]], geometry: Geometry) -> list[Table]:
@@ -49,8 +49,14 @@ def flag_present(
     """For each value, whether any of the cells holds it."""
     present = {value: new_flag() for value in values_in(cells, geometry)}
     for value, flag in present.items():
-        for cell in cells:
-            absent = [(other, 0) for other in geometry.values(cell) if other != value]
-            yield Table((cell, flag), absent + [(other, 1) for other in geometry.values(cell)])
-        yield AnyOf([[Table.among(flag, [0])], *([Table.among(cell, [value])] for cell in cells)])
+        step, key = partial(_look_for, value), (flag_present, value)
+        yield Automaton.of([*cells, flag], geometry, (len(cells), False), step, bool, key=key)
     return present
+
+
+def _look_for(value: int, state: tuple[int, bool], read: int) -> tuple[int, bool] | None:
+    """The state is how many cells are left, and whether the value was met. Last comes the flag."""
+    left, is_met = state
+    if left:
+        return left - 1, is_met or read == value
+    return state if read == is_met else None

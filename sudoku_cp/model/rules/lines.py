@@ -1,7 +1,7 @@
 """Rules along a drawn line, other than sums."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, pairwise
@@ -12,7 +12,7 @@ from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Primitive, Table
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import Cells, Flag, Path, Positive, at_least, some_cells
-from sudoku_cp.model.rules.flags import equal
+from sudoku_cp.model.rules.flags import equal, values_in
 
 
 @dataclass(frozen=True)
@@ -103,11 +103,8 @@ class Palindrome(Rule):
         return grid.digits(self.cells) == grid.digits(reversed(self.cells))
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        for k in range((len(self.cells) + 1) // 2):
-            yield Table(
-                (self.cells[k], self.cells[-1 - k]),
-                [(d, d) for d in geometry.values(self.cells[k])],
-            )
+        half = self.cells[: (len(self.cells) + 1) // 2]
+        yield from equal(zip(half, reversed(self.cells), strict=False), geometry)
 
 
 @dataclass(frozen=True)
@@ -195,7 +192,7 @@ class Entropic(Rule):
         digits = geometry.digits
         outer = (len(digits) + 1) // 3
         starts = digits.start + outer, digits.stop - outer
-        return _cycle(self.cells, geometry, 3, partial(bisect_right, starts))
+        return _cycle(self.cells, geometry, 3, partial(bisect_right, starts), (Entropic, starts))
 
 
 @dataclass(frozen=True)
@@ -211,20 +208,20 @@ class Modular(Rule):
         return all(len(set(window)) == len(window) for window in windows)
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        return _cycle(self.cells, geometry, self.modulus, lambda digit: digit % self.modulus)
+        modulus = self.modulus
+        return _cycle(self.cells, geometry, modulus, lambda d: d % modulus, (Modular, modulus))
 
 
 def _pairs(cells: Cells, geometry: Geometry) -> Iterator[tuple[str, str]]:
     """Each two of some cells that all differ; none if they are too many to do so."""
-    values = {value for cell in cells for value in geometry.values(cell)}
-    return combinations(cells if len(cells) <= len(values) else (), 2)
+    return combinations(cells if len(cells) <= len(values_in(cells, geometry)) else (), 2)
 
 
 def _cycle(
-    cells: Cells, geometry: Geometry, period: int, kind: Callable[[int], int]
+    cells: Cells, geometry: Geometry, period: int, kind: Callable[[int], int], key: Hashable
 ) -> Iterator[Primitive]:
     """Cells under a period apart are of different kinds; so those a period apart are alike."""
     near = ((cell, other) for at, cell in enumerate(cells) for other in cells[at + 1 : at + period])
-    yield from Table.each(near, geometry, lambda a, b: kind(a) != kind(b))
+    yield from Table.each(near, geometry, lambda a, b: kind(a) != kind(b), key=(key, "near"))
     apart = zip(cells, cells[period:], strict=False)
-    yield from Table.each(apart, geometry, lambda a, b: kind(a) == kind(b))
+    yield from Table.each(apart, geometry, lambda a, b: kind(a) == kind(b), key=(key, "apart"))

@@ -24,7 +24,7 @@ from sudoku_cp.model.rules.fields import (
     one_of,
     optional,
 )
-from sudoku_cp.model.rules.flags import flag_each
+from sudoku_cp.model.rules.flags import equal, flag_each
 
 MOST_TICKED_OFF = 6
 """An automaton tracks every subset of a quadruple's digits, so more than these are counted."""
@@ -69,8 +69,7 @@ class Clone(Rule):
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         if len(self.cells) != len(self.copy):
             raise InputError(f"{len(self.cells)} cells, but {len(self.copy)} in the copy")
-        for pair in zip(self.cells, self.copy, strict=True):
-            yield Table(pair, [(digit, digit) for digit in geometry.values(pair[0])])
+        yield from equal(zip(self.cells, self.copy, strict=True), geometry)
 
 
 @dataclass(frozen=True)

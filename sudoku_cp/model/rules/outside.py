@@ -8,7 +8,7 @@ from typing import Annotated, TypeAlias
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry, Line, locate
 from sudoku_cp.model.grid import Grid
-from sudoku_cp.model.primitives import AnyOf, Automaton, Linear, Primitive, Table
+from sudoku_cp.model.primitives import Automaton, Linear, Primitive
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import Cell, Integer, one_of
 
@@ -147,10 +147,17 @@ class NumberedRoom(Outside):
         return 1 <= digits[0] <= len(digits) and digits[digits[0] - 1] == self.value
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        line = self.line(geometry)
-        yield AnyOf(
-            [
-                [Table.among(line[0], [number]), Table.among(cell, [self.value])]
-                for number, cell in enumerate(line, 1)
-            ]
-        )
+        unread, found = -1, -2
+
+        def step(place: int, digit: int) -> int | None:
+            """The state is the place of the wanted cell, counting this one as 1."""
+            if place == found:
+                return found
+            if place == unread:
+                place = digit
+            if place == 1:
+                return found if digit == self.value else None
+            return place - 1 if place else None
+
+        line, key = self.line(geometry), (NumberedRoom, self.value)
+        yield Automaton.of(line, geometry, unread, step, lambda s: s == found, key=key)

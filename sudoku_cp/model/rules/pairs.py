@@ -53,7 +53,8 @@ class XV(Rule):
         return sum(grid.digits(self.cells)) == self.total
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        yield Table(self.cells, [(d, self.total - d) for d in geometry.values(self.cells[0])])
+        total = self.total
+        yield Table.of(self.cells, geometry, lambda a, b: a + b == total, key=(XV, total))
 
 
 @dataclass(frozen=True)
@@ -110,13 +111,14 @@ class Negative(Rule):
     is_clue = False
 
     def pairs(self, geometry: Geometry) -> list[tuple[str, str]]:
-        exempt = {frozenset(map(geometry.index, pair)) for pair in self.exempt}
-        return [p for p in geometry.pairs() if frozenset(map(geometry.index, p)) not in exempt]
+        exempt = {tuple(sorted(pair, key=geometry.index)) for pair in self.exempt}
+        return [pair for pair in geometry.pairs() if pair not in exempt]
 
     def ban(self, geometry: Geometry, banned: set[tuple[int, int]]) -> Iterator[Primitive]:
-        digits = geometry.digits
-        rows = [(a, b) for a in digits for b in digits if not {(a, b), (b, a)} & banned]
-        return (Table(pair, rows) for pair in self.pairs(geometry))
+        def is_allowed(one: int, other: int) -> bool:
+            return (one, other) not in banned and (other, one) not in banned
+
+        return Table.each(self.pairs(geometry), geometry, is_allowed, key=(Negative, *banned))
 
 
 class NonConsecutive(Negative):

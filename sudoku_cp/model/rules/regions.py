@@ -137,7 +137,7 @@ class ChaosConstruction(Rule):
             yield primitives.Connected(labels, [number], links, size)
         # No digit repeats in a region if no two cells have the same region and the same digit.
         pairs = [(number, digit) for number in numbers for digit in geometry.digits]
-        rows = [(*pair, code) for code, pair in enumerate(pairs)]
+        rows = tuple((*pair, code) for code, pair in enumerate(pairs))
         codes = [Hidden(range(len(pairs))) for _ in labels]
         for scope in zip(labels, geometry.cells, codes, strict=True):
             yield Table(scope, rows)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import repeat
 from typing import NamedTuple
 
 from sudoku_cp.errors import InputError
@@ -59,7 +60,9 @@ def _puzzle_of(stated: Iterable[Rule], frame: Frame) -> Puzzle:
             limits[cell] = [value for (value,) in rule.rows if value in left]
         else:
             rules.append(rule)
-    return Puzzle.on(geometry, candidates=limits, rules=rules)
+    fixed = {cell: limits.pop(cell)[0] for cell in geometry.cells if len(limits.get(cell, ())) == 1}
+    givens = map(fixed.get, geometry.cells, repeat(geometry.blank))
+    return Puzzle.on(geometry, givens if fixed else None, limits, rules)
 
 
 def rules_of(items: Sequence[Item], frame: Frame) -> list[Rule]:

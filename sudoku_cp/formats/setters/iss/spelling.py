@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from string import digits
 from typing import TypeAlias
 
 from sudoku_cp.formats.setters.iss.codes import write_machine, write_pairs
