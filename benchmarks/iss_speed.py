@@ -6,7 +6,7 @@ import resource
 import subprocess
 from pathlib import Path
 from statistics import geometric_mean
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import NamedTuple
 
 from common import parser
@@ -18,6 +18,10 @@ from sudoku_cp.model.structure import structure_of
 COUNTS = {"unsolvable": 0, "unique": 1, "multiple": 2}
 WARMING_SECONDS = 0.05
 """Both first solve the puzzles that ISS is recorded to solve so fast, to load and compile code."""
+TURN = 10
+"""Each solves so many puzzles and then the other does, so that both meet the same machine."""
+SETTLING_SECONDS = 0.3
+"""Node goes on compiling in the background, on the same core. That is no part of our time."""
 
 
 class Run(NamedTuple):
@@ -68,17 +72,24 @@ def main() -> None:
         for name in arguments.sets:
             lines = (arguments.corpus / "variants" / f"{name}.jsonl").read_text().splitlines()
             records = [json.loads(line) for line in lines[:: arguments.every]]
-            for record in records:
-                if (record.get("iss_seconds", 0.001) or 1) < WARMING_SECONDS:
-                    run_theirs(timer, record["iss"])
-                    run_ours(record["iss"], arguments.engine, WARMING_SECONDS)
+            easy = [
+                r["iss"] for r in records if (r.get("iss_seconds", 0.001) or 1) < WARMING_SECONDS
+            ]
+            texts = [record["iss"] for record in records]
+            for text in easy:
+                run_theirs(timer, text)
+                run_ours(text, arguments.engine, WARMING_SECONDS)
             pairs = []
-            for record in records:
-                theirs = run_theirs(timer, record["iss"])
-                ours = run_ours(record["iss"], arguments.engine, arguments.seconds)
-                pairs.append((ours, theirs))
-                if arguments.each:
-                    print(json.dumps([record.get("name"), *ours, *theirs]), flush=True)
+            for start in range(0, len(texts), TURN):
+                turn = texts[start : start + TURN]
+                theirs = [run_theirs(timer, text) for text in turn]
+                sleep(SETTLING_SECONDS)
+                ours = [run_ours(text, arguments.engine, arguments.seconds) for text in turn]
+                pairs += zip(ours, theirs, strict=True)
+            for record, (ours, theirs) in (
+                zip(records, pairs, strict=True) if arguments.each else ()
+            ):
+                print(json.dumps([record.get("name"), *ours, *theirs]))
             report(name, pairs)
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 

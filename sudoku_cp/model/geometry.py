@@ -1,11 +1,12 @@
 """The frame of a puzzle: its rows, columns and boxes, its digits, and its named variables."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from math import isqrt
 from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
 
 from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.model.masks import Mask
@@ -49,6 +50,17 @@ class Hidden:
     def __post_init__(self) -> None:
         if not isinstance(self.values, range):
             object.__setattr__(self, "values", tuple(self.values))
+
+
+_common: WeakValueDictionary[Hashable, Hidden] = WeakValueDictionary()
+
+
+def common_hidden(meaning: Hashable, values: range) -> Hidden:
+    """The one hidden variable with a meaning, so that what one clue shows of it serves the others.
+
+    Each clue that uses it must still define it, since any other may be taken away.
+    """
+    return _common.setdefault((meaning, values), Hidden(values))
 
 
 Variable: TypeAlias = str | Hidden

@@ -154,21 +154,30 @@ def _is_among(primitive: Primitive, kinds: tuple[type, ...]) -> bool:
 def structure_of(geometry: Geometry, rules: tuple[Rule, ...]) -> Structure:
     """Lower the default houses and these further rules."""
     budget, tidy = Budget(), Tidier(geometry)
-    parts, lowered = list(_houses_of(geometry)), []
+    parts: list[tuple[Primitive, Rule | None]] = []
+    for rule in default_rules(geometry):
+        parts += zip(_switched_on(rule, geometry), repeat(rule))
+    lowered = []
     try:
         for rule in rules:
-            lowered.append(budget.take(rule.lower(geometry)))
+            lower = _switched_on if _is_switch(rule) else type(rule).lower
+            lowered.append(budget.take(lower(rule, geometry)))
         for rule, primitives in zip(rules, lowered, strict=True):
-            parts += zip(tidy(primitives), repeat(rule))
+            parts += zip(primitives if _is_switch(rule) else tidy(primitives), repeat(rule))
     except InputError as error:
         raise InputError(f"{rule!s:.80}: {error}") from None
     return Structure(geometry, rules, tuple(parts))
 
 
-@lru_cache(maxsize=32)
-def _houses_of(geometry: Geometry) -> tuple[tuple[Primitive, Rule | None], ...]:
-    tidy = Tidier(geometry)
-    return tuple((p, rule) for rule in default_rules(geometry) for p in tidy(rule.lower(geometry)))
+def _is_switch(rule: Rule) -> bool:
+    """Whether it is a global rule with nothing of the puzzle's own in it, as anti-knight is."""
+    return not rule.is_clue and not any(vars(rule).values())
+
+
+@lru_cache(maxsize=64)
+def _switched_on(rule: Rule, geometry: Geometry) -> Sequence[Primitive]:
+    """Its tidy primitives, which every puzzle with this geometry shares."""
+    return Tidier(geometry)(Budget().take(rule.lower(geometry)))
 
 
 def default_rules(geometry: Geometry) -> tuple[Rule, ...]:

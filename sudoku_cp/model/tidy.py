@@ -80,19 +80,23 @@ class Tidier:
         """Of each variable that is known to be rightly spelt."""
         self._fitted: dict[object, tuple[_Rows, _Rows]] = {}
         """Rows before and after fitting. Many tables share theirs, and should go on doing so."""
+        self._any_ofs: dict[int, tuple[AnyOf, Sequence[Primitive]]] = {}
+        """Likewise those that several clues share."""
 
     def __call__(self, primitives: Iterable[Primitive]) -> list[Primitive]:
         tidied: list[Primitive] = []
         for primitive in primitives:
             if isinstance(primitive, AnyOf):
-                tidied += self._any_of(primitive)
+                if id(primitive) not in self._any_ofs:
+                    self._any_ofs[id(primitive)] = primitive, self._any_of(primitive)
+                tidied += self._any_ofs[id(primitive)][1]
             elif (simple := self._simple(primitive)).cells:
                 tidied.append(simple)
             elif not simple.accepts(()):
                 tidied.append(self._never)
         return tidied
 
-    def _any_of(self, primitive: AnyOf) -> Iterable[Primitive]:
+    def _any_of(self, primitive: AnyOf) -> Sequence[Primitive]:
         options = map(self, primitive.options)
         possible = [tuple(parts) for parts in options if id(self._never) not in map(id, parts)]
         if len(possible) < 2:

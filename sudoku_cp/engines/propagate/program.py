@@ -55,7 +55,7 @@ class Program:
         """Of the rows and layers that have been written, by their identity and offsets."""
 
         groups = [p for p, _ in structure.parts if type(p) is AllDifferent]
-        others = [p for p, _ in structure.parts if type(p) is not AllDifferent]
+        others = {id(p): p for p, _ in structure.parts if type(p) is not AllDifferent}.values()
         cages = [] if self._has_offsets else list(groups_with_sets(groups, others))
         self._code = code = [len(groups), len(others) + len(pairs) + len(cages)]
         for group in groups:

@@ -8,6 +8,7 @@ from typing import Annotated, TypeAlias
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry, Line, locate
 from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.masks import Mask, mask_of
 from sudoku_cp.model.primitives import Automaton, Linear, Primitive
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import Cell, Integer, one_of
@@ -15,7 +16,18 @@ from sudoku_cp.model.rules.fields import Cell, Integer, one_of
 STRAIGHT = {"right": (0, 1), "left": (0, -1), "down": (1, 0), "up": (-1, 0)}
 SLANTED = {"down-right": (1, 1), "down-left": (1, -1), "up-right": (-1, 1), "up-left": (-1, -1)}
 
-_State: TypeAlias = tuple[int, int]
+MOST_REMEMBERED = 10
+"""With no more digits, an automaton can tell apart the sets of those that a house has used."""
+
+_View: TypeAlias = tuple[int, int, int]
+"""How many buildings have been passed, the tallest of them, and how many were seen."""
+_Tally: TypeAlias = tuple[int, int, Mask]
+"""How far a sum has come, what it still owes, and the digits that it may not use again."""
+
+
+def _worth_remembering(geometry: Geometry) -> Mask:
+    is_small = geometry.has_houses and len(geometry.digits) <= MOST_REMEMBERED
+    return mask_of(geometry.digits) if is_small else 0
 
 
 @dataclass(frozen=True)
@@ -66,19 +78,22 @@ class Sandwich(Outside):
         return len(crusts) == 2 and sum(digits[crusts[0] + 1 : crusts[1]]) == self.value
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        def step(state: _State, digit: int) -> _State | None:
-            crusts, filling = state
-            if digit in (geometry.digits[0], geometry.digits[-1]):
-                return (crusts + 1, filling) if crusts < 2 else None
-            filling += digit if crusts == 1 else 0
-            return (crusts, filling) if filling <= self.value else None
+        remembered, done = _worth_remembering(geometry), (2, 0, 0)
 
-        line, done, key = (
-            self.line(geometry),
-            (2, self.value),
-            (Sandwich, self.value, geometry.digits),
-        )
-        yield Automaton.of(line, geometry, (0, 0), step, lambda s: s == done, key=key)
+        def step(state: _Tally, digit: int) -> _Tally | None:
+            crusts, owed, used = state
+            if digit in (geometry.digits[0], geometry.digits[-1]):
+                if crusts == 0:
+                    return 1, owed, 1 << digit & remembered
+                return done if crusts == 1 and owed == 0 and not used >> digit & 1 else None
+            if crusts != 1:
+                return state
+            if digit > owed or used >> digit & 1:
+                return None
+            return 1, owed - digit, used | 1 << digit & remembered
+
+        line, key = self.line(geometry), (Sandwich, self.value, geometry.digits, remembered)
+        yield Automaton.of(line, geometry, (0, self.value, 0), step, lambda s: s == done, key=key)
 
 
 class XSum(Outside):
@@ -89,15 +104,21 @@ class XSum(Outside):
         return digits[0] <= len(digits) and sum(digits[: digits[0]]) == self.value
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        def step(state: _State, digit: int) -> _State | None:
-            to_take, owed = state
-            if to_take == 0:
-                return state if owed == 0 else None
-            left = max((digit if to_take < 0 else to_take) - 1, 0)
-            return (left, owed - digit) if digit <= owed else None
+        remembered, done = _worth_remembering(geometry), (0, 0, 0)
 
-        line, start, key = self.line(geometry), (-1, self.value), (XSum, self.value)
-        yield Automaton.of(line, geometry, start, step, lambda s: s == (0, 0), key=key)
+        def step(state: _Tally, digit: int) -> _Tally | None:
+            to_take, owed, used = state
+            if to_take == 0:
+                return state
+            if digit > owed or used >> digit & 1:
+                return None
+            left = max((digit if to_take < 0 else to_take) - 1, 0)
+            if left == 0:
+                return done if digit == owed else None
+            return left, owed - digit, used | 1 << digit & remembered
+
+        line, start, key = self.line(geometry), (-1, self.value, 0), (XSum, self.value, remembered)
+        yield Automaton.of(line, geometry, start, step, lambda s: s == done, key=key)
 
 
 class Skyscraper(Outside):
@@ -111,12 +132,18 @@ class Skyscraper(Outside):
         return len(tallest - {0}) == self.value
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
-        def step(state: _State, digit: int) -> _State:
-            tallest, seen = state
-            return (digit, seen + 1) if digit > tallest else state
+        lowest, all_differ = geometry.digits[0], geometry.has_houses
 
-        line, key = self.line(geometry), (Skyscraper, self.value)
-        yield Automaton.of(line, geometry, (0, 0), step, lambda s: s[1] == self.value, key=key)
+        def step(state: _View, digit: int) -> _View | None:
+            passed, tallest, seen = state
+            if digit > tallest:
+                return passed + 1, digit, seen + 1
+            if all_differ and (0 < digit == tallest or passed > tallest - lowest):
+                return None  # every digit up to the tallest has been used
+            return passed + 1, tallest, seen
+
+        line, key = self.line(geometry), (Skyscraper, self.value, all_differ)
+        yield Automaton.of(line, geometry, (0, 0, 0), step, lambda s: s[2] == self.value, key=key)
 
 
 class HiddenSkyscraper(Outside):

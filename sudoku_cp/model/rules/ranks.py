@@ -1,11 +1,12 @@
 """Rules that read each row and column, from either end, as a number."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.model.geometry import Geometry, Hidden, Line, Variable
+from sudoku_cp.model.geometry import Geometry, Hidden, Line, Variable, common_hidden
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import AnyOf, Automaton, Linear, Primitive, Table
 from sudoku_cp.model.rules.base import Rule
@@ -25,22 +26,22 @@ def _readings(geometry: Geometry) -> dict[str, list[Line]]:
     return dict(zip(STRAIGHT, lines, strict=True))
 
 
-def _line_from(
-    first: int, lines: Sequence[Line], geometry: Geometry
-) -> Generator[Primitive, None, list[Hidden]]:
-    """Hidden variables for the rest of the one line, among those of a side, that begins so."""
-    copy = [Hidden(geometry.digits) for _ in lines[0][1:]]
-    yield AnyOf(
-        [
-            [Table.among(start, [first]), *equal(zip(rest, copy, strict=True), geometry)]
-            for start, *rest in lines
-        ]
-    )
-    return copy
+@lru_cache(maxsize=64)
+def _line_from(first: int, direction: str, geometry: Geometry) -> tuple[list[Hidden], AnyOf]:
+    """Hidden variables for the rest of the one line of a side that begins so, and their meaning."""
+    lines = _readings(geometry)[direction]
+    meanings = ((FullRank, first, direction, at) for at in range(1, geometry.width))
+    copy = [common_hidden(meaning, geometry.digits) for meaning in meanings]
+    options = [
+        (Table.among(start, [first]), *equal(zip(rest, copy, strict=True), geometry))
+        for start, *rest in lines
+    ]
+    return copy, AnyOf(tuple(options))
 
 
-def _numbers(grid: Grid) -> list[list[int]]:
-    return [grid.digits(line) for lines in _readings(grid.geometry).values() for line in lines]
+def _numbers(grid: Grid) -> list[tuple[int, ...]]:
+    lines = [*grid.rows, *zip(*grid.rows, strict=True)]
+    return lines + [line[::-1] for line in lines]
 
 
 @dataclass(frozen=True)
@@ -51,23 +52,22 @@ class FullRank(Outside):
     """Whether another line may read the same. Lines that tie share the lowest of their ranks."""
 
     def holds(self, grid: Grid) -> bool:
-        own, numbers = grid.digits(self.line(grid.geometry)), _numbers(grid)
-        return sorted(numbers).index(own) + 1 == self.value and (
-            self.ties or numbers.count(own) == 1
-        )
+        own, numbers = tuple(grid.digits(self.line(grid.geometry))), _numbers(grid)
+        rank = 1 + sum(number < own for number in numbers)
+        return rank == self.value and (self.ties or numbers.count(own) == 1)
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         """Each digit begins one line on each side. So the rank gives the first digit, and how
         many of the three rivals that begin with it are smaller."""
-        line, readings = self.line(geometry), _readings(geometry)
+        line = self.line(geometry)
         fours, smaller = divmod(self.value - 1, 4)
         first = geometry.digits[0] + fours
         yield Table.among(line[0], [first])
-        del readings[self.direction]
-        flags = [new_flag() for _ in readings]
-        yield Linear.balance(flags, total=smaller)
-        for lines, is_smaller in zip(readings.values(), flags, strict=True):
-            rival = yield from _line_from(first, lines, geometry)
+        flags = {direction: new_flag() for direction in STRAIGHT if direction != self.direction}
+        yield Linear.balance([*flags.values()], total=smaller)
+        for direction, is_smaller in flags.items():
+            rival, meaning = _line_from(first, direction, geometry)
+            yield meaning
             yield from self._compared(rival, line[1:], is_smaller, geometry)
 
     def _compared(
