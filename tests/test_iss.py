@@ -187,7 +187,7 @@ def test_every_rule_is_exported_or_refused_by_name(rule):
         else Puzzle("1234 2... 3... 4...", box="none", rules=dict.fromkeys([CHAOS, rule]))
     )
     has_inner_area = isinstance(rule, rules.AnyOf) and "connected" in str(rule)
-    if rule.kind == "dutch-flatmates" or has_inner_area or getattr(rule, "layout", None):
+    if has_inner_area or getattr(rule, "layout", None):
         with pytest.raises(UnsupportedError, match=rule.kind):
             write_iss(puzzle)
     else:

@@ -1,7 +1,8 @@
 """Every rule on every engine: its lowering accepts exactly what its plain definition does."""
 
 from dataclasses import dataclass
-from itertools import product
+from functools import reduce
+from itertools import permutations, product
 
 import pytest
 from helpers import (
@@ -20,6 +21,7 @@ from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.setters.toml import write_toml
 from sudoku_cp.model.masks import mask_of
 from sudoku_cp.model.rules.catalogue import built_in
+from sudoku_cp.model.rules.outside import Outside
 from sudoku_cp.model.structure import Structure
 from sudoku_cp.primitives import Table
 
@@ -53,7 +55,7 @@ def test_on_its_own_cells(rule, name):
     """With no rows or columns to hide a fault, on the largest grid that is quick to exhaust."""
     for size in (9, 7, 6, 5, 4):
         try:
-            puzzle = Puzzle(size=size, rules=[rule])
+            puzzle = Puzzle(size=size, rules=[rule], houses=not isinstance(rule, Outside))
         except InputError:
             continue
         own = [c for c in puzzle.structure.constraints if c.rule == rule]
@@ -73,6 +75,20 @@ def test_on_its_own_cells(rule, name):
         domains = [mask_of(digits) for digits in choices]
         assert engine.run(domains, Search(10**6, Stop(), found.append))
     assert sorted(found) == expected
+
+
+@pytest.mark.parametrize("values", ["1-6", "0-5", "1-7", "0-6"])
+@pytest.mark.parametrize("kind", [rules.Sandwich, rules.XSum, rules.Skyscraper])
+def test_a_clue_that_counts_on_its_house_accepts_every_right_line(kind, values):
+    geometry = Puzzle(shape="1x6", box="none", values=values).geometry
+    lines = list(permutations(geometry.digits, 6))[::5]
+    for value in range(0, 16, 2 if kind is not rules.Skyscraper else 3):
+        rule = kind("r1c1", "right", value)
+        (automaton,) = rule.lower(geometry)
+        moves = {(state, digit): to for edges in automaton.layers for state, digit, to in edges}
+        for line in lines:
+            end = reduce(lambda *move, moves=moves: moves.get(move), line, automaton.START)
+            assert (end == automaton.END) == rule.holds(Grid(line, geometry))
 
 
 @every_example

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from math import isqrt
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
@@ -288,7 +288,7 @@ class Geometry:
     @cached_property
     def named_values(self) -> dict[Variable, range]:
         """What each of `names` may be."""
-        return dict.fromkeys(self.cells, self.digits) | dict(self.variables)
+        return dict([*zip(self.cells, repeat(self.digits)), *self.variables])
 
     @cached_property
     def masks(self) -> tuple[Mask, ...]:
