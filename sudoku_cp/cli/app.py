@@ -21,6 +21,7 @@ COMMANDS = {
     "engines": "listing",
     "compare": "comparing",
     "export": "exporting",
+    "serve": "serving",
     "diagnose": "diagnosing",
     "prove": "proving",
     "verify": "proving",
