@@ -39,6 +39,9 @@ class Worker:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._close_pipes = weakref.finalize(self, _close, self._requests, self._replies)
+        self._sending = threading.Lock()
+        self._calls = 0
+        """How many have been made. A message that is a number calls that one off."""
 
     @property
     def is_alive(self) -> bool:
@@ -55,14 +58,17 @@ class Worker:
         """Run a function there. `hear` is given whatever it passes to `tell_parent`.
 
         If the worker dies, overruns `seconds` or `stop`, or is interrupted, it is gone for good.
+        A function that watches `stop_of_call()` can end in time, and so spare it.
         """
         request = cloudpickle.dumps(function)
         done, overran = threading.Event(), threading.Event()
+        self._calls += 1
         if seconds is not None or stop:
-            watched = Stop(seconds, stop), done, overran
+            watched = Stop(seconds, stop), self._calls, done, overran
             threading.Thread(target=self._watch, args=watched, daemon=True).start()
         try:
-            _send(self._requests, request)
+            with self._sending:
+                _send(self._requests, request)
             while (reply := pickle.loads(pickle.load(self._replies)))[0] == "news":
                 hear(reply[1])
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
@@ -83,13 +89,23 @@ class Worker:
             raise value
         return value  # type: ignore[no-any-return]
 
-    def _watch(self, stop: Stop, done: threading.Event, overran: threading.Event) -> None:
+    def _watch(
+        self, stop: Stop, call: int, done: threading.Event, overran: threading.Event
+    ) -> None:
         while not stop.expired():
             if done.wait(POLL_SECONDS):
                 return
+        self._call_off(call)
         if not done.wait(WIND_DOWN_SECONDS):
             overran.set()
             self._group.end()
+
+    def _call_off(self, call: int) -> None:
+        """Not while a request is on its way: a worker that has ceased to read must still die."""
+        if self._sending.acquire(blocking=False):
+            with suppress(OSError, ValueError):
+                _send(self._requests, call)
+            self._sending.release()
 
     def close(self) -> None:
         self._group.end()
@@ -103,7 +119,7 @@ def _close(*pipes: IO[bytes]) -> None:
             pipe.close()
 
 
-def _send(pipe: IO[bytes], message: bytes) -> None:
+def _send(pipe: IO[bytes], message: bytes | int) -> None:
     pickle.dump(message, pipe)
     pipe.flush()
 
@@ -111,6 +127,12 @@ def _send(pipe: IO[bytes], message: bytes) -> None:
 # In the child
 
 _to_parent: IO[bytes]
+_stop_of_call: Stop
+
+
+def stop_of_call() -> Stop:
+    """Expires soon after the parent's stop for the function that is running."""
+    return _stop_of_call
 
 
 def tell_parent(news: object) -> None:
@@ -126,22 +148,29 @@ def _reply(reply: Reply) -> None:
 
 def serve() -> None:
     """The child's main loop. It ends, even in mid-call, when the parent goes away."""
-    global _to_parent
+    global _to_parent, _stop_of_call
     from_parent, _to_parent = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a solver must not read the requests,
     os.dup2(2, 1)  # and whatever it prints must stay out of the replies
-    requests: SimpleQueue[bytes] = SimpleQueue()
+    requests: SimpleQueue[tuple[bytes, Stop]] = SimpleQueue()
 
     def listen() -> None:
+        calls, stop = 0, Stop()
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
-                requests.put(pickle.load(from_parent))
+                message = pickle.load(from_parent)
+                if isinstance(message, bytes):
+                    calls, stop = calls + 1, Stop()
+                    requests.put((message, stop))
+                elif message == calls:
+                    stop.cancel()
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
+        request, _stop_of_call = requests.get()
         try:
-            _reply(("result", pickle.loads(requests.get())()))
+            _reply(("result", pickle.loads(request)()))
         except Exception as error:
             _reply(("error", error))
         except BaseException as error:
