@@ -4,6 +4,7 @@ The same functions read a rule from Python arguments and from a puzzle file.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Integral
 from typing import Annotated, Any, TypeAlias, TypeVar
@@ -66,15 +67,19 @@ def at_least(least: int) -> Callable[[object], int]:
     return read
 
 
-def some_cells(least: int, most: int = 10_000) -> Callable[[object], tuple[str, ...]]:
-    def read(value: object) -> tuple[str, ...]:
+@dataclass(frozen=True)
+class some_cells:
+    """Reads a list of cells. Its bounds are attributes, so that a form can be derived from it."""
+
+    least: int
+    most: int = 10_000
+
+    def __call__(self, value: object) -> tuple[str, ...]:
         cells = as_cells(value)
-        if not least <= len(cells) <= most:
-            bound = f"at least {least}" if len(cells) < least else f"at most {most}"
+        if not self.least <= len(cells) <= self.most:
+            bound = f"at least {self.least}" if len(cells) < self.least else f"at most {self.most}"
             raise InputError(f"expected {bound} cells, not {len(cells)}")
         return cells
-
-    return read
 
 
 def each(read: Callable[[object], T]) -> Callable[[object], tuple[T, ...]]:
@@ -85,13 +90,16 @@ def optional(read: Callable[[object], T]) -> Callable[[object], T | None]:
     return lambda value: None if value is None else read(value)
 
 
-def one_of(*choices: str) -> Callable[[object], str]:
-    def read(value: object) -> str:
-        if isinstance(value, str) and value in choices:
-            return value
-        raise InputError(f"expected one of {', '.join(choices)}, not {value!r:.40}")
+class one_of:
+    """Reads one of a few words."""
 
-    return read
+    def __init__(self, *choices: str) -> None:
+        self.choices = choices
+
+    def __call__(self, value: object) -> str:
+        if isinstance(value, str) and value in self.choices:
+            return value
+        raise InputError(f"expected one of {', '.join(self.choices)}, not {value!r:.40}")
 
 
 Cell: TypeAlias = Annotated[str, as_cell]
