@@ -66,6 +66,8 @@ def test_the_laboratory_quotes_its_files():
 def test_help_examples():
     for command in map(command_named, COMMANDS):
         example = re.search(r"(?m)^ +sudoku-cp (.*)", command.__doc__)[1]
+        if example.startswith("serve"):
+            continue  # it runs until Ctrl-C; test_serving.py runs it
         assert cli(*shlex.split(example)).returncode in (0, 1), example
 
 

@@ -1,0 +1,208 @@
+"""What the page is told about a draft, quickest first. All of this runs in a worker."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import cast
+
+from sudoku_cp.analysis.clues import Clue
+from sudoku_cp.analysis.diagnose.api import Diagnoser, Diagnosis
+from sudoku_cp.analysis.diagnose.survey import Candidates, true_candidates
+from sudoku_cp.analysis.explain.api import Explainer
+from sudoku_cp.engines.registry import AUTO, ENGINES, Configuration, is_installed
+from sudoku_cp.engines.stop import Stop, run_aside
+from sudoku_cp.errors import InputError, TimeLimitError, UnsupportedError
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.model.rules.sums import Cage
+from sudoku_cp.solving.request import Request
+from sudoku_cp.solving.result import DECIDED, CountResult, Result
+from sudoku_cp.solving.worker import stop_of_call, tell_parent
+from sudoku_cp.web import pictures
+from sudoku_cp.web.drafts import Data, draft_of, read_draft
+
+OFFERED_ENGINES = [AUTO, *(name for name in ENGINES if name != "dimacs")]
+"""Names only. An option, like `dimacs` itself, could name a program or a plug-in."""
+
+MOST_COUNTED = 1000
+COUNT_SECONDS, DIAGNOSIS_SECONDS, STEPS_SECONDS = 1.0, 5.0, 10.0
+"""What each may take before the next has its turn. A verdict and candidates have no limit."""
+PATIENCE = 20
+"""How many times as long they may take when the setter asks for a longer search."""
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    draft: Data
+    engine: str = AUTO
+    cross_check: bool = False
+    is_patient: bool = False
+
+    def __post_init__(self) -> None:
+        if self.engine not in OFFERED_ENGINES:
+            raise InputError(f"the page's engines are {', '.join(OFFERED_ENGINES)}")
+
+    def run(self) -> None:
+        """Tell the parent each finding. The last says that it is the last."""
+        stop = stop_of_call()
+        for news in self.findings(stop):
+            stop.check()  # a search that was called off has found nothing worth telling
+            tell_parent(news)
+        tell_parent({"isDone": True})
+
+    def findings(self, stop: Stop) -> Iterator[Data]:
+        """Each adds to those before it. A draft with a faulty rule has none."""
+        entry, _, faults = read_draft(self.draft)
+        if faults:
+            return
+        yield {"working": "Solving"}
+        request = Request(Configuration(self.engine))
+        verdict = request(entry, stop)
+        yield {"verdict": _verdict(verdict)}
+        if verdict.status not in DECIDED:
+            return
+        case = _Case(entry, request, verdict, stop, PATIENCE if self.is_patient else 1)
+        for label, stage in case.stages(self.cross_check):
+            yield {"working": label}
+            news = run_aside(stage, stop)
+            yield news
+            if "verdict" in news:  # it has been overturned
+                return
+
+
+@dataclass
+class _Case:
+    """A decided puzzle, and each further thing that can be asked about it."""
+
+    entry: Entry
+    request: Request
+    verdict: Result
+    stop: Stop
+    patience: int
+
+    @property
+    def puzzle(self) -> Puzzle:
+        return self.entry.require()
+
+    def stages(self, cross_check: bool) -> Iterator[tuple[str, Callable[[], Data]]]:
+        status = self.verdict.status
+        if status != "unsolvable":
+            yield "Finding the true candidates", self.show_candidates
+        if cross_check:
+            yield "Asking every engine", self.cross_check
+        if status == "unsolvable":
+            yield "Looking for the conflict", self.diagnose
+        elif status == "multiple":
+            yield "Drawing two solutions", self.compare
+            yield "Counting the solutions", self.count
+            yield "Looking for what would settle it", self.diagnose
+        else:
+            yield "Rating it", self.explain
+            yield "Looking for redundant clues", self.diagnose
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        if self.verdict.status == "unique" and self.verdict.solution:
+            return tuple((digit,) for digit in self.verdict.solution.flat)
+        return true_candidates(self.puzzle, self.stop)
+
+    def show_candidates(self) -> Data:
+        picture = pictures.with_candidates(self.puzzle, self.candidates)
+        if self.verdict.status == "unique":  # the solution's named variables are drawn too
+            picture = pictures.picture(self.puzzle, self.verdict.solution)
+        return {"candidates": self.candidates, "picture": picture}
+
+    def cross_check(self) -> Data:
+        checked = replace(self.request, cross_check=True)(self.entry, self.stop)
+        if checked.status == "error":
+            return {"verdict": _verdict(checked), "candidates": None, "picture": None}
+        is_agreed = checked.status == self.verdict.status
+        engines = (checked.engine or "").split("+")
+        return {"crossCheck": {"isAgreed": is_agreed, "engines": engines, "reason": checked.reason}}
+
+    def compare(self) -> Data:
+        one, other = self.verdict.solution, self.verdict.other_solution
+        assert one and other
+        places = zip(self.puzzle.geometry.names, one.values, other.values, strict=True)
+        return {
+            "differing": [name for name, first, second in places if first != second],
+            "solutions": [pictures.picture(self.puzzle, grid) for grid in (one, other)],
+        }
+
+    def count(self) -> Data:
+        request = replace(self.request, limit=MOST_COUNTED, timeout=COUNT_SECONDS * self.patience)
+        counted = cast("CountResult", request(self.entry, self.stop))
+        return {"count": {"found": max(counted.count or 0, 2), "isExact": bool(counted.exact)}}
+
+    def explain(self) -> Data:
+        explainer = Explainer(self.request)
+        stop = Stop(STEPS_SECONDS * self.patience, self.stop)
+        try:
+            found = explainer.work(self.entry, explainer.bare(self.verdict), stop)
+        except TimeLimitError:
+            return {"unrated": "time ran out before the last step", "isCutShort": True}
+        except UnsupportedError as error:
+            return {"unrated": str(error)}
+        steps = [step.record() for step in found.steps or ()]
+        return {"explanation": {"rating": found.rating, "grade": found.grade, "steps": steps}}
+
+    def diagnose(self) -> Data:
+        seconds = DIAGNOSIS_SECONDS * self.patience
+        diagnoser = Diagnoser(Request(timeout=seconds))
+        found = diagnoser.work(self.entry, diagnoser.bare(self.verdict), Stop(seconds, self.stop))
+        news: Data = {"diagnosis": _diagnosis(found, self.puzzle)}
+        if found.completions:
+            ringed = found.completions
+            news["picture"] = pictures.with_candidates(self.puzzle, self.candidates, ringed)
+        if not found.optimal or (found.status == "multiple" and found.completions is None):
+            news["isCutShort"] = True
+        return news
+
+
+def _verdict(result: Result) -> Data:
+    return {
+        "status": result.status,
+        "reason": result.reason,
+        "engine": result.engine,
+        "seconds": result.seconds,
+        "solution": str(result.solution) if result.status == "unique" else None,
+        "solutionMatches": result.solution_matches,
+    }
+
+
+def _diagnosis(found: Diagnosis, puzzle: Puzzle) -> Data:
+    clues = {
+        key: None if getattr(found, key) is None else _clues(found._clues[key], puzzle)
+        for key in ("conflict", "remove", "redundant")
+    }
+    givens = {key: _givens(getattr(found, key)) for key in ("typos", "completions", "add")}
+    return clues | givens | {"isOptimal": found.optimal, "reason": found.reason}
+
+
+def _clues(clues: Iterable[Clue], puzzle: Puzzle) -> list[Data]:
+    """Where each stands in the draft. A rule that is stated twice is one clue."""
+    found: list[Data] = []
+    for clue in clues:
+        if clue.given is not None:
+            found.append({"given": puzzle.geometry.names[clue.given]})
+        elif clue.limit is not None:
+            found.append({"limit": clue.limit})
+        else:
+            places = [place for place, rule in enumerate(puzzle.rules) if rule == clue.rule]
+            found.append({"rules": places})
+    return found
+
+
+def _givens(assignments: Sequence[str] | None) -> list[Data] | None:
+    if assignments is None:
+        return None
+    pairs = (assignment.split("=") for assignment in assignments)
+    return [{"name": name, "digit": int(digit)} for name, digit in pairs]
+
+
+def warm_up() -> None:
+    """Import all that a question may need, so that none waits for it."""
+    for engine in ENGINES:
+        is_installed(engine)
+    example = Puzzle("12.. 34.. .... ....", rules=[Cage("r3c1 r3c2", 3)])
+    list(Inquiry(draft_of(Entry(example))).findings(Stop()))

@@ -1,0 +1,36 @@
+"""The grid as `views` draws it, with what has been found about it."""
+
+from collections.abc import Collection, Sequence
+from typing import cast
+
+from sudoku_cp.analysis.explain.position import Position, Step
+from sudoku_cp.model.grid import Digits, Grid
+from sudoku_cp.model.masks import Mask, highest, mask_of
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.views.svg import Annotation, draw
+from sudoku_cp.web.drafts import Data
+
+
+def picture(puzzle: Puzzle, solution: Grid | None = None, marks: Annotation | None = None) -> str:
+    return draw(puzzle, solution, notes=False, step=marks, ids=True)
+
+
+def with_candidates(
+    puzzle: Puzzle, candidates: Sequence[Sequence[int]], ringed: Collection[str] = ()
+) -> str:
+    """A cell with one candidate shows it as a digit. `ringed` holds names such as "r1c2=5"."""
+    geometry = puzzle.geometry
+    masks: list[Mask] = [mask_of(digits) for digits in candidates[: len(geometry.cells)]]
+    forced = [highest(mask) if mask.bit_count() == 1 else geometry.blank for mask in masks]
+    grid = Grid(cast("Digits", tuple(forced)), geometry)
+    return picture(puzzle, grid, Annotation(masks, (), ringed, ()))
+
+
+def at_step(puzzle: Puzzle, records: Sequence[Data]) -> str:
+    """The last of these steps, on the position that the others lead to."""
+    *earlier, step = (Step(**record) for record in records)
+    position = Position(puzzle)
+    for taken in earlier:
+        position.replay(taken)
+    marks = Annotation(position.masks, step.cells, step.placed, step.removed)
+    return picture(puzzle, Grid(tuple(position.digits), puzzle.geometry), marks)

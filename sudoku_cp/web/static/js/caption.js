@@ -1,0 +1,73 @@
+// Under the grid: what is in the selection, or how to use the tool in hand.
+
+import { frameOf, isInside, locate } from "./cells.js";
+import { button, byId, el, refill } from "./dom.js";
+import { givenAt } from "./draft.js";
+import { editRule } from "./inspector.js";
+import { pointingAt } from "./pointing.js";
+import { cellsOf, nameOf, rulesAt } from "./rules.js";
+import { formOf } from "./session.js";
+import { selection, state, update, watch } from "./state.js";
+import { instruction, useTool } from "./tools.js";
+import { counted } from "./words.js";
+
+const MOST_RULES_NAMED = 4;
+
+export function startCaption() {
+  watch(["draft", "strokes", "tool", "isAdding"], showSelection);
+  watch(["draft", "cursor"], speak);
+}
+
+function showSelection() {
+  const { draft, tool } = state;
+  const cells = selection();
+  if (tool) {
+    const form = formOf(tool);
+    const mayDraw = cells.length > 1 && (state.isAdding || state.strokes.length > 1);
+    const hint = el("span", {}, el("b", {}, form.title), `: ${instruction(form)}.`);
+    refill(
+      byId("here"),
+      hint,
+      mayDraw && button("Draw it", useTool),
+      button("Done", () => update({ tool: null })),
+    );
+    return;
+  }
+  const rules = rulesAt(draft, cells)
+    .slice(-MOST_RULES_NAMED)
+    .map((place) => {
+      const rule = draft.rule[place];
+      return button(nameOf(rule), () => editRule(place), {
+        class: "chip",
+        title: "Edit this rule",
+        ...pointingAt(cellsOf(rule)),
+      });
+    });
+  refill(byId("here"), el("span", { class: "muted" }, describe(cells)), ...rules);
+}
+
+/** @param {Cell[]} cells */
+function describe(cells) {
+  if (cells.length === 0) return "Click a cell, or drag across several.";
+  if (cells.length > 1) return `${counted(cells.length, "cell")}: choose a rule, or press its key.`;
+  const [cell] = cells;
+  if (!isInside(state.draft, cell)) return "Outside the grid";
+  const limit = state.draft.candidates[cell];
+  return limit ? `${cell}, limited to ${limit.join(" ")}` : cell;
+}
+
+/** For a screen reader: all that is in the cursor's cell. */
+function speak() {
+  const { draft, cursor, answers } = state;
+  const [row, column] = locate(cursor);
+  const given = givenAt(draft, cursor);
+  const candidates = answers.candidates?.[(row - 1) * frameOf(draft).width + column - 1];
+  const isOpen = given === null && isInside(draft, cursor);
+  const parts = [
+    describe([cursor]),
+    given !== null && `given ${given}`,
+    isOpen && candidates && `candidates ${candidates.join(" ")}`,
+    ...rulesAt(draft, [cursor]).map((place) => nameOf(draft.rule[place])),
+  ];
+  byId("spoken").textContent = parts.filter(Boolean).join(", ");
+}

@@ -1,0 +1,119 @@
+// Making elements. Text is only ever added as text, never parsed as markup.
+
+/** @typedef {Node | string | number | false | null | undefined} Child */
+/** @typedef {Record<string, unknown>} Attributes */
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/**
+ * An element. An attribute such as `onclick` is a listener, and one that is false is left out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+/** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
+export function shape(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS(SVG, tag), attributes, children);
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") {
+      element.addEventListener(name.slice("on".length), /** @type {EventListener} */ (value));
+    } else if (value !== false && value !== null && value !== undefined) {
+      element.setAttribute(name, value === true ? "" : String(value));
+    }
+  }
+  element.append(...present(children));
+  return element;
+}
+
+/** @param {Child[]} children */
+function present(children) {
+  return children.flatMap((child) => {
+    if (child === false || child === null || child === undefined) return [];
+    return [typeof child === "number" ? String(child) : child];
+  });
+}
+
+/** @param {Child | Child[]} label @param {() => unknown} action @param {Attributes} attributes */
+export function button(label, action, attributes = {}) {
+  const onclick = () => action();
+  return el("button", { type: "button", onclick, ...attributes }, ...[label].flat());
+}
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} id */
+export function inputById(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/**
+ * Replace what an element holds. The focus passes to the control that has the same `data-key`
+ * or text, or else to the grid, so that the keyboard never loses its place.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function refill(parent, ...children) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  parent.replaceChildren(...present(children));
+  if (!focused) return;
+  const controls = [...parent.querySelectorAll("button:enabled, input, select, textarea")];
+  const heir = controls.find((control) => keyOf(control) === keyOf(focused)) ?? byId("board");
+  /** @type {HTMLElement} */ (heir).focus({ preventScroll: true });
+}
+
+/** @param {Element} control */
+function keyOf(control) {
+  return control.getAttribute("data-key") ?? control.textContent;
+}
+
+export function focusGrid() {
+  byId("board").focus({ preventScroll: true });
+}
+
+/** Whether keys belong to this element. @param {EventTarget | null} target */
+export function isTypedIn(target) {
+  return target instanceof Element && target.matches("textarea, input:not([type=checkbox])");
+}
+
+/** A picture from the server, as an element. @param {string} text */
+export function parsePicture(text) {
+  const root = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  return /** @type {SVGSVGElement} */ (/** @type {Element} */ (document.adoptNode(root)));
+}
+
+/**
+ * Show a modal dialog, which is removed when it closes.
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function showDialog(title, ...children) {
+  const close = button("Close", () => dialog.close());
+  const head = el("div", { class: "dialog-head" }, el("h2", {}, title), close);
+  const dialog = el("dialog", { "aria-label": title }, head, ...children);
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** @param {Blob} content @param {string} name */
+export function download(content, name) {
+  el("a", { href: URL.createObjectURL(content), download: name }).click();
+}

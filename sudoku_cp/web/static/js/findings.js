@@ -1,0 +1,245 @@
+// Beside the grid: the reasons for the verdict, with each repair on a button.
+
+import { isCell } from "./cells.js";
+import { button, byId, el, refill } from "./dom.js";
+import { withGivens, withoutClues } from "./draft.js";
+import { edit } from "./history.js";
+import { editRule } from "./inspector.js";
+import { ask } from "./live.js";
+import { pointingAt } from "./pointing.js";
+import { cellsOf, clueCells, clueName, nameOf } from "./rules.js";
+import { currentReading, state, update, watch } from "./state.js";
+import { walkBy } from "./walk.js";
+import { capitalised, counted, sentence } from "./words.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+const MOST_NAMED = 12;
+
+/** @type {Record<string, (answers: Answers) => Child[]>} */
+const VIEWS = { unsolvable: brokenView, multiple: openView, unique: uniqueView };
+
+export function startFindings() {
+  watch(["answers", "reading", "shownSolution", "walk"], showFindings);
+}
+
+function showFindings() {
+  const { answers, walk } = state;
+  const faults = currentReading()?.faults ?? [];
+  const view = VIEWS[answers.verdict?.status ?? ""];
+  const hasView = Boolean(view) && !walk;
+  refill(
+    byId("findings"),
+    faults.length > 0 && faultsView(faults),
+    ...(hasView ? view(answers) : []),
+    notesView(answers),
+  );
+}
+
+/** @param {string} title @param {Child[]} children */
+function section(title, ...children) {
+  return el("section", {}, el("h2", {}, title), ...children);
+}
+
+/** @param {Child[]} children */
+function paragraph(...children) {
+  return el("p", {}, ...children);
+}
+
+/** @param {Child[]} children */
+function chips(children) {
+  return el("div", { class: "chips" }, ...children);
+}
+
+/** @param {Fault[]} faults */
+function faultsView(faults) {
+  const items = faults.map(({ rule: place, message }) => {
+    const rule = state.draft.rule[place];
+    const open = button(`Edit ${nameOf(rule)}`, () => editRule(place), {
+      class: "link",
+      ...pointingAt(cellsOf(rule)),
+    });
+    return el("div", { class: "control" }, el("p", { class: "error" }, sentence(message)), open);
+  });
+  return section(
+    "Not checked yet",
+    paragraph("The answers wait until every rule can stand."),
+    ...items,
+  );
+}
+
+/** A button that writes these givens. @param {Given[]} givens @param {string} label */
+function giving(givens, label) {
+  const cells = givens.map(({ name }) => name).filter(isCell);
+  return button(label, () => edit(withGivens(state.draft, givens)), {
+    class: "chip repair",
+    ...pointingAt(cells),
+  });
+}
+
+/** A button that removes these clues. @param {Clue[]} clues @param {Child[]} label @param {Record<string, unknown>} attributes */
+function removing(clues, label, attributes) {
+  const pointing = pointingAt(clueCells(state.draft, clues));
+  return button(label, () => edit(withoutClues(state.draft, clues)), {
+    ...attributes,
+    ...pointing,
+  });
+}
+
+/** @param {Clue} clue */
+function removable(clue) {
+  const name = clueName(state.draft, clue);
+  return removing([clue], [name, el("span", { class: "cross" }, "×")], {
+    class: "chip",
+    "aria-label": `Remove ${name}`,
+    title: "Remove it",
+  });
+}
+
+/** @param {Given} given */
+function givenName({ name, digit }) {
+  return `${name}=${digit}`;
+}
+
+/** @param {string[]} names */
+function listed(names) {
+  const rest = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+/** @param {Answers} answers */
+function brokenView({ verdict, diagnosis }) {
+  const { conflict, typos, remove, isOptimal } = diagnosis ?? {};
+  const clash = verdict?.reason && paragraph(sentence(verdict.reason));
+  if (!conflict) return [clash && section("The conflict", clash)];
+  if (conflict.length === 0) {
+    return [
+      section(
+        "The conflict",
+        paragraph("The houses and global rules allow no grid at all, so no clue is to blame."),
+      ),
+    ];
+  }
+  const blame =
+    conflict.length === 1
+      ? "This clue, marked ! on the grid, cannot hold:"
+      : `These ${conflict.length} clues, marked ! on the grid, cannot hold together:`;
+  const names = remove?.map((clue) => clueName(state.draft, clue)) ?? [];
+  return [
+    section("The conflict", clash, paragraph(blame), chips(conflict.map(removable))),
+    section(
+      "Repairs",
+      !!typos?.length && paragraph("Any one of these makes it unique:"),
+      !!typos?.length &&
+        chips(typos.map((typo) => giving([typo], `Change ${typo.name} to ${typo.digit}`))),
+      !!remove &&
+        paragraph(
+          isOptimal
+            ? "The least to remove, for it to have a solution:"
+            : "It has a solution without these, though fewer may do:",
+        ),
+      !!remove && removing(remove, [`Remove ${listed(names)}`], { class: "chip repair" }),
+    ),
+  ];
+}
+
+/** @param {Answers} answers */
+function openView({ differing, diagnosis }) {
+  if (!differing) return [];
+  const cells = differing.filter(isCell);
+  const others = differing.filter((name) => !isCell(name));
+  const views = ["Candidates", "Solution A", "Solution B"].map((label, at) => {
+    const shownSolution = at === 0 ? null : at - 1;
+    return button(label, () => update({ shownSolution }), {
+      "aria-pressed": String(state.shownSolution === shownSolution),
+    });
+  });
+  return [
+    section(
+      "Where two solutions differ",
+      cells.length > 0 &&
+        paragraph(`In the ${counted(cells.length, "cell")} with a dotted outline.`),
+      others.length > 0 && paragraph(`In the variables ${listed(others)}.`),
+      el("div", { class: "segments" }, ...views),
+    ),
+    diagnosis && settlingView(diagnosis),
+  ];
+}
+
+/** @param {Diagnosis} diagnosis */
+function settlingView({ completions, add, isOptimal }) {
+  if (completions?.length) {
+    return section(
+      "What would settle it",
+      paragraph("Any one of these givens, ringed on the grid, makes it unique:"),
+      chips(completions.map((given) => giving([given], givenName(given)))),
+    );
+  }
+  if (!add) return null;
+  return section(
+    "What would settle it",
+    paragraph(
+      completions && "No single given does. ",
+      `These make it unique${isOptimal ? "" : ", though fewer may do"}:`,
+    ),
+    giving(add, `Add ${listed(add.map(givenName))}`),
+  );
+}
+
+/** @param {Answers} answers */
+function uniqueView({ explanation, unrated, diagnosis }) {
+  const redundant = diagnosis?.redundant;
+  return [
+    explanation && ratingView(explanation),
+    unrated && section("Rating", paragraph(`It has none: ${unrated}.`)),
+    redundant?.length === 0 && section("Redundant clues", paragraph("None: every clue is needed.")),
+    !!redundant?.length &&
+      section(
+        `Redundant clues (${redundant.length})`,
+        paragraph("Any one of these could go, and it would stay unique:"),
+        chips(redundant.map(removable)),
+      ),
+  ];
+}
+
+/** @param {Explanation} explanation */
+function ratingView({ rating, grade, steps }) {
+  if (steps.length === 0) return section("Rating", paragraph("The grid is already full."));
+  const hardest = steps.reduce((one, other) => (other.rating > one.rating ? other : one));
+  return section(
+    "Rating",
+    el("p", { class: "rating" }, el("b", {}, rating?.toFixed(1)), capitalised(grade ?? "")),
+    paragraph(
+      `It takes ${counted(steps.length, "step")}. The hardest is step ${steps.indexOf(hardest) + 1} (${hardest.technique}).`,
+    ),
+    button("Walk through the steps", () => walkBy(1), { class: "primary" }),
+  );
+}
+
+/** What qualifies the verdict. @param {Answers} answers */
+function notesView({ verdict, crossCheck, diagnosis, failure, isCutShort, isDone }) {
+  const isDecided = verdict && verdict.status in VIEWS;
+  const trouble = failure ?? (isDecided ? null : verdict?.reason);
+  const dropSolution = () => edit({ ...state.draft, solution: undefined });
+  const notes = [
+    trouble && el("p", { class: "error" }, sentence(trouble)),
+    crossCheck?.isAgreed && paragraph(`✓ All engines agree: ${crossCheck.engines.join(", ")}.`),
+    crossCheck?.isAgreed === false &&
+      paragraph(`The cross-check is incomplete: ${crossCheck.reason}.`),
+    verdict?.solutionMatches === false &&
+      paragraph(
+        "The solution stated in the file no longer fits. ",
+        button("Drop it", dropSolution, { class: "link" }),
+      ),
+    diagnosis?.reason &&
+      diagnosis.reason !== verdict?.reason &&
+      el("p", { class: "muted" }, sentence(diagnosis.reason)),
+    isCutShort &&
+      isDone &&
+      paragraph(
+        "A search was cut short. ",
+        button("Search longer", () => ask(true), { class: "link" }),
+      ),
+  ].filter(Boolean);
+  return notes.length > 0 && el("section", {}, ...notes);
+}

@@ -1,0 +1,80 @@
+// The page. One way round: a gesture makes an edit (actions.js, history.js), the edit changes the
+// state (state.js), live.js asks the server about it, and each panel shows what it watches.
+
+import { startBoard } from "./board.js";
+import { startCaption } from "./caption.js";
+import { byId, focusGrid, inputById } from "./dom.js";
+import { startExporting } from "./exporting.js";
+import { startFindings } from "./findings.js";
+import { redo, undo } from "./history.js";
+import { startInspector } from "./inspector.js";
+import { startKeys } from "./keys.js";
+import { startLiveAnswers } from "./live.js";
+import { notify, startNotices } from "./notice.js";
+import { openFile, startOpening } from "./opening.js";
+import { startOverlay } from "./overlay.js";
+import { startPad } from "./pad.js";
+import { startPointer } from "./pointer.js";
+import { startRuleList } from "./rule-list.js";
+import { isUnsaved, startSaving } from "./saving.js";
+import { session } from "./session.js";
+import { startSettings } from "./settings.js";
+import { state, update, watch } from "./state.js";
+import { restore, startStoring } from "./storage.js";
+import { startSwitches } from "./switches.js";
+import { startTools } from "./tools.js";
+import { startVerdict } from "./verdict.js";
+import { startWalk } from "./walk.js";
+
+const hasWork = restore();
+
+startNotices();
+startLiveAnswers();
+startStoring();
+startBoard();
+startOverlay();
+startPointer();
+startKeys();
+startCaption();
+startPad();
+startTools();
+startSwitches();
+startInspector();
+startRuleList();
+startSettings();
+startVerdict();
+startFindings();
+startWalk();
+startOpening();
+startSaving();
+startExporting();
+startUndoButtons();
+focusGrid();
+await takeUpFile();
+
+function startUndoButtons() {
+  byId("undo").addEventListener("click", undo);
+  byId("redo").addEventListener("click", redo);
+  watch(["past", "future"], () => {
+    inputById("undo").disabled = state.past.length === 0;
+    inputById("redo").disabled = state.future.length === 0;
+  });
+}
+
+/** Unsaved work comes before FILE. Otherwise FILE is read, since it may have changed. */
+async function takeUpFile() {
+  const { file } = session;
+  if (!file) return;
+  const isSavedBeside = file.name !== file.target;
+  const isSame = isSavedBeside || file.stamp === state.saved.stamp;
+  if (hasWork && isUnsaved()) {
+    const changed = isSame ? "" : `, but ${file.target} has changed on disk`;
+    notify(`Your unsaved work is back${changed}.`, {
+      stays: !isSame,
+      action: [`Open ${file.name} instead`, openFile],
+    });
+  } else if (!hasWork || !isSame || state.saved.stamp === "") {
+    await openFile();
+    if (!hasWork) update({ past: [] });
+  }
+}

@@ -1,0 +1,103 @@
+// From a selection to rules. The types of a form's fields decide how its cells are shared out.
+
+import { isInside, moved, stepBetween } from "./cells.js";
+import { placeFields } from "./rules.js";
+
+/** The selection does not suit the kind of rule. The message says what would. */
+export class Misfit extends Error {}
+
+/**
+ * The rules that a selection makes. Values that only the setter knows are left out.
+ * @param {Form} form
+ * @param {Cell[][]} strokes
+ * @param {Draft} draft
+ * @param {Cell[][]} regions the boxes, or what stands in for them
+ * @returns {Rule[]}
+ */
+export function rulesFrom(form, strokes, draft, regions) {
+  const bare = bareRule(form);
+  if (form.steps) return [{ ...bare, ...outsidePlace(form, strokes.flat(), draft) }];
+  const [first, second] = placeFields(form);
+  if (!first) return [bare];
+  const drawn = insideOnly(strokes, draft);
+  const cells = drawn.flat();
+  const least = (first.least ?? 1) + (second ? (second.least ?? 1) : 0);
+  if (cells.length < least) {
+    throw new Misfit(least === 1 ? "select a cell" : `drag across at least ${least} cells`);
+  }
+  if (second) {
+    const head = drawn.length > 1 && first.control !== "cell" ? drawn[0] : cells.slice(0, 1);
+    const rest = cells.slice(head.length);
+    return [
+      { ...bare, [first.name]: filling(first, [head]), [second.name]: filling(second, [rest]) },
+    ];
+  }
+  if (first.control === "cell") return cells.map((cell) => ({ ...bare, [first.name]: cell }));
+  if (first.most === 2) return pairsAlong(drawn).map((pair) => ({ ...bare, [first.name]: pair }));
+  const parts = form.isCutByRegions ? cutAtBorders(cells, regions) : drawn;
+  return [{ ...bare, [first.name]: filling(first, parts) }];
+}
+
+/** A field's value, if all of these strokes go into it. @param {Field} field @param {Cell[][]} strokes */
+export function filling(field, strokes) {
+  if (field.control === "groups") return strokes;
+  return field.control === "cell" ? strokes.flat()[0] : strokes.flat();
+}
+
+/** @param {Cell[][]} strokes @param {Draft} draft */
+export function insideOnly(strokes, draft) {
+  const inside = strokes.map((stroke) => stroke.filter((cell) => isInside(draft, cell)));
+  return inside.filter((stroke) => stroke.length > 0);
+}
+
+/** With the first of each choice that must be made. @param {Form} form @returns {Rule} */
+export function bareRule(form) {
+  const choices = form.fields.filter((field) => field.isRequired && field.choices);
+  return {
+    kind: form.kind,
+    ...Object.fromEntries(choices.map((field) => [field.name, field.choices?.[0]])),
+  };
+}
+
+/**
+ * The first cell is where the clue is written, or the first that it sees. A second shows the way.
+ * @param {Form} form
+ * @param {Cell[]} cells
+ * @param {Draft} draft
+ */
+function outsidePlace(form, [first, second], draft) {
+  const ways = first ? waysFrom(form, first, draft) : [];
+  if (ways.length === 0) throw new Misfit("choose a place just outside the grid");
+  const drawn = second && String(stepBetween(first, second));
+  return ways.find(({ direction }) => String(form.steps?.[direction]) === drawn) ?? ways[0];
+}
+
+/** Each way in which a clue at, or just outside, this cell can look into the grid. @param {Form} form @param {Cell} cell @param {Draft} draft */
+export function waysFrom(form, cell, draft) {
+  const directions = form.fields.find((field) => field.name === "direction")?.choices ?? [];
+  return directions.flatMap((direction) => {
+    const [down, right] = form.steps?.[direction] ?? [0, 0];
+    const start = isInside(draft, cell) ? cell : moved(cell, [down, right]);
+    const enters = isInside(draft, start) && !isInside(draft, moved(start, [-down, -right]));
+    return enters ? [{ start, direction }] : [];
+  });
+}
+
+/** Each two successive cells of a stroke. Single clicks count as one stroke. @param {Cell[][]} strokes */
+function pairsAlong(strokes) {
+  const paths = strokes.every((stroke) => stroke.length > 1) ? strokes : [strokes.flat()];
+  return paths.flatMap((path) => path.slice(1).map((cell, at) => [path[at], cell]));
+}
+
+/** @param {Cell[]} path @param {Cell[][]} regions */
+function cutAtBorders(path, regions) {
+  const regionOf = (/** @type {Cell} */ cell) =>
+    regions.findIndex((region) => region.includes(cell));
+  /** @type {Cell[][]} */
+  const segments = [];
+  path.forEach((cell, at) => {
+    if (at === 0 || regionOf(cell) !== regionOf(path[at - 1])) segments.push([]);
+    segments.at(-1)?.push(cell);
+  });
+  return segments;
+}

@@ -1,0 +1,123 @@
+// Selecting cells by mouse, pen or touch.
+
+import { UNIT } from "./board.js";
+import { cellAt, isInside, moved } from "./cells.js";
+import { byId, focusGrid } from "./dom.js";
+import { editRule } from "./inspector.js";
+import { placeFields, rulesAt } from "./rules.js";
+import { formOf } from "./session.js";
+import { selection, state, update } from "./state.js";
+import { useTool } from "./tools.js";
+
+/** @typedef {{row: number, column: number}} Point */
+
+/** A drag takes a cell only this near to its centre, so that it can pass a corner diagonally. */
+const REACH = 0.44;
+/** A quick drag is followed in steps of this part of a cell, so that it skips none. */
+const STRIDE = 0.2;
+/** A click this far from a cell's centre means its border. */
+const BORDER = 0.25;
+
+const board = byId("board");
+/** Where the pointer last was, while it is down. @type {Point | null} */
+let last = null;
+
+export function startPointer() {
+  board.addEventListener("pointerdown", press);
+  board.addEventListener("pointermove", drag);
+  board.addEventListener("pointerup", release);
+  board.addEventListener("pointercancel", () => {
+    last = null;
+  });
+  board.addEventListener("mousedown", (event) => event.preventDefault()); // the focus is ours to move
+  board.addEventListener("dblclick", () => {
+    const place = rulesAt(state.draft, [state.cursor]).at(-1);
+    if (!state.tool && place !== undefined) editRule(place);
+  });
+}
+
+/** @param {PointerEvent} event @returns {Point} */
+function pointOf(event) {
+  const overlay = /** @type {SVGSVGElement} */ (/** @type {Element} */ (byId("overlay")));
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+    overlay.getScreenCTM()?.inverse(),
+  );
+  return { row: y / UNIT, column: x / UNIT };
+}
+
+/** The nearest cell, and how far below and to the right of its centre the point is. @param {Point} point */
+function nearest({ row, column }) {
+  const cell = cellAt(Math.round(row), Math.round(column));
+  return { cell, down: row - Math.round(row), right: column - Math.round(column) };
+}
+
+/** @param {PointerEvent} event */
+function adds(event) {
+  return event.ctrlKey || event.metaKey || event.shiftKey || state.isAdding;
+}
+
+/** @param {PointerEvent} event */
+function press(event) {
+  if (event.button !== 0 || !event.isPrimary) return;
+  focusGrid();
+  const point = pointOf(event);
+  const { cell } = nearest(point);
+  if (!isInside(state.draft, cell, 1)) {
+    update({ strokes: [] });
+  } else if (adds(event) && selection().includes(cell)) {
+    const strokes = state.strokes.map((stroke) => stroke.filter((other) => other !== cell));
+    update({ strokes: strokes.filter((stroke) => stroke.length > 0), cursor: cell });
+  } else {
+    last = point;
+    board.setPointerCapture(event.pointerId);
+    update({ strokes: [...(adds(event) ? state.strokes : []), [cell]], cursor: cell });
+  }
+}
+
+/** @param {PointerEvent} event */
+function drag(event) {
+  if (!last || !event.isPrimary) return;
+  const point = pointOf(event);
+  const down = point.row - last.row;
+  const right = point.column - last.column;
+  const strides = Math.ceil(Math.hypot(down, right) / STRIDE);
+  for (let taken = 1; taken <= strides; taken++) {
+    passOver({
+      row: last.row + (down * taken) / strides,
+      column: last.column + (right * taken) / strides,
+    });
+  }
+  last = point;
+}
+
+/** @param {Point} point */
+function passOver(point) {
+  const { cell, down, right } = nearest(point);
+  if (Math.hypot(down, right) < REACH) extendTo(cell);
+}
+
+/** @param {Cell} cell */
+function extendTo(cell) {
+  if (!isInside(state.draft, cell) || selection().includes(cell)) return;
+  const stroke = [...(state.strokes.at(-1) ?? []), cell];
+  update({ strokes: [...state.strokes.slice(0, -1), stroke], cursor: cell });
+}
+
+/** While strokes are being added, a tool waits for Enter or for its button. @param {PointerEvent} event */
+function release(event) {
+  if (!last || !event.isPrimary) return;
+  last = null;
+  if (!state.tool || adds(event)) return;
+  const takesPairs = placeFields(formOf(state.tool))[0]?.most === 2;
+  if (takesPairs && selection().length === 1) crossBorder(pointOf(event));
+  useTool();
+}
+
+/** A click on a border selects the cells on both sides. @param {Point} point */
+function crossBorder(point) {
+  const { cell, down, right } = nearest(point);
+  if (Math.max(Math.abs(down), Math.abs(right)) < BORDER) return;
+  extendTo(
+    moved(cell, Math.abs(down) > Math.abs(right) ? [Math.sign(down), 0] : [0, Math.sign(right)]),
+  );
+}

@@ -1,0 +1,72 @@
+// What can be said of any rule from its form: where it stands, and what to call it.
+
+import { isCell, moved } from "./cells.js";
+import { givenAt } from "./draft.js";
+import { formOf } from "./session.js";
+
+const SPATIAL = ["cell", "cells", "groups"];
+const LONGEST_DETAIL = 40;
+
+/** @param {Field} field */
+export function isSpatial(field) {
+  return SPATIAL.includes(field.control);
+}
+
+/** The fields that a selection must fill. @param {Form} form */
+export function placeFields(form) {
+  return form.fields.filter((field) => field.isRequired && isSpatial(field));
+}
+
+/** @param {Rule} rule @param {Field} field */
+export function fieldValue(rule, field) {
+  return rule[field.name] ?? field.default;
+}
+
+/** The cells that a rule names; for an outside clue, the place where it is written. @param {Rule} rule @returns {Cell[]} */
+export function cellsOf(rule) {
+  const step = formOf(rule.kind).steps?.[rule.direction];
+  if (step && isCell(rule.start ?? "")) return [moved(rule.start, [-step[0], -step[1]])];
+  const text = JSON.stringify({ ...rule, exempt: undefined, words: undefined }).toLowerCase();
+  return [...new Set(text.match(/(?<![a-z0-9])r\d+c\d+/g))];
+}
+
+/** The places of the rules that name any of these cells. @param {Draft} draft @param {Cell[]} cells */
+export function rulesAt(draft, cells) {
+  const isThere = (/** @type {Rule} */ rule) => cellsOf(rule).some((cell) => cells.includes(cell));
+  return draft.rule.flatMap((rule, place) => (isThere(rule) ? [place] : []));
+}
+
+/** Its title and what is written on it, as in "Cage 12". @param {Rule} rule */
+export function nameOf(rule) {
+  const form = formOf(rule.kind);
+  const written = form.fields.filter((field) =>
+    ["integer", "integers", "choice", "text"].includes(field.control),
+  );
+  const detail = written.flatMap((field) => rule[field.name] ?? []).join(" ");
+  const isLong = detail.length > LONGEST_DETAIL;
+  return `${form.title} ${isLong ? `${detail.slice(0, LONGEST_DETAIL)}…` : detail}`.trim();
+}
+
+/** Its first cell and its last, as in "r1c1…r2c3". @param {Rule} rule */
+export function whereabouts(rule) {
+  const form = formOf(rule.kind);
+  if (placeFields(form).length === 0) return "";
+  const cells = form.steps ? [rule.start] : cellsOf(rule);
+  return cells.length > 2 ? `${cells[0]}…${cells.at(-1)}` : cells.join(" ");
+}
+
+/** @param {Draft} draft @param {Clue} clue */
+export function clueName(draft, { given, limit, rules }) {
+  if (given) return `${given}=${givenAt(draft, given) ?? draft.candidates[given]}`;
+  if (limit) return `${limit} in ${draft.candidates[limit].join(" ")}`;
+  const rule = draft.rule[rules?.[0] ?? 0];
+  return [nameOf(rule), whereabouts(rule)].filter(Boolean).join(" at ");
+}
+
+/** @param {Draft} draft @param {Clue[]} clues */
+export function clueCells(draft, clues) {
+  const names = clues.flatMap(
+    ({ given, limit, rules }) => given ?? limit ?? cellsOf(draft.rule[rules?.[0] ?? 0]),
+  );
+  return names.filter(isCell);
+}
