@@ -1,9 +1,8 @@
 """An explanation: the verdict, then the steps, their rating and their grade."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
 
-from sudoku_cp.analysis.explain.ladder import Grade, climb, hardest
+from sudoku_cp.analysis.explain.ladder import Grade, climb, hardest, rungs_for
 from sudoku_cp.analysis.explain.position import Position, Step
 from sudoku_cp.analysis.task import Analysis
 from sudoku_cp.engines.stop import Stop
@@ -15,7 +14,8 @@ from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, Result, re
 
 @dataclass(frozen=True, kw_only=True)
 class Explanation(Result):
-    """A result with the steps that a person would take. Only a unique puzzle has them."""
+    """A result with the steps that a person would take. Only a unique puzzle has them,
+    unless those of an unfinished one were asked for."""
 
     rating: float | None = None
     """Of the hardest step, on Sukaku Explainer's scale."""
@@ -25,14 +25,30 @@ class Explanation(Result):
     FIELDS = (*VERDICT_FIELDS, "rating", "grade", "steps", *VARIABLE_FIELDS)
 
 
-def explain(puzzle: PuzzleLike, *, hint: bool = False, timeout: float | None = None) -> Explanation:
-    """List the steps that solve a unique puzzle, and rate it. A `hint` is the first step alone."""
-    return Explainer(Request(timeout=timeout), hint)(readable(puzzle), Stop())
+def explain(
+    puzzle: PuzzleLike,
+    *,
+    hint: bool = False,
+    timeout: float | None = None,
+    unfinished: bool = False,
+) -> Explanation:
+    """List the steps that solve a unique puzzle, and rate it. A `hint` is the first step alone.
+
+    With `unfinished`, no step assumes one solution, and a puzzle that has several gets the steps
+    that are forced so far, and no rating.
+
+    >>> explain("123. .... .... ....", unfinished=True).steps[0].text
+    'In row 1, 4 has only one place, so r1c4 is 4.'
+    """
+    return Explainer(Request(timeout=timeout), hint, unfinished)(readable(puzzle), Stop())
 
 
 @dataclass(frozen=True)
 class Explainer(Analysis[Explanation]):
     hint: bool = False
+    unfinished: bool = False
+    wants_steps: bool = True
+    """False if only the rating and the grade are shown."""
 
     goal = "the last step"
 
@@ -40,12 +56,21 @@ class Explainer(Analysis[Explanation]):
         return recast(verdict, Explanation)
 
     def work(self, entry: Entry, result: Explanation, stop: Stop) -> Explanation:
-        if result.status != "unique" or result.solution is None:
+        solutions = [grid.flat for grid in (result.solution, result.other_solution) if grid]
+        if not solutions or (result.status == "multiple" and not self.unfinished):
             return result
         position = Position(entry.require())
-        taken = list(islice(climb(position, result.solution.flat, stop), 1 if self.hint else None))
-        steps = tuple(position.step(deduction, rating) for deduction, (rating, _) in taken)
-        if self.hint:
-            return replace(result, steps=steps)
-        rating, grade = hardest(difficulty for _, difficulty in taken)
-        return replace(result, steps=steps, rating=rating, grade=grade)
+        rungs = rungs_for(position, solutions, stop, assumes_unique=not self.unfinished)
+        steps, met = [], set()
+        for deduction, difficulty in climb(position, rungs, solutions, stop):
+            if self.wants_steps:
+                steps.append(position.step(deduction, difficulty.rating))
+            if self.hint:
+                break
+            met.add(difficulty)
+        if self.wants_steps:
+            result = replace(result, steps=tuple(steps))
+        if self.hint or result.status == "multiple":
+            return result
+        rating, grade = hardest(met)
+        return replace(result, rating=rating, grade=grade)

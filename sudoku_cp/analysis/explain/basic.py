@@ -1,11 +1,14 @@
-"""Techniques within one or two houses, and fish. Each yields what it finds in a position."""
+"""Techniques within one or two houses, and fish. Each yields what it finds in a position.
+
+Among n open cells, a naked set of k is a hidden set of n - k; and a fish on k of a digit's n rows
+is one on n - k columns. The smaller of the two is tried first, so the larger is never sought.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
 
 from sudoku_cp.analysis.explain.layout import House, Layout
-from sudoku_cp.analysis.explain.position import Deduction, Position, listing
+from sudoku_cp.analysis.explain.position import ANY, Deduction, Position, listing
 from sudoku_cp.analysis.explain.sets import (
     REMEMBERED,
     Board,
@@ -15,11 +18,7 @@ from sudoku_cp.analysis.explain.sets import (
     digits_of,
     transposed,
 )
-from sudoku_cp.engines.backtrack.filters import supported
 from sudoku_cp.model.masks import Mask, highest, mask_of
-from sudoku_cp.model.primitives import AllDifferent
-from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.structure import Constraint
 
 SUBSETS = {2: "pair", 3: "triple", 4: "quad"}
 FISH = {2: "X-wing", 3: "swordfish", 4: "jellyfish"}
@@ -47,6 +46,7 @@ def hidden_single(position: Position) -> Iterator[Deduction]:
                     placed=[(highest(position.boards[digit] & board), digit)],
                     extra=0 if is_last else extra,
                     rules=[rule],
+                    reads=(board, 1 << digit),
                 )
 
 
@@ -54,42 +54,7 @@ def naked_single(position: Position) -> Iterator[Deduction]:
     for cell, mask in enumerate(position.masks):
         if mask.bit_count() == 1:
             because = f"Only one candidate is left in {position.names[cell]}"
-            yield Deduction("naked single", because, [cell], placed=[(cell, highest(mask))])
-
-
-def _reasoned_together(constraint: Constraint) -> tuple[Rule | None, tuple[int, ...]]:
-    rule = constraint.rule
-    return rule, () if rule and rule.is_clue else constraint.cells
-
-
-def one_rule(position: Position) -> Iterator[Deduction]:
-    """One clue of a variant, or one pair under a global rule, has no use for some candidates."""
-    if not position.puzzle.rules:
-        return
-    constraints = position.puzzle.structure.constraints
-    others = (c for c in constraints if not isinstance(c.primitive, AllDifferent))
-    for (rule, part), group in groupby(others, _reasoned_together):
-        together = list(group)
-        masks = {cell: position.domain(cell) for c in together for cell in c.cells}
-        before = None
-        while masks != before:
-            before = dict(masks)
-            for primitive, cells, _ in together:
-                for cell, kept in zip(
-                    cells, supported(primitive, [masks[c] for c in cells]), strict=True
-                ):
-                    masks[cell] &= kept
-        on_grid = sorted(cell for cell in masks if cell < len(position.names))
-        if removed := [
-            lost for cell in on_grid for lost in position.among(1 << cell, ~masks[cell])
-        ]:
-            where = f" on {position.named(on_grid)}" if part and len(on_grid) <= 2 else ""
-            yield Deduction(
-                "rule",
-                f"Not every candidate can take part in the {rule}{where}",
-                on_grid,
-                removed,
-            )
+            yield Deduction("naked single", because, [cell], placed=[(cell, highest(mask))], reads=(1 << cell, ANY))
 
 
 def locked_candidates(position: Position) -> Iterator[Deduction]:
@@ -101,7 +66,7 @@ def locked_candidates(position: Position) -> Iterator[Deduction]:
         for at in _locking_houses(layout, position.boards[digit])
     ]
     for at, digit in sorted(locks):
-        name, cells, _, rule = houses[at]
+        name, cells, board, rule = houses[at]
         places = position.places(cells, digit)
         yield Deduction(
             "locked candidates",
@@ -110,6 +75,7 @@ def locked_candidates(position: Position) -> Iterator[Deduction]:
             position.seen_by_all(places, digit),
             extra=0 if at < len(layout.regions) else LOCKED_IN_LINE,
             rules=[rule],
+            reads=(board, 1 << digit),
         )
 
 
@@ -125,7 +91,7 @@ def _locking_houses(layout: Layout, places: Board) -> list[int]:
 
 
 def naked_subset(position: Position, count: int) -> Iterator[Deduction]:
-    for house in position.layout.houses:
+    for house in position.houses_with(2 * count):
         for spots, digits in covers(position.masks_in(house), count):
             cells = [house.cells[at] for at in spots]
             seeing = position.layout.seeing_all(cells)
@@ -136,25 +102,27 @@ def naked_subset(position: Position, count: int) -> Iterator[Deduction]:
                 )
                 removed = position.among(seeing, digits)
                 yield Deduction(
-                    f"naked {SUBSETS[count]}", because, cells, removed, rules=[house.rule]
+                    f"naked {SUBSETS[count]}", because, cells, removed, rules=[house.rule], reads=(board_of(cells), ANY)
                 )
 
 
 def hidden_subset(position: Position, count: int) -> Iterator[Deduction]:
-    for house in position.layout.houses:
+    for house in position.houses_with(2 * count + 1):
         for digits, spots in covers(transposed(position.masks_in(house)), count):
             cells = [house.cells[at] for at in digits_of(spots)]
             if others := position.union(cells) & ~mask_of(digits):
                 because = f"In {house.name}, {listing(digits)} fit only in {position.named(cells)}"
                 removed = position.among(board_of(cells), others)
                 yield Deduction(
-                    f"hidden {SUBSETS[count]}", because, cells, removed, rules=[house.rule]
+                    f"hidden {SUBSETS[count]}", because, cells, removed, rules=[house.rule], reads=(house.board, mask_of(digits))
                 )
 
 
 def fish(position: Position, count: int) -> Iterator[Deduction]:
     rows, columns = position.layout.rows, position.layout.columns
     for digit in position.open_digits():
+        if position.size - position.digits.count(digit) < 2 * count:
+            continue
         places = position.boards[digit]
         by_row = _by_row(places, position.size)
         for spots, base_word, bases, cover_word, crossing in (
@@ -172,6 +140,7 @@ def fish(position: Position, count: int) -> Iterator[Deduction]:
                     yield Deduction(FISH[count], because, cells_of(base), removed)
 
 
+@lru_cache(REMEMBERED)
 def _by_row(board: Board, size: int) -> tuple[Mask, ...]:
     """For each row, the columns of the board's cells."""
     whole_row = (1 << size) - 1

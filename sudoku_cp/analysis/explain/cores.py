@@ -29,7 +29,7 @@ class CoreFinder:
         """The smallest of the cores that the solver finds most easily."""
         position, solver = self._position, self._solver
         facts = self._facts()
-        every = position.among(board_of(position.open_cells()), -1)
+        every = position.among(position.unwritten, -1)
         wrong = [(cell, digit) for cell, digit in every if digit != self._solution[cell]]
         wrong.sort(key=lambda candidate: position.masks[candidate[0]].bit_count())
         found: list[tuple[list[int], Candidate]] = []

@@ -3,7 +3,7 @@
 Ratings are those of Sukaku Explainer.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from math import inf
 from typing import Literal, NamedTuple, TypeAlias, get_args
@@ -12,6 +12,8 @@ from sudoku_cp.analysis.explain import basic
 from sudoku_cp.analysis.explain.chains import digit_chain, mixed_chain
 from sudoku_cp.analysis.explain.position import Deduction, Position
 from sudoku_cp.analysis.explain.uniqueness import bivalue_grave, unique_loop
+from sudoku_cp.analysis.explain.variants import techniques as variants
+from sudoku_cp.analysis.explain.variants.clue import clues_of
 from sudoku_cp.analysis.explain.wings import wing
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import EngineError
@@ -28,6 +30,7 @@ class Rung(NamedTuple):
     rating: float
     """Of the easiest deduction that the technique makes."""
     technique: Technique
+    needs: Literal["clues", "uniqueness"] | None = None
 
 
 class Difficulty(NamedTuple):
@@ -40,26 +43,37 @@ HIDDEN_SINGLE, NAKED_SINGLE, CONTRADICTION = 1.2, 2.3, 9.0
 LADDER = [
     Rung("easy", HIDDEN_SINGLE, basic.hidden_single),
     Rung("easy", NAKED_SINGLE, basic.naked_single),
-    Rung("easy", 2.4, basic.one_rule),
+    Rung("easy", 2.4, partial(variants.one_clue, placing=True), needs="clues"),
+    Rung("easy", 2.4, partial(variants.rule_of_45, most_cells=1, most_houses=1), needs="clues"),
+    Rung("easy", 2.4, variants.one_clue, needs="clues"),
+    Rung("medium", 2.5, partial(variants.rule_of_45, most_cells=1, most_houses=3), needs="clues"),
+    Rung("medium", 2.5, variants.required_digit, needs="clues"),
     Rung("medium", 2.6, basic.locked_candidates),
+    Rung("medium", 2.9, partial(variants.rule_of_45, most_cells=2, most_houses=3), needs="clues"),
     Rung("medium", 3.0, partial(basic.naked_subset, count=2)),
+    Rung("medium", 3.1, variants.confined_digit, needs="clues"),
     Rung("medium", 3.2, partial(basic.fish, count=2)),
     Rung("medium", 3.4, partial(basic.hidden_subset, count=2)),
+    Rung("medium", 3.5, partial(variants.rule_of_45, most_cells=3), needs="clues"),
     Rung("medium", 3.6, partial(basic.naked_subset, count=3)),
     Rung("medium", 3.8, partial(basic.fish, count=3)),
     Rung("medium", 4.0, partial(basic.hidden_subset, count=3)),
+    Rung("hard", 4.1, variants.two_clues, needs="clues"),
+    Rung("hard", 4.1, variants.rule_of_45, needs="clues"),
     Rung("hard", 4.1, partial(digit_chain, name="turbot fish", longest=2)),
     Rung("hard", 4.2, partial(wing, name="XY-wing", count=2, pairs_only=True)),
     Rung("hard", 4.3, partial(digit_chain, name="finned fish", longest=2, nets=True)),
     Rung("hard", 4.4, partial(wing, name="XYZ-wing", count=2)),
-    Rung("hard", 4.5, partial(unique_loop, length=4)),
-    Rung("hard", 4.6, partial(unique_loop, length=6)),
+    Rung("hard", 4.5, partial(unique_loop, length=4), needs="uniqueness"),
+    Rung("hard", 4.6, partial(unique_loop, length=6), needs="uniqueness"),
+    Rung("hard", 4.8, variants.clues_in_house, needs="clues"),
+    Rung("hard", 4.9, variants.clue_and_45, needs="clues"),
     Rung("hard", 5.0, partial(basic.naked_subset, count=4)),
     Rung("hard", 5.2, partial(basic.fish, count=4)),
     Rung("hard", 5.4, partial(basic.hidden_subset, count=4)),
     Rung("hard", 5.4, partial(digit_chain, name="X-chain", longest=3)),
     Rung("hard", 5.5, partial(wing, name="WXYZ-wing", count=3)),
-    Rung("hard", 5.6, bivalue_grave),
+    Rung("hard", 5.6, bivalue_grave, needs="uniqueness"),
     Rung("expert", 5.7, partial(digit_chain, name="grouped X-chain", longest=3, nets=True)),
     Rung("expert", 5.9, partial(digit_chain, name="X-chain", longest=4)),
     Rung("expert", 6.3, partial(wing, name="VWXYZ-wing", count=4)),
@@ -72,21 +86,23 @@ LADDER = [
 ]
 
 
-def climb(
-    position: Position,
-    solution: Digits,
-    stop: Stop,
-    ceiling: Grade = "extreme",
-    highest: float = inf,
-) -> Iterator[tuple[Deduction, Difficulty]]:
-    """Solve a unique puzzle, always by the easiest technique that applies.
+def rungs_for(
+    position: Position, solutions: Sequence[Digits], stop: Stop, *, assumes_unique: bool = True
+) -> list[Rung]:
+    """The techniques that may be used. Only a puzzle with one solution has a last resort."""
+    has = {None: True, "clues": bool(clues_of(position.layout)), "uniqueness": assumes_unique}
+    rungs = [rung for rung in LADDER if has[rung.needs]]
+    if len(solutions) == 1:
+        rungs.append(Rung("extreme", CONTRADICTION, _LastResort(solutions[0], stop)))
+    return rungs
 
-    The climb ends early where it needs a grade above `ceiling` or a rating above `highest`.
-    """
-    last_resort = Rung("extreme", CONTRADICTION, _LastResort(solution, stop))
-    grades = GRADES[: GRADES.index(ceiling) + 1]
-    rungs = [r for r in (*LADDER, last_resort) if r.grade in grades and r.rating <= highest]
-    while 0 in position.digits:
+
+def climb(
+    position: Position, rungs: Sequence[Rung], solutions: Sequence[Digits], stop: Stop
+) -> Iterator[tuple[Deduction, Difficulty]]:
+    """Take the easiest step that applies, until none does. Each is checked against the solutions,
+    and is applied to the position when the next is asked for."""
+    while position.unwritten:
         for rung in rungs:
             stop.check()
             if deduction := next(rung.technique(position), None):
@@ -94,13 +110,12 @@ def climb(
         else:
             return
         rating = round(rung.rating + deduction.extra, 1)
-        if rating > highest:
-            return
-        if not _agrees(deduction, solution):
-            text = position.step(deduction, rating).text
-            raise EngineError(f"a step contradicts the solution: {text}")
-        position.apply(deduction.placed, deduction.removed)
+        for solution in solutions:
+            if not _agrees(deduction, solution):
+                text = position.step(deduction, rating).text
+                raise EngineError(f"a step contradicts the solution: {text}")
         yield deduction, Difficulty(rating, rung.grade)
+        position.apply(deduction.placed, deduction.removed)
 
 
 def _agrees(deduction: Deduction, solution: Digits) -> bool:
@@ -113,8 +128,15 @@ def rate(
 ) -> Difficulty | None:
     """The rating and grade that a unique puzzle's steps give, or None once either is too high."""
     position = Position(puzzle)
-    met = {difficulty for _, difficulty in climb(position, solution, stop, ceiling, highest)}
-    return None if 0 in position.digits else hardest(met)
+    grades = GRADES[: GRADES.index(ceiling) + 1]
+    every = rungs_for(position, [solution], stop)
+    rungs = [rung for rung in every if rung.grade in grades and rung.rating <= highest]
+    met = set()
+    for _, difficulty in climb(position, rungs, [solution], stop):
+        if difficulty.rating > highest:
+            return None
+        met.add(difficulty)
+    return None if position.unwritten else hardest(met)
 
 
 def grade_of(puzzle: Puzzle, solution: Digits, stop: Stop, ceiling: Grade) -> Grade | None:

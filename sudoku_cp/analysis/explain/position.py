@@ -20,6 +20,8 @@ from sudoku_cp.model.structure import union
 
 Candidate: TypeAlias = tuple[int, int]
 """A cell and a digit."""
+ANY = -1
+"""As a board, every cell; as a mask, every digit."""
 
 
 class Deduction(NamedTuple):
@@ -34,6 +36,10 @@ class Deduction(NamedTuple):
     """How much harder it is than the easiest of its kind."""
     rules: Iterable[Rule | None] = ()
     """Those that it rests on."""
+    reads: tuple[Board, Mask] = ANY, ANY
+    """It would follow too if earlier steps had removed candidates only of these cells and digits."""
+    names_kept: bool = False
+    """Whether to say what a cell keeps, where that is shorter than what it loses."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,7 @@ class Position:
         """The candidates of each open cell; none in a written one."""
         self.boards: list[Board] = [0] * (self.size + 1)
         """For each digit, the open cells that may hold it."""
+        self.unwritten = board_of(cell for cell, given in enumerate(self.digits) if not given)
         for cell, mask in enumerate(self.masks):
             for digit in digits_of(mask):
                 self.boards[digit] |= 1 << cell
@@ -99,6 +106,11 @@ class Position:
 
     def open_digits(self) -> list[int]:
         return [digit for digit, board in enumerate(self.boards) if board]
+
+    def houses_with(self, count: int) -> list[House]:
+        """Those that have at least so many open cells."""
+        unwritten = self.unwritten
+        return [h for h in self.layout.houses if (h.board & unwritten).bit_count() >= count]
 
     def masks_in(self, house: House) -> tuple[Mask, ...]:
         masks: tuple[Mask, ...] = itemgetter(*house.cells)(self.masks)
@@ -132,6 +144,7 @@ class Position:
             self._strike(cell, digit)
         for cell, digit in placed:
             self.digits[cell] = digit
+            self.unwritten &= ~(1 << cell)
             for candidate in digits_of(self.masks[cell]):
                 self._strike(cell, candidate)
             for peer in cells_of(self.layout.peers[cell] & self.boards[digit]):
@@ -149,7 +162,7 @@ class Position:
         self.apply(parse(step.placed), parse(step.removed))
 
     def step(self, deduction: Deduction, rating: float) -> Step:
-        """Put a deduction into words."""
+        """Put a deduction into words, before it is applied."""
         own = (rule for rule in deduction.rules if rule in self.puzzle.rules)
         return Step(
             technique=deduction.technique,
@@ -171,6 +184,12 @@ class Position:
         losses: dict[int, Mask] = defaultdict(int)
         for cell, digit in deduction.removed:
             losses[cell] |= 1 << digit
-        for lost in dict.fromkeys(losses.values()):
-            losers = [cell for cell in losses if losses[cell] == lost]
-            yield f"{self.named(losers)} cannot be {listing(digits_of(lost), 'or')}"
+        fates: dict[str, list[int]] = defaultdict(list)
+        for cell, lost in losses.items():
+            kept = self.masks[cell] & ~lost
+            if deduction.names_kept and 0 < kept.bit_count() <= lost.bit_count():
+                fates[f"can only be {listing(digits_of(kept), 'or')}"].append(cell)
+            else:
+                fates[f"cannot be {listing(digits_of(lost), 'or')}"].append(cell)
+        for fate, cells in fates.items():
+            yield f"{self.named(cells)} {fate}"

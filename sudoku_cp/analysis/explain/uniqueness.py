@@ -22,7 +22,7 @@ def _free_cells(position: Position) -> Board:
     """The open cells on which rows, columns and boxes are the only constraints."""
     puzzle = position.puzzle
     limited = board_of(puzzle.geometry.index(cell) for cell, _ in puzzle.candidates)
-    return board_of(position.open_cells()) & ~limited & ~position.layout.ruled
+    return position.unwritten & ~limited & ~position.layout.ruled
 
 
 def _loops(position: Position, length: int) -> Iterator[tuple[list[int], Mask]]:
@@ -120,7 +120,7 @@ def bivalue_grave(position: Position) -> Iterator[Deduction]:
     crowded = [cell for cell in position.open_cells() if masks[cell].bit_count() != 2]
     if not 0 < len(crowded) <= MOST_CROWDED:
         return
-    if _free_cells(position) != board_of(position.open_cells()):
+    if _free_cells(position) != position.unwritten:
         return
     extras = [
         (cell, digit)

@@ -33,7 +33,7 @@ def wing(
     digits. So z is in the lone cell or in the set, and no cell that sees all of those is z."""
     masks, boards, layout = position.masks, position.boards, position.layout
     pairs = board_of([cell for cell, mask in enumerate(masks) if mask.bit_count() == 2])
-    for house in layout.houses:
+    for house in position.houses_with(count):
         sets = _almost_locked(layout, house.cells, position.masks_in(house), count)
         for cells, digits, seeing in sets:
             lones = 0

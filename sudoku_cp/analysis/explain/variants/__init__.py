@@ -1,0 +1,1 @@
+"""Reasoning about the clues of variants. It reads primitives, so it serves any rule."""

@@ -1,0 +1,139 @@
+"""A clue: constraints that a person would reason about together, with their no-repeats."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from sudoku_cp.analysis.explain.layout import Layout
+from sudoku_cp.analysis.explain.sets import Board, board_of
+from sudoku_cp.model.primitives import AllDifferent, Automaton, Linear, Table
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.structure import Constraint
+
+MOST_HOUSEFULS = 2
+"""A rule on more cells than so many houses have is a pattern, and is taken piece by piece."""
+
+
+@dataclass(frozen=True)
+class Total:
+    """The sum of each cell times its coefficient."""
+
+    terms: tuple[tuple[int, int], ...]
+    """Cells, each with its coefficient."""
+    value: int
+
+    @property
+    def is_plain(self) -> bool:
+        return all(coefficient == 1 for _, coefficient in self.terms)
+
+    def given(self, digits: Sequence[int]) -> "Total":
+        """What is left for the open cells."""
+        written = sum(coefficient * digits[cell] for cell, coefficient in self.terms)
+        terms = tuple(term for term in self.terms if not digits[term[0]])
+        return Total(terms, self.value - written)
+
+    def negated(self) -> "Total":
+        return Total(tuple((cell, -k) for cell, k in self.terms), -self.value)
+
+
+@dataclass(frozen=True, eq=False)
+class Clue:
+    layout: Layout
+    parts: tuple[Constraint, ...]
+    name: str = ""
+    """As in "the cage r1c1 r1c2"."""
+
+    @cached_property
+    def variables(self) -> tuple[int, ...]:
+        """Its cells and hidden variables; first those of an automaton, which has its own order."""
+        parts = sorted(self.parts, key=lambda part: not isinstance(part.primitive, Automaton))
+        return tuple(dict.fromkeys(variable for part in parts for variable in part.cells))
+
+    @cached_property
+    def cells(self) -> tuple[int, ...]:
+        return tuple(v for v in self.variables if v < len(self.layout.peers))
+
+    @cached_property
+    def board(self) -> Board:
+        return board_of(self.cells)
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return list(dict.fromkeys(part.rule for part in self.parts if part.rule))
+
+    @cached_property
+    def conditions(self) -> list[Constraint]:
+        """Its parts other than no-repeats."""
+        return [part for part in self.parts if not isinstance(part.primitive, AllDifferent)]
+
+    @cached_property
+    def totals(self) -> list[Total]:
+        """The exact sums of cells that it states."""
+        on_grid = (part for part in self.conditions if max(part.cells) < len(self.layout.peers))
+        return [total for part in on_grid if (total := _total_of(part))]
+
+    @cached_property
+    def total(self) -> Total | None:
+        """The sum that it states, if that is all that it says."""
+        if len(self.conditions) != 1 or not self.totals:
+            return None
+        primitive, size = self.conditions[0].primitive, self.layout.size
+        if isinstance(primitive, Table):
+            value = self.totals[0].value
+            pairs = min(value - 1, 2 * size + 1 - value)
+            if len(primitive.cells) != 2 or len(primitive.rows) != pairs:
+                return None
+        return self.totals[0]
+
+
+def _total_of(part: Constraint) -> Total | None:
+    match part.primitive:
+        case Linear(_, coefficients, int(value)):
+            total = Total(tuple(zip(part.cells, coefficients, strict=True)), value)
+            return total if max(coefficients) > 0 else total.negated()
+        case Table(_, rows) if len(sums := set(map(sum, rows))) == 1:
+            return Total(tuple((cell, 1) for cell in part.cells), sums.pop())
+    return None
+
+
+def sum_clue(layout: Layout, terms: Iterable[tuple[int, int]], value: int | range) -> Clue:
+    """A sum that no rule states."""
+    cells, coefficients = zip(*terms, strict=True)
+    names = [layout.structure.variables[cell] for cell in cells]
+    return Clue(layout, (Constraint(Linear(names, coefficients, value), cells, None),))
+
+
+@lru_cache(maxsize=4)
+def clues_of(layout: Layout) -> list[Clue]:
+    """One for each of a puzzle's clues, and one for each piece of a global rule or a pattern."""
+    by_rule: dict[Rule | None, list[Constraint]] = defaultdict(list)
+    for constraint in layout.structure.constraints:
+        by_rule[constraint.rule].append(constraint)
+    clues = []
+    for rule, parts in by_rule.items():
+        whole = Clue(layout, tuple(parts), f"the {rule}")
+        if rule is None or not whole.conditions:
+            continue
+        if rule.is_clue and len(whole.cells) <= MOST_HOUSEFULS * layout.size:
+            clues.append(whole)
+        else:
+            clues += _pieces(whole, rule)
+    return [clue for clue in clues if clue.cells]
+
+
+def _pieces(whole: Clue, rule: Rule) -> Iterator[Clue]:
+    """Parts stay together if they have the same variables, or share a hidden one."""
+    layout = whole.layout
+    pieces: dict[frozenset[object], list[Constraint]] = {}
+    for part in whole.conditions:
+        hidden = [variable for variable in part.cells if variable >= len(layout.peers)]
+        ties, parts = frozenset([frozenset(part.cells), *hidden]), [part]
+        for other in [other for other in pieces if other & ties]:
+            ties, parts = ties | other, pieces.pop(other) + parts
+        pieces[ties] = parts
+    names = layout.structure.geometry.cells
+    for parts in pieces.values():
+        cells = Clue(layout, tuple(parts)).cells
+        where = " ".join(names[cell] for cell in cells) if len(cells) <= layout.size else "the grid"
+        yield Clue(layout, tuple(parts), f"the {rule.kind} rule on {where}")

@@ -1,0 +1,154 @@
+"""The 45 rule: some houses have a known total, and so has what their clues leave over.
+
+A sum that crosses the houses' edge is either left out, and its cells inside are *innies*, or
+taken in, and its cells outside are *outies*.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+from sudoku_cp.analysis.explain.layout import House, Layout
+from sudoku_cp.analysis.explain.sets import Board, board_of, cells_of
+from sudoku_cp.analysis.explain.variants.clue import Clue, Total, clues_of
+
+MOST_CELLS = 6
+"""A sum of more open cells says little, unless they lie in one house."""
+MOST_REGIONS = 4
+"""So many touching boxes or regions are tried together."""
+
+
+class Block(NamedTuple):
+    """Houses that share no cell."""
+
+    houses: tuple[House, ...]
+    board: Board
+
+
+class Known(NamedTuple):
+    """A clue's sum, with the cells that count once in it."""
+
+    clue: Clue
+    total: Total
+    board: Board
+
+
+class Leftover(NamedTuple):
+    total: Total
+    """Of open cells only."""
+    block: Block
+    taken: tuple[Known, ...]
+
+
+@lru_cache(maxsize=2)
+def leftovers(layout: Layout, digits: tuple[int, ...]) -> list[Leftover]:
+    """The short sums that follow from the clues and these digits; the fewest houses first."""
+    unwritten = board_of(cell for cell, digit in enumerate(digits) if not digit)
+    known = [sum_ for sum_ in _known(layout) if sum_.board & unwritten]
+    stated = {_spelt(sum_.total.given(digits)) for sum_ in known}
+    found: dict[Total, Leftover] = {}
+    for block in _blocks(layout) if known else ():
+        for taken in _selections(block.board & unwritten, known, unwritten):
+            covered = sum(sum_.board for sum_ in taken)
+            loose = (covered ^ block.board) & unwritten
+            if loose.bit_count() > MOST_CELLS and not _is_in_one_house(layout, loose):
+                continue
+            total = _spelt(remainder(layout, block, taken).given(digits))
+            if total.terms and total not in stated:
+                found.setdefault(total, Leftover(total, block, taken))
+    return list(found.values())
+
+
+def house_total(layout: Layout) -> int:
+    return sum(range(layout.size + 1))
+
+
+def remainder(layout: Layout, block: Block, taken: Iterable[Known]) -> Total:
+    """The block's sum, less those of the clues."""
+    terms = Counter(cells_of(block.board))
+    value = len(block.houses) * house_total(layout)
+    for sum_ in taken:
+        terms.subtract(dict(sum_.total.terms))
+        value -= sum_.total.value
+    return Total(tuple(term for term in terms.items() if term[1]), value)
+
+
+def _spelt(total: Total) -> Total:
+    """One spelling for each: its cells in order, and no more of them subtracted than added."""
+    total = Total(tuple(sorted(total.terms)), total.value)
+    signs = [1 if coefficient > 0 else -1 for _, coefficient in total.terms]
+    return total.negated() if (sum(signs), signs) < (0, [0]) else total
+
+
+def _is_in_one_house(layout: Layout, board: Board) -> bool:
+    return any(board & house.board == board for house in layout.houses)
+
+
+def _selections(inside: Board, known: Sequence[Known], unwritten: Board) -> list[tuple[Known, ...]]:
+    """The sums that lie wholly inside; with those that mostly do; and with all that reach in.
+
+    No two that are taken overlap.
+    """
+    tiers: tuple[list[Known], ...] = [], [], []
+    for sum_ in known:
+        if shared := sum_.board & inside:
+            outside = (sum_.board & unwritten ^ shared).bit_count()
+            tier = 0 if not outside else 1 if outside < shared.bit_count() else 2
+            tiers[tier].append(sum_)
+    selections, taken, covered = [], [], 0
+    for sums in filter(None, tiers):
+        for sum_ in sorted(sums, key=lambda sum_: -sum_.board.bit_count()):
+            if not sum_.board & covered:
+                taken.append(sum_)
+                covered |= sum_.board
+        selections.append(tuple(taken))
+    return selections
+
+
+@lru_cache(maxsize=4)
+def _known(layout: Layout) -> list[Known]:
+    """An arrow counts too: its shaft is taken out, and its bulb put in."""
+    found = []
+    for clue in clues_of(layout):
+        for stated in clue.totals:
+            for total in (stated, stated.negated()):
+                added = [(cell, k) for cell, k in total.terms if k > 0]
+                if 2 * len(added) >= len(total.terms) and all(k == 1 for _, k in added):
+                    found.append(Known(clue, total, board_of(cell for cell, _ in added)))
+    return found
+
+
+@lru_cache(maxsize=4)
+def _blocks(layout: Layout) -> list[Block]:
+    """Each run of rows or of columns, and each cluster of regions that touch."""
+    groups: list[Sequence[House]] = [
+        lines[start:stop]
+        for lines in (layout.rows, layout.columns)
+        for start, stop in combinations(range(layout.size + 1), 2)
+    ]
+    groups = [*_clusters(layout), *groups]
+    blocks = (Block(tuple(group), sum(house.board for house in group)) for group in groups)
+    return sorted(blocks, key=lambda block: len(block.houses))
+
+
+def _clusters(layout: Layout) -> Iterator[list[House]]:
+    regions = layout.regions
+    around = [_around(layout, region) for region in regions]
+    clusters: list[tuple[int, ...]] = [(at,) for at in range(len(regions))]
+    for _ in range(MOST_REGIONS):
+        yield from ([regions[at] for at in cluster] for cluster in clusters)
+        grown = set()
+        for cluster in clusters:
+            board = sum(regions[at].board for at in cluster)
+            for at, region in enumerate(regions):
+                if around[at] & board and not region.board & board:
+                    grown.add(tuple(sorted([*cluster, at])))
+        clusters = sorted(grown)
+
+
+def _around(layout: Layout, house: House) -> Board:
+    geometry = layout.structure.geometry
+    names = (name for cell in house.cells for name in geometry.neighbours(geometry.cells[cell]))
+    return board_of(map(geometry.index, names))

@@ -1,0 +1,265 @@
+"""What follows from one clue, from the 45 rule, and from clues taken together."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+from math import inf
+
+from sudoku_cp.analysis.explain.layout import House, Layout
+from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
+from sudoku_cp.analysis.explain.sets import board_of, digits_of
+from sudoku_cp.analysis.explain.variants import words
+from sudoku_cp.analysis.explain.variants.clue import Clue, Total, clues_of, sum_clue
+from sudoku_cp.analysis.explain.variants.fillings import (
+    CLUES_REMEMBERED,
+    Fillings,
+    Need,
+    fillings_of,
+)
+from sudoku_cp.analysis.explain.variants.leftovers import Leftover, leftovers
+from sudoku_cp.model.masks import highest
+from sudoku_cp.model.primitives import AllDifferent
+from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.structure import Constraint
+
+MOST_JOINED = 8
+"""So many open cells of two clues are as much as a person can weigh together."""
+MOST_JOINED_LEFTOVER = 4
+"""Only a sum of the 45 rule with so few cells is weighed with another clue."""
+
+
+def fill(position: Position, clue: Clue, needs: tuple[Need, ...] = ()) -> Fillings:
+    return fillings_of(clue, tuple(map(position.domain, clue.variables)), needs)
+
+
+def open_clues(position: Position) -> list[Clue]:
+    return [clue for clue in clues_of(position.layout) if position.union(clue.cells)]
+
+
+# One clue
+
+
+def one_clue(position: Position, placing: bool = False) -> Iterator[Deduction]:
+    """A clue has no use for some candidates. With `placing`, it leaves some cell only one."""
+    every = [fill(position, clue) for clue in open_clues(position)]
+    telling = [found for found in every if _is_telling(position, found)]
+    for found in sorted(telling, key=lambda found: _looseness(position, found)):
+        if placing and not _places(position, found):
+            return
+        technique, because = words.reason(position, found)
+        yield _narrowing(position, found, technique, because)
+
+
+def _is_telling(position: Position, found: Fillings) -> bool:
+    return any(position.masks[cell] & ~kept for cell, kept in found.kept.items())
+
+
+def _places(position: Position, found: Fillings) -> bool:
+    return any(position.masks[cell] and kept.bit_count() == 1 for cell, kept in found.kept.items())
+
+
+def _looseness(position: Position, found: Fillings) -> tuple[bool, float]:
+    """A person turns first to what places a digit, and then to what leaves the least."""
+    left = [kept.bit_count() for cell, kept in found.kept.items() if position.masks[cell]]
+    return not _places(position, found), sum(left) / len(left)
+
+
+def _narrowing(
+    position: Position,
+    found: Fillings,
+    technique: str,
+    because: str,
+    cells: Iterable[int] = (),
+    rules: Iterable[Rule | None] = (),
+) -> Deduction:
+    """Keep only what the ways leave. `cells` and `rules` are what it rests on beside the clue."""
+    placed: list[Candidate] = []
+    removed: list[Candidate] = []
+    for cell in position.open_cells(sorted(found.kept)):
+        kept = found.kept[cell]
+        if kept.bit_count() == 1:
+            placed.append((cell, highest(kept)))
+        else:
+            removed += position.among(1 << cell, ~kept)
+    return Deduction(
+        technique,
+        because,
+        [*found.clue.cells, *cells],
+        removed,
+        placed,
+        rules=[*found.clue.rules, *rules],
+        names_kept=True,
+    )
+
+
+def required_digit(position: Position) -> Iterator[Deduction]:
+    """A digit that a clue must hold leaves the cells that see all its places there."""
+    for clue in open_clues(position):
+        found = fill(position, clue)
+        if pointing := _pointing(position, found):
+            said, removed = pointing
+            name = clue.name if clue.total else words.quoted(clue)
+            because = f"{words.capitalized(name)} must hold {said}"
+            yield Deduction("required digit", because, clue.cells, removed, rules=clue.rules)
+
+
+def _pointing(position: Position, found: Fillings) -> tuple[str, list[Candidate]] | None:
+    """The digits that a clue holds and so removes, in words, and what they remove."""
+    cells = position.open_cells(found.clue.cells)
+    written = sum({1 << position.digits[cell] for cell in found.clue.cells})
+    digits, removed = [], []
+    for digit in digits_of(found.held & ~written):
+        if seen := position.seen_by_all(position.places(cells, digit), digit):
+            digits.append(digit)
+            removed += seen
+    if not digits:
+        return None
+    said, options = [], words.cage_options(position, found)
+    for digit in digits:
+        places = position.places(cells, digit)
+        where = "" if places == cells else f" (in {position.named(places, 'or')})"
+        said.append(words.a_number(digit) + where)
+    return f"{listing(said)}, as {options}" if options else listing(said), sorted(removed)
+
+
+def confined_digit(position: Position) -> Iterator[Deduction]:
+    """A house has a digit only in a clue's cells, so the clue must hold it."""
+    for clue in open_clues(position):
+        for house in position.layout.houses:
+            if (house.board & clue.board).bit_count() < 2:
+                continue
+            needs = tuple(
+                (digit, places)
+                for digit in digits_of(position.union(house.cells) & ~fill(position, clue).held)
+                if not (places := position.boards[digit] & house.board) & ~clue.board
+            )
+            for tried in dict.fromkeys([*((need,) for need in needs), needs] if needs else []):
+                found = fill(position, clue, tried)
+                if _is_telling(position, found):
+                    digits = listing(digit for digit, _ in tried)
+                    because = f"In {house.name}, {digits} must be in {clue.name}"
+                    because += words.about_options(position, found)
+                    yield _narrowing(
+                        position, found, "confined digit", because, house.cells, [house.rule]
+                    )
+
+
+# The 45 rule
+
+
+def rule_of_45(
+    position: Position, most_cells: float = inf, most_houses: float = inf
+) -> Iterator[Deduction]:
+    """Innies and outies are a clue of their own."""
+    short = [
+        leftover
+        for leftover in _leftovers(position)
+        if len(leftover.total.terms) <= most_cells and len(leftover.block.houses) <= most_houses
+    ]
+    for leftover in sorted(short, key=lambda leftover: len(leftover.total.terms)):
+        found = fill(position, _as_clue(position.layout, leftover.total))
+        if _is_telling(position, found):
+            because = words.derivation(position, leftover)
+            because += words.about_sum(position, found, leftover.total)
+            yield _narrowing(position, found, "45 rule", because, *_grounds(leftover))
+        elif pointing := _pointing(position, found):
+            said, removed = pointing
+            because = f"{words.derivation(position, leftover)}; they must hold {said}"
+            cells, rules = _grounds(leftover)
+            yield Deduction("45 rule", because, [*cells, *found.clue.cells], removed, rules=rules)
+
+
+def _leftovers(position: Position) -> list[Leftover]:
+    return leftovers(position.layout, tuple(position.digits))
+
+
+@lru_cache(CLUES_REMEMBERED)
+def _as_clue(layout: Layout, total: Total) -> Clue:
+    return sum_clue(layout, total.terms, total.value)
+
+
+def _grounds(leftover: Leftover) -> tuple[list[int], list[Rule | None]]:
+    houses, clues = leftover.block.houses, [sum_.clue for sum_ in leftover.taken]
+    cells = [cell for house in houses for cell in house.cells]
+    cells += [cell for clue in clues for cell in clue.cells]
+    return cells, [*(h.rule for h in houses), *(rule for clue in clues for rule in clue.rules)]
+
+
+# Clues together
+
+
+def two_clues(position: Position) -> Iterator[Deduction]:
+    """Two clues that share a cell, or see each other, must be filled together."""
+    clues = open_clues(position)
+    for pair, found in _filled_together(position, combinations(clues, 2)):
+        because = f"{words.capitalized(listing(clue.name for clue in pair))} must fit together"
+        yield _narrowing(position, found, "two clues", because + words.about_ways(position, found))
+
+
+def clue_and_45(position: Position) -> Iterator[Deduction]:
+    """Likewise a clue and some innies or outies that lie partly in it."""
+    derived = {
+        _as_clue(position.layout, leftover.total): leftover
+        for leftover in _leftovers(position)
+        if len(leftover.total.terms) <= MOST_JOINED_LEFTOVER
+    }
+    clues = open_clues(position)
+    pairs = ((sum_, clue) for sum_ in derived for clue in clues if sum_.board & clue.board)
+    for (sum_, clue), found in _filled_together(position, pairs):
+        because = f"{words.derivation(position, derived[sum_])}; that must fit with {clue.name}"
+        because += words.about_ways(position, found)
+        yield _narrowing(position, found, "45 rule", because, *_grounds(derived[sum_]))
+
+
+def _filled_together(
+    position: Position, pairs: Iterable[tuple[Clue, Clue]]
+) -> Iterator[tuple[tuple[Clue, Clue], Fillings]]:
+    """The pairs that remove something, those with the fewest open cells first."""
+    unwritten, peers = position.unwritten, position.layout.peers
+    near = []
+    for one, other in pairs:
+        count = ((one.board | other.board) & unwritten).bit_count()
+        if count > MOST_JOINED:
+            continue
+        reach = (peers[cell] | 1 << cell for cell in position.open_cells(one.cells))
+        ties = sum((seen & other.board & unwritten).bit_count() for seen in reach)
+        if ties > 1:  # by one tie alone they could remove nothing that they do not singly
+            near.append((count, (one, other)))
+    for _, pair in sorted(near, key=lambda entry: entry[0]):
+        found = fill(position, _joined(pair))
+        if _is_telling(position, found):
+            yield pair, found
+
+
+def clues_in_house(position: Position) -> Iterator[Deduction]:
+    """The clues that lie mostly in a house must share out its digits with its other cells."""
+    unwritten, clues = position.unwritten, open_clues(position)
+    for house in position.layout.houses:
+        inside = house.board & unwritten
+        within = tuple(
+            clue
+            for clue in clues
+            if (clue.board & inside).bit_count() > (clue.board & unwritten & ~inside).bit_count()
+        )
+        if not within or not _is_telling(position, fill(position, _joined(within, house))):
+            continue
+        for clue in within:
+            fewer = tuple(other for other in within if other is not clue)
+            if fewer and _is_telling(position, fill(position, _joined(fewer, house))):
+                within = fewer
+        found = fill(position, _joined(within, house))
+        names = listing([*(clue.name for clue in within), "the other cells"])
+        because = f"In {house.name}, {names} must share out the digits"
+        yield _narrowing(
+            position, found, "clues in a house", because + words.about_ways(position, found)
+        )
+
+
+@lru_cache(CLUES_REMEMBERED)
+def _joined(clues: Sequence[Clue], house: House | None = None) -> Clue:
+    layout = clues[0].layout
+    parts = [part for clue in clues for part in clue.parts]
+    if house:
+        names = [layout.structure.variables[cell] for cell in house.cells]
+        parts.append(Constraint(AllDifferent(names), house.cells, house.rule))
+    return Clue(layout, tuple(parts))

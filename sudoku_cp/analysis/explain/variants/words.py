@@ -1,0 +1,309 @@
+"""Why a clue leaves its cells what it does, in a solver's words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from sudoku_cp.analysis.explain.position import Position, listing
+from sudoku_cp.analysis.explain.sets import digits_of
+from sudoku_cp.analysis.explain.variants.clue import Clue, Total, sum_clue
+from sudoku_cp.analysis.explain.variants.fillings import Fillings
+from sudoku_cp.analysis.explain.variants.leftovers import Leftover, house_total, remainder
+from sudoku_cp.model.masks import mask_of
+from sudoku_cp.model.primitives import Table, write_sum
+from sudoku_cp.model.primitives.simple import UNBOUNDED
+
+MOST_LISTED = 6
+"""A longer list of combinations, ways or values is no help to a reader."""
+LONGEST_QUOTED = 120
+"""Nor is a longer statement of a rule."""
+COUNTS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+PLURALS = {"box": "boxes"}
+
+
+class Reason(NamedTuple):
+    technique: str
+    because: str
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def a_number(number: int) -> str:
+    """As in "a 4" and "an 18"."""
+    return f"an {number}" if number in (11, 18) or str(number)[0] == "8" else f"a {number}"
+
+
+def reason(position: Position, found: Fillings) -> Reason:
+    """Why a stated clue has no use for some of its candidates."""
+    clue = found.clue
+    if clue.total and clue.total.is_plain:
+        left = clue.total.given(position.digits)
+        said = f"{capitalized(clue.name)} sums to {clue.total.value}"
+        if left != clue.total:
+            said += f" and has {clue.total.value - left.value} so far"
+        return Reason("combinations", said + about_sum(position, found, left))
+    if clue.total:
+        left = clue.total.given(position.digits)
+        said = f"By {clue.name}, {equation(position, left)}"
+        return Reason("bounds", said + about_sum(position, found, left))
+    if rises := _rises(clue):
+        return Reason("bounds", _about_rises(position, found, rises))
+    return Reason("rule", _about_any(position, found))
+
+
+# Sums
+
+
+def equation(position: Position, total: Total) -> str:
+    """With no cell subtracted, as in "r1c1 + r1c2 = r2c1 + 3"."""
+    left, right = (_side(position, terms, added) for terms, added in _sides(total))
+    return f"{left} = {right}"
+
+
+def _sides(total: Total) -> list[tuple[list[tuple[int, int]], int]]:
+    """The terms and the constant on each side."""
+    if all(coefficient < 0 for _, coefficient in total.terms):
+        total = total.negated()
+    left = [(cell, k) for cell, k in total.terms if k > 0]
+    right = [(cell, -k) for cell, k in total.terms if k < 0]
+    return [(left, max(-total.value, 0)), (right, max(total.value, 0))]
+
+
+def _side(position: Position, terms: Sequence[tuple[int, int]], added: int = 0) -> str:
+    if not terms:
+        return str(added)
+    written = write_sum([position.names[cell] for cell, _ in terms], [k for _, k in terms])
+    return f"{written} + {added}" if added else written
+
+
+def about_sum(position: Position, found: Fillings, total: Total) -> str:
+    """What to add to the statement of a sum of open cells, if it is not plain enough already."""
+    cells = [cell for cell, _ in total.terms]
+    if len(cells) == 1:
+        return ""
+    if not total.is_plain and not total.negated().is_plain:
+        return _about_sides(position, total) or about_ways(position, found)
+    combinations = found.combinations(cells) if _all_differ(position, cells) else []
+    used = mask_of(digit for combination in combinations for digit in combination)
+    is_by_combination = any(position.masks[cell] & ~used for cell in cells)
+    if is_by_combination and len(combinations) <= MOST_LISTED:
+        return f"; {as_combinations(position, total, combinations)}"
+    if source := _source(position, found, cells):
+        return f", and {source}"
+    return (
+        about_ways(position, found)
+        or _about_the_rest(position, found, total)
+        or "; no way to make that uses every candidate"
+    )
+
+
+def as_combinations(position: Position, total: Total, combinations: list[tuple[int, ...]]) -> str:
+    """As in "a 4 in two cells is 1 and 3"."""
+    count, value = len(total.terms), abs(total.value)
+    clue = sum_clue(position.layout, total.terms, total.value)
+    unlimited = Fillings(clue, (mask_of(position.puzzle.geometry.digits),) * count)
+    is_always = combinations == unlimited.combinations(clue.cells)
+    options = listing(combinations[0])
+    if len(combinations) > 1:
+        options = listing(("+".join(map(str, digits)) for digits in combinations), "or")
+    cells = COUNTS[count] if count < len(COUNTS) else count
+    return (
+        f"{a_number(value)} in {cells} cells {'is' if is_always else 'can here only be'} {options}"
+    )
+
+
+def _all_differ(position: Position, cells: Sequence[int]) -> bool:
+    peers = position.layout.peers
+    return all(peers[cell] >> other & 1 for at, cell in enumerate(cells) for other in cells[:at])
+
+
+def _values(position: Position, terms: Sequence[tuple[int, int]], added: int = 0) -> set[int]:
+    """What some cells can come to, with their no-repeats; nothing if that is not known."""
+    clue = sum_clue(position.layout, terms, range(-UNBOUNDED, UNBOUNDED))
+    found = Fillings(clue, tuple(map(position.domain, clue.variables)))
+    return {memories[0] + added for _, memories in found.ends}
+
+
+def _about_sides(position: Position, total: Total) -> str:
+    """The side that cannot be low bounds the other from below, and likewise from above."""
+    sides = _sides(total)
+    if not all(terms for terms, _ in sides):
+        return ""
+    values = {_side(position, *side): _values(position, *side) for side in sides}
+    common = sorted(set.intersection(*values.values()))
+    if not common:
+        return ""
+    if len(common) <= MOST_LISTED and len(common) <= common[-1] - common[0]:
+        return f", and both sides can only be {listing(common, 'or')}"
+    floor = max(values, key=lambda side: min(values[side]))
+    ceiling = min(values, key=lambda side: max(values[side]))
+    low, high = min(values[floor]), max(values[ceiling])
+    if floor == ceiling:
+        return f", and {floor} is {low}" if low == high else f", and {floor} is {low} to {high}"
+    return f", where {floor} is at least {low} and {ceiling} is at most {high}"
+
+
+def _about_the_rest(position: Position, found: Fillings, total: Total) -> str:
+    """Bounds on the other cells, if they are why each cell loses what it does."""
+    claims = []
+    terms = [(cell, 1) for cell, _ in total.terms]
+    for cell, _ in terms:
+        if lost := digits_of(position.masks[cell] & ~found.kept[cell]):
+            rest = _values(position, [term for term in terms if term[0] != cell])
+            wanted = [abs(total.value) - digit for digit in lost]
+            if rest and max(wanted) < min(rest):
+                claims.append((f"at least {min(rest)}", cell))
+            elif rest and min(wanted) > max(rest):
+                claims.append((f"at most {max(rest)}", cell))
+            else:
+                return ""
+    bounds = (
+        f"{bound} without {position.named((cell for _, cell in alike), 'or')}"
+        for bound, alike in groupby(sorted(claims), key=lambda claim: claim[0])
+    )
+    return f"; the open cells come to {listing(bounds)}" if claims else ""
+
+
+def derivation(position: Position, leftover: Leftover) -> str:
+    """As in "Row 1 sums to 45 and its clues to 41, which leaves r1c8 + r1c9 = 4"."""
+    layout, (total, block, taken) = position.layout, leftover
+    whole = len(block.houses) * house_total(layout)
+    verb = "sums" if len(block.houses) == 1 else "sum"
+    said = f"{capitalized(_houses([house.name for house in block.houses]))} {verb} to {whole}"
+    kinds = {rule.kind for sum_ in taken for rule in sum_.clue.rules}
+    noun = kinds.pop() if len(kinds) == 1 else "clue"
+    count = COUNTS[len(taken)] if len(taken) < len(COUNTS) else len(taken)
+    clues = taken[0].clue.name if len(taken) == 1 else f"{count} {noun}s there"
+    if all(sum_.total.is_plain for sum_ in taken):
+        said += f" and {clues} to {sum(sum_.total.value for sum_ in taken)}, which"
+    else:
+        said += f"; taking out {clues}"
+    said += " leaves " + equation(position, total)
+    if len(remainder(layout, block, taken).terms) > len(total.terms):
+        said += " once the written digits are counted"
+    return said
+
+
+def _houses(names: Sequence[str]) -> str:
+    """As in "rows 1 and 2"."""
+    nouns, _, numbers = zip(*(name.rpartition(" ") for name in names), strict=True)
+    if len(names) == 1 or len(set(nouns)) > 1 or not all(map(str.isdigit, numbers)):
+        return listing(names)
+    return f"{PLURALS.get(nouns[0], f'{nouns[0]}s')} {listing(numbers)}"
+
+
+# Thermometers and their like
+
+
+class Rise(NamedTuple):
+    low: int
+    high: int
+    is_strict: bool
+
+
+def _rises(clue: Clue) -> list[Rise]:
+    """The clue as comparisons of two cells, if that is all that it says."""
+    digits = range(1, clue.layout.size + 1)
+    rises = []
+    for primitive, cells, _ in clue.conditions:
+        if not isinstance(primitive, Table) or len(cells) != 2 or clue.cells != clue.variables:
+            return []
+        for is_strict in (True, False):
+            rising = {(a, b) for a in digits for b in digits if b - a >= is_strict}
+            if set(primitive.rows) == rising:
+                rises.append(Rise(cells[0], cells[1], is_strict))
+            elif {(b, a) for a, b in primitive.rows} == rising:
+                rises.append(Rise(cells[1], cells[0], is_strict))
+    return rises if len(rises) == len(clue.conditions) else []
+
+
+def _about_rises(position: Position, found: Fillings, rises: Sequence[Rise]) -> str:
+    chain, last = "", None
+    for low, high, is_strict in rises:
+        if low != last:
+            chain += f" and {position.names[low]}" if chain else position.names[low]
+        chain += f" {'<' if is_strict else '≤'} {position.names[high]}"
+        last = high
+    said = f"By {found.clue.name}, {chain}"
+    anchors = list(dict.fromkeys(_anchors(position, found, rises)))
+    return f"{said}, and {listing(anchors)}" if anchors else said
+
+
+def _anchors(position: Position, found: Fillings, rises: Iterable[Rise]) -> Iterator[str]:
+    """The cells whose own bounds push those of their neighbours."""
+    for low, high, _ in rises:
+        for cell, pushed, end, word in ((low, high, 0, "least"), (high, low, -1, "most")):
+            own, other = (digits_of(position.domain(c))[end] for c in (cell, pushed))
+            if found.kept[cell] >> own & 1 and not found.kept[pushed] >> other & 1:
+                bound = own if position.digits[cell] else f"at {word} {own}"
+                yield f"{position.names[cell]} is {bound}"
+
+
+# Any rule
+
+
+def quoted(clue: Clue) -> str:
+    """The clue's name, and what its rule says if that is short and not in the name."""
+    sentence = clue.rules[0].describe().rstrip(".")
+    if len(sentence) > LONGEST_QUOTED or sentence in clue.name:
+        return clue.name
+    return f"{clue.name} ({sentence[:1].lower()}{sentence[1:]})"
+
+
+def _about_any(position: Position, found: Fillings) -> str:
+    clue = found.clue
+    if len(clue.cells) == 1:
+        return f"There is {quoted(clue)}"
+    if source := _source(position, found, clue.cells):
+        return f"On {quoted(clue)}, {source}"
+    ways = _ways(position, found) or "not every candidate has a way to fit"
+    return f"On {quoted(clue)}, {ways}"
+
+
+def _source(position: Position, found: Fillings, cells: Sequence[int]) -> str:
+    """Of two cells, what the one holds that narrows the other."""
+    steady = [cell for cell in cells if found.kept[cell] == position.domain(cell)]
+    if len(cells) != 2 or len(steady) != 1:
+        return ""
+    mask = position.domain(steady[0])
+    lacks = mask_of(position.puzzle.geometry.digits) & ~mask
+    if 0 < lacks.bit_count() < mask.bit_count():
+        return f"{position.names[steady[0]]} is not {listing(digits_of(lacks), 'or')}"
+    return f"{position.names[steady[0]]} is {listing(digits_of(mask), 'or')}" if lacks else ""
+
+
+def about_ways(position: Position, found: Fillings) -> str:
+    said = _ways(position, found)
+    return f"; {said}" if said else ""
+
+
+def about_options(position: Position, found: Fillings) -> str:
+    """The combinations of a cage, or else the ways of any clue, if they are few."""
+    said = cage_options(position, found) or _ways(position, found)
+    return f"; {said}" if said else ""
+
+
+def cage_options(position: Position, found: Fillings) -> str:
+    """The combinations of a cage, if they are few."""
+    total = found.clue.total
+    cells = position.open_cells(found.clue.cells)
+    if not total or not total.is_plain or not _all_differ(position, cells):
+        return ""
+    combinations = found.combinations(cells)
+    if not 0 < len(combinations) <= MOST_LISTED:
+        return ""
+    return as_combinations(position, total.given(position.digits), combinations)
+
+
+def _ways(position: Position, found: Fillings) -> str:
+    """The ways to fill the open cells, if they are few."""
+    cells = position.open_cells(found.clue.cells)
+    listed = found.ways(cells, MOST_LISTED)
+    if not listed:
+        return ""
+    if len(listed) == 1 or len(cells) == 1:
+        return "nothing else fits"
+    options = listing(("-".join(map(str, way)) for way in listed), "or")
+    return f"{position.named(cells)} can only read {options}"
