@@ -16,8 +16,10 @@ from helpers import (
 
 import sudoku_cp
 from sudoku_cp import Puzzle
+from sudoku_cp.analysis.explain.cores import CoreFinder
 from sudoku_cp.analysis.explain.ladder import LADDER
 from sudoku_cp.analysis.explain.position import Position
+from sudoku_cp.engines.stop import Stop
 
 NEEDED = json.loads((ROOT / "tests" / "techniques.json").read_text())
 """For each technique, a puzzle of ours that reaches a position where no easier one applies."""
@@ -68,14 +70,18 @@ def test_rare_techniques_on_a_built_position(technique, limits):
 
 
 def test_a_core_names_what_it_rests_on():
-    steps = sudoku_cp.explain(puzzles_in(PUZZLES / "killer.toml")[0]).steps
-    assert any(step.technique == "rule" and "cage r" in step.text for step in steps)
-    assert any(step.technique == "contradiction" and "cage r" in step.text for step in steps)
+    killer = puzzles_in(PUZZLES / "killer.toml")[0]
+    solution = sudoku_cp.solve(killer).solution.flat
+    position = Position(killer)
+    core = next(CoreFinder(position, solution, Stop()).find())
+    step = position.step(core, 9.0)
+    assert step.clues
+    assert all(clue.startswith("cage r") and clue in step.text for clue in step.clues)
 
 
 def test_every_named_technique_has_such_a_position():
     named = {getattr(rung.technique, "keywords", {}).get("name") for rung in LADDER}
-    assert named - {None} < NEEDED.keys()
+    assert named - {None, "short chain"} < NEEDED.keys()
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,9 @@ def explain(
     writing: Writing,
     hint: Annotated[bool, Option("--hint", help="Give the next step only.")] = False,
     candidates: Annotated[bool, Option("--candidates", help="Show the pencilmark grid.")] = False,
+    unfinished: Annotated[
+        bool, Option("--unfinished", help="Give the steps forced so far; assume no uniqueness.")
+    ] = False,
     report: Annotated[
         Path | None, Option(metavar="FILE.html", help="Show each step on its grid.")
     ] = None,
@@ -27,7 +30,7 @@ def explain(
     """List the steps that a person would take, and rate the puzzle.
 
     The line form is PUZZLE RATING GRADE; it and csv leave out the steps. Exits 1 if a puzzle is
-    not unique.
+    not unique; with --unfinished, only if it has no solution.
 
     \b
     Example:
@@ -37,9 +40,13 @@ def explain(
     from sudoku_cp.views.explanation import explanation_line, explanation_view
     from sudoku_cp.views.pages import CLOSING, explanation_section, opening
 
-    task = Explainer(Request(timeout=timeout), hint)
+    task = Explainer(Request(timeout=timeout), hint, unfinished)
     fields = [name for name in Explanation.FIELDS if name != "steps"]
-    views = Views(partial(explanation_view, candidates=candidates), explanation_line, fields)
+    views = Views(
+        partial(explanation_view, candidates=candidates, is_hint=hint),
+        partial(explanation_line, is_hint=hint),
+        fields,
+    )
     refuse_other_suffixes(report, "--report", HTML)
     writing = Writing(writing.form or ("grid" if candidates else None), writing.output)
     results = Report(inputs, writing, views, also=report)
@@ -54,6 +61,7 @@ def explain(
         if report:
             page.write(CLOSING)
         page.may_replace = results.has_puzzles
-    if results.form != "grid" and (results.statuses["multiple"] or results.statuses["unsolvable"]):
+    refusals = ["unsolvable"] if unfinished else ["multiple", "unsolvable"]
+    if results.form != "grid" and any(results.statuses[status] for status in refusals):
         say("Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend the others.")
-    return results.exit_code("multiple", "unsolvable")
+    return results.exit_code(*refusals)

@@ -4,7 +4,15 @@ from sudoku_cp.analysis.explain.api import Explanation
 from sudoku_cp.analysis.explain.position import Position
 from sudoku_cp.model.grid import has_symbols, symbol
 from sudoku_cp.model.masks import digits_of
-from sudoku_cp.views.terminal import Style, draw_grid, frame, heading, safe, verdict_line
+from sudoku_cp.views.terminal import (
+    Style,
+    draw_clues,
+    draw_grid,
+    frame,
+    heading,
+    safe,
+    verdict_line,
+)
 
 
 def candidates_grid(position: Position, style: Style) -> list[str]:
@@ -23,17 +31,23 @@ def candidates_grid(position: Position, style: Style) -> list[str]:
     )
 
 
-def explanation_view(explanation: Explanation, style: Style, candidates: bool = False) -> str:
+def explanation_view(
+    explanation: Explanation, style: Style, candidates: bool = False, is_hint: bool = False
+) -> str:
     """With `candidates`, pencilmarks are shown at first and before each step that removes some."""
     lines, puzzle, steps = heading(explanation), explanation.puzzle, explanation.steps
     if puzzle is None or steps is None:
-        broken = explanation.status in ("multiple", "unsolvable")
-        pointer = [
-            "Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend this one."
-        ] * broken
-        return "\n".join([*lines, verdict_line(explanation, style), *pointer, ""])
+        lines.append(verdict_line(explanation, style))
+        if explanation.status in ("multiple", "unsolvable"):
+            lines.append(
+                "Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend this one."
+            )
+        if explanation.status == "multiple":
+            lines.append("With --unfinished it gets those that are forced so far.")
+        return "\n".join([*lines, ""])
     position = Position(puzzle)
     lines += candidates_grid(position, style) if candidates else draw_grid(puzzle, None, style)
+    lines += draw_clues(puzzle)
     for number, step in enumerate(steps, 1):
         if candidates and step.removed and number > 1:
             lines += candidates_grid(position, style)
@@ -44,14 +58,27 @@ def explanation_view(explanation: Explanation, style: Style, candidates: bool = 
     if explanation.grade:
         lines += draw_grid(puzzle, explanation.solution, style)
         lines.append(f"Rating {explanation.rating} ({explanation.grade}), in {len(steps)} steps.")
+    elif explanation.status == "multiple" and not (is_hint and steps):
+        lines += candidates_grid(position, style)
+        lines.append(ending(explanation))
     elif not steps:
         lines.append("The grid is already full.")
     return "\n".join([*lines, ""])
 
 
-def explanation_line(explanation: Explanation, style: Style) -> str:
+def ending(unfinished: Explanation) -> str:
+    """Where the steps leave a puzzle that has several solutions."""
+    assert unfinished.puzzle is not None
+    blanks = unfinished.puzzle.givens.count(0)
+    placed = sum(len(step.placed) for step in unfinished.steps or ())
+    return (
+        f"Several solutions: the steps fill {placed} of {blanks} cells, and no technique goes on."
+    )
+
+
+def explanation_line(explanation: Explanation, style: Style, is_hint: bool = False) -> str:
     if explanation.grade:
         return f"{explanation.puzzle} {explanation.rating} {explanation.grade}\n"
-    if explanation.steps:
+    if is_hint and explanation.steps:
         return f"{explanation.puzzle} {safe(explanation.steps[0].text)}\n"
     return f"{explanation.puzzle or '-'} - {style.status(explanation.status)}\n"

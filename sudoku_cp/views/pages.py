@@ -68,4 +68,10 @@ def _explanation(explanation: Explanation) -> Iterator[str]:
         position.replay(step)
     if explanation.grade:
         yield figure(draw(puzzle, explanation.solution, notes=False), "The solution")
+    elif explanation.status == "multiple":
+        marks = Annotation(position.masks, (), (), ())
+        reached = Grid(tuple(position.digits), puzzle.geometry)
+        yield figure(
+            draw(puzzle, reached, notes=False, step=marks), "So far; it has several solutions"
+        )
     yield "</div>"

@@ -1,9 +1,12 @@
 """An explanation: the verdict, then the steps, their rating and their grade."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from sudoku_cp.analysis.explain.ladder import Grade, climb, hardest, rungs_for
-from sudoku_cp.analysis.explain.position import Position, Step
+from sudoku_cp.analysis.explain.ladder import Difficulty, Grade, climb, hardest, rungs_for
+from sudoku_cp.analysis.explain.position import Deduction, Position, Step
+from sudoku_cp.analysis.explain.trimming import needed
+from sudoku_cp.analysis.explain.variants.clue import clues_of
 from sudoku_cp.analysis.task import Analysis
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.entry import Entry
@@ -61,16 +64,30 @@ class Explainer(Analysis[Explanation]):
             return result
         position = Position(entry.require())
         rungs = rungs_for(position, solutions, stop, assumes_unique=not self.unfinished)
-        steps, met = [], set()
+        taken = []
         for deduction, difficulty in climb(position, rungs, solutions, stop):
-            if self.wants_steps:
-                steps.append(position.step(deduction, difficulty.rating))
+            step = position.step(deduction, difficulty.rating) if self.wants_steps else None
+            taken.append(_Taken(deduction, difficulty, step))
             if self.hint:
                 break
-            met.add(difficulty)
-        if self.wants_steps:
-            result = replace(result, steps=tuple(steps))
-        if self.hint or result.status == "multiple":
+        if result.status == "unique" and not self.hint:
+            rating, grade = hardest(difficulty for _, difficulty, _ in taken)
+            result = replace(result, rating=rating, grade=grade)
+        if not self.wants_steps:
             return result
-        rating, grade = hardest(met)
-        return replace(result, rating=rating, grade=grade)
+        if result.grade and taken and clues_of(position.layout):
+            taken = _trimmed(position, taken)
+        return replace(result, steps=tuple(step for _, _, step in taken if step))
+
+
+class _Taken(NamedTuple):
+    deduction: Deduction
+    difficulty: Difficulty
+    step: Step | None
+
+
+def _trimmed(position: Position, taken: list[_Taken]) -> list[_Taken]:
+    """The first step stays, as it is the hint; and so does the hardest, as it gives the rating."""
+    deductions, difficulties, _ = zip(*taken, strict=True)
+    wanted = 0, difficulties.index(max(difficulties))
+    return [taken[number] for number in needed(position.layout, deductions, wanted)]

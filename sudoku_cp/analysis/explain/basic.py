@@ -54,7 +54,13 @@ def naked_single(position: Position) -> Iterator[Deduction]:
     for cell, mask in enumerate(position.masks):
         if mask.bit_count() == 1:
             because = f"Only one candidate is left in {position.names[cell]}"
-            yield Deduction("naked single", because, [cell], placed=[(cell, highest(mask))], reads=(1 << cell, ANY))
+            yield Deduction(
+                "naked single",
+                because,
+                [cell],
+                placed=[(cell, highest(mask))],
+                reads=(1 << cell, ANY),
+            )
 
 
 def locked_candidates(position: Position) -> Iterator[Deduction]:
@@ -102,7 +108,12 @@ def naked_subset(position: Position, count: int) -> Iterator[Deduction]:
                 )
                 removed = position.among(seeing, digits)
                 yield Deduction(
-                    f"naked {SUBSETS[count]}", because, cells, removed, rules=[house.rule], reads=(board_of(cells), ANY)
+                    f"naked {SUBSETS[count]}",
+                    because,
+                    cells,
+                    removed,
+                    rules=[house.rule],
+                    reads=(board_of(cells), ANY),
                 )
 
 
@@ -114,7 +125,12 @@ def hidden_subset(position: Position, count: int) -> Iterator[Deduction]:
                 because = f"In {house.name}, {listing(digits)} fit only in {position.named(cells)}"
                 removed = position.among(board_of(cells), others)
                 yield Deduction(
-                    f"hidden {SUBSETS[count]}", because, cells, removed, rules=[house.rule], reads=(house.board, mask_of(digits))
+                    f"hidden {SUBSETS[count]}",
+                    because,
+                    cells,
+                    removed,
+                    rules=[house.rule],
+                    reads=(house.board, mask_of(digits)),
                 )
 
 

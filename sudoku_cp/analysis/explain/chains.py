@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from sudoku_cp.analysis.explain.layout import Layout
-from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position
+from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
 from sudoku_cp.analysis.explain.sets import (
     REMEMBERED,
     Board,
@@ -15,10 +15,14 @@ from sudoku_cp.analysis.explain.sets import (
     digits_of,
 )
 from sudoku_cp.analysis.explain.spread import Chain, Choice, Web
+from sudoku_cp.analysis.explain.variants.clue import Clue
+from sudoku_cp.analysis.explain.variants.fillings import Fillings
+from sudoku_cp.analysis.explain.variants.techniques import every_filling
+from sudoku_cp.model.rules.base import Rule
 
 DIGITS_REMEMBERED = 256
 """A step leaves most digits' places as they were, and so their chains."""
-ANY_LENGTH = 99
+ANY_LENGTH = 9999
 NODES_A_LINK, NODES_A_NET_LINK = 2, 2.5
 """What Sukaku Explainer would count for each of our links."""
 
@@ -38,17 +42,25 @@ def digit_chain(
 
 
 def mixed_chain(
-    position: Position, name: str, nets: bool = False, pairs_only: bool = False
+    position: Position,
+    name: str,
+    nets: bool = False,
+    pairs_only: bool = False,
+    longest: int = ANY_LENGTH,
 ) -> Iterator[Deduction]:
-    """A chain through cells and houses, on any digits."""
-    web = _whole_web(position.layout, tuple(position.masks), tuple(position.boards))
-    if chain := web.shortest(wide_links=nets, wide_end=not pairs_only):
-        yield _deduction(position, chain, name, _length_bonus(chain, nets))
+    """A chain through cells, houses and clues, on any digits."""
+    clues = every_filling(position)
+    web = _whole_web(position.layout, tuple(position.masks), tuple(position.boards), clues)
+    if chain := web.shortest(wide_links=nets, wide_end=not pairs_only, longest=longest):
+        extra = _length_bonus(chain, nets) if longest == ANY_LENGTH else 0
+        yield _deduction(position, chain, name, extra, clues)
 
 
 @lru_cache(DIGITS_REMEMBERED)
 def _shortest_on_digit(layout: Layout, digit: int, places: Board, nets: bool) -> Chain | None:
-    return _digit_web(layout, digit, places).shortest(wide_links=nets, wide_end=nets)
+    return _digit_web(layout, digit, places).shortest(
+        wide_links=nets, wide_end=nets, longest=ANY_LENGTH
+    )
 
 
 @lru_cache(DIGITS_REMEMBERED)
@@ -57,7 +69,9 @@ def _digit_web(layout: Layout, digit: int, places: Board) -> Web:
 
 
 @lru_cache(1)
-def _whole_web(layout: Layout, masks: tuple[int, ...], boards: tuple[Board, ...]) -> Web:
+def _whole_web(
+    layout: Layout, masks: tuple[int, ...], boards: tuple[Board, ...], clues: tuple[Fillings, ...]
+) -> Web:
     size = layout.size
     in_cell = [[cell * size + d - 1 for d in digits_of(mask)] for cell, mask in enumerate(masks)]
     choices = [Choice(members) for members in in_cell if members]
@@ -65,6 +79,14 @@ def _whole_web(layout: Layout, masks: tuple[int, ...], boards: tuple[Board, ...]
     for digit, places in enumerate(boards):
         choices += _house_choices(layout, digit, places)
         rivals += _rivals(layout, digit, places)
+    for found in clues:
+        clue = found.clue
+        for digit in digits_of(found.held):
+            is_unwritten = all(masks[c] or found.kept[c] != 1 << digit for c in clue.cells)
+            if is_unwritten:
+                members = _numbered(layout, digit, boards[digit] & clue.board)
+                choices.append(Choice(members, clue.name, clue.rules[0]))
+        rivals += ([_number(candidate, size) for candidate in pair] for pair in found.clashes)
     return Web(choices, rivals)
 
 
@@ -87,6 +109,10 @@ def _numbered(layout: Layout, digit: int, places: Board) -> list[int]:
     return [cell * layout.size + digit - 1 for cell in cells_of(places)]
 
 
+def _number(candidate: Candidate, size: int) -> int:
+    return candidate[0] * size + candidate[1] - 1
+
+
 def _parts(candidate: int, size: int) -> Candidate:
     return candidate // size, candidate % size + 1
 
@@ -97,28 +123,49 @@ def _length_bonus(chain: Chain, nets: bool) -> float:
     return 0.1 * sum(nodes > limit << doubling for doubling in range(12) for limit in (4, 6))
 
 
-def _deduction(position: Position, chain: Chain, name: str, extra: float) -> Deduction:
-    size = position.size
+def _deduction(
+    position: Position, chain: Chain, name: str, extra: float, clues: Sequence[Fillings] = ()
+) -> Deduction:
+    size, names = position.size, position.names
+    start = _parts(chain.start, size)
+    true = [start]
+    clauses: list[str] = []
+    cells: list[int] = []
+    rules: list[Rule | None] = []
+    for forced, choice in (*chain.links, (None, chain.emptied)):
+        struck = [_parts(member, size) for member in choice.members if member != forced]
+        helpers = _striking_clues(position, true, struck, clues)
+        given = f", by {listing(clue.name for clue in helpers)}" if helpers else ""
+        if forced is None:
+            cell, digit = struck[-1]
+            end = f"{names[cell]} would have no candidate"
+            if choice.place:
+                end = f"{digit} would have no place in {choice.place}"
+            clauses.append(f"and {end}{given}" if clauses else end + given)
+        else:
+            cell, digit = _parts(forced, size)
+            why = f"its last place in {choice.place}" if choice.place else "its last candidate"
+            clauses.append(f"{names[cell]} would be {digit} ({why}{given})")
+            true.append((cell, digit))
+        cells += [member // size for member in choice.members]
+        cells += [cell for clue in helpers for cell in clue.cells]
+        rules += [choice.rule, *(rule for clue in helpers for rule in clue.rules)]
+    because = f"If {names[start[0]]} were {start[1]}, then {', '.join(clauses)}"
+    return Deduction(name, because, cells, [start], extra=extra, rules=rules)
 
-    def says(candidate: int, verb: str) -> str:
-        cell, digit = _parts(candidate, size)
-        return f"{position.names[cell]} {verb} {digit}"
 
-    clauses = []
-    for candidate, choice in chain.links:
-        why = f"its last place in {choice.place}" if choice.place else "its last candidate"
-        clauses.append(f"{says(candidate, 'would be')} ({why})")
-    cell, digit = _parts(chain.emptied.members[-1], size)
-    end = f"{position.names[cell]} would have no candidate"
-    if chain.emptied.place:
-        end = f"{digit} would have no place in {chain.emptied.place}"
-    clauses.append(f"and {end}" if clauses else end)
-    choices = [*(choice for _, choice in chain.links), chain.emptied]
-    return Deduction(
-        name,
-        f"If {says(chain.start, 'were')}, then {', '.join(clauses)}",
-        [member // size for choice in choices for member in choice.members],
-        [_parts(chain.start, size)],
-        extra=extra,
-        rules=[choice.rule for choice in choices],
-    )
+def _striking_clues(
+    position: Position,
+    true: Sequence[Candidate],
+    struck: Sequence[Candidate],
+    clues: Sequence[Fillings],
+) -> list[Clue]:
+    """The clues by which true candidates strike those that no-repeats alone would leave."""
+    peers, helpers = position.layout.peers, []
+    for cell, digit in struck if clues else ():
+        if any(c == cell or (d == digit and peers[c] >> cell & 1) for c, d in true):
+            continue
+        pairs = {frozenset([(cell, digit), cause]) for cause in true}
+        near = (found for found in clues if cell in found.kept)
+        helpers.append(next(found.clue for found in near if pairs & found.clashes))
+    return list(dict.fromkeys(helpers))

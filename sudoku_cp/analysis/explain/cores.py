@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from sudoku_cp.analysis.clues import ClueSolver, assignment
 from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
 from sudoku_cp.analysis.explain.sets import (
-    board_of,
     digits_of,
 )
 from sudoku_cp.engines.stop import Stop

@@ -40,6 +40,8 @@ class Difficulty(NamedTuple):
 
 HIDDEN_SINGLE, NAKED_SINGLE, CONTRADICTION = 1.2, 2.3, 9.0
 
+_clue_chain = partial(mixed_chain, name="short chain", nets=True)
+
 LADDER = [
     Rung("easy", HIDDEN_SINGLE, basic.hidden_single),
     Rung("easy", NAKED_SINGLE, basic.naked_single),
@@ -70,12 +72,14 @@ LADDER = [
     Rung("hard", 4.9, variants.clue_and_45, needs="clues"),
     Rung("hard", 5.0, partial(basic.naked_subset, count=4)),
     Rung("hard", 5.2, partial(basic.fish, count=4)),
+    Rung("hard", 5.3, partial(_clue_chain, longest=2), needs="clues"),
     Rung("hard", 5.4, partial(basic.hidden_subset, count=4)),
     Rung("hard", 5.4, partial(digit_chain, name="X-chain", longest=3)),
     Rung("hard", 5.5, partial(wing, name="WXYZ-wing", count=3)),
     Rung("hard", 5.6, bivalue_grave, needs="uniqueness"),
     Rung("expert", 5.7, partial(digit_chain, name="grouped X-chain", longest=3, nets=True)),
     Rung("expert", 5.9, partial(digit_chain, name="X-chain", longest=4)),
+    Rung("expert", 6.0, partial(_clue_chain, longest=4), needs="clues"),
     Rung("expert", 6.3, partial(wing, name="VWXYZ-wing", count=4)),
     Rung("expert", 6.6, partial(wing, name="UVWXYZ-wing", count=5)),
     Rung("expert", 6.6, partial(digit_chain, name="X-chain")),

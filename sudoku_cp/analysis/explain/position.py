@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from sudoku_cp.analysis.explain.layout import House, layout_of
 from sudoku_cp.analysis.explain.sets import (
     Board,
+    board_of,
     cells_of,
     digits_of,
 )
@@ -37,7 +38,7 @@ class Deduction(NamedTuple):
     rules: Iterable[Rule | None] = ()
     """Those that it rests on."""
     reads: tuple[Board, Mask] = ANY, ANY
-    """It would follow too if earlier steps had removed candidates only of these cells and digits."""
+    """The cells and digits whose pencilmarks it reads."""
     names_kept: bool = False
     """Whether to say what a cell keeps, where that is shorter than what it loses."""
 

@@ -75,15 +75,15 @@ class Web:
         if len(choice.members) == 2:
             self._pair_guards |= guard
 
-    def shortest(self, wide_links: bool, wide_end: bool) -> Chain | None:
-        """The first of the shortest chains.
+    def shortest(self, wide_links: bool, wide_end: bool, longest: int) -> Chain | None:
+        """The first of the shortest chains, if it is no longer than `longest`.
 
         A choice of over two members may force one only with `wide_links`, and may be the one
         that is left empty only with `wide_end`.
         """
         forcing = self._guards if wide_links else self._pair_guards
         ending = self._guards if wide_end else self._pair_guards
-        best, longest = None, len(self._strikes)
+        best = None
         harmless: set[int] = set()
         for start in self._strikes:
             if start in harmless:

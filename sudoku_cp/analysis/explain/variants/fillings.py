@@ -9,10 +9,12 @@ so do all of them if the edges grow too many. So a way may be kept in vain, but 
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from itertools import accumulate, pairwise
+from operator import and_
 from typing import TypeAlias
 
+from sudoku_cp.analysis.explain.position import Candidate
 from sudoku_cp.analysis.explain.sets import Board, digits_of
 from sudoku_cp.analysis.explain.variants import machines
 from sudoku_cp.analysis.explain.variants.clue import Clue
@@ -151,15 +153,12 @@ class Fillings:
     @cached_property
     def held(self) -> Mask:
         """The digits that every way has in some cell."""
-        held = {0: 0}
+        held = {0: 0}  # for each state, the digits on all the ways to it
         for _, is_cell, layer in self._on_grid():
             before, held = held, {}
             for state, digit, to in layer:
                 held[to] = held.get(to, -1) & (before[state] | is_cell << digit)
-        common = -1 if held else 0
-        for digits in held.values():
-            common &= digits
-        return common
+        return reduce(and_, held.values()) if held else 0
 
     def combinations(self, cells: Sequence[int]) -> list[tuple[int, ...]]:
         """The sets of digits that these cells can hold together; none if that is not known."""
@@ -185,28 +184,25 @@ class Fillings:
         return ways if len(ways) <= most else []
 
     @cached_property
-    def clashes(self) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    def clashes(self) -> set[frozenset[Candidate]]:
         """The pairs of kept candidates, in two cells, that no way has together."""
-        plan, found = self._plan, []
-        passed: dict[int, int] = {0: 0}  # for each state, the candidates on the ways to it
-        earlier: list[int] = []
+        bits: dict[Candidate, int] = {}
+        clashes = set()
+        passed = {0: 0}  # for each state, the candidates on the ways to it
         for cell, is_cell, layer in self._on_grid():
+            earlier = list(bits.items())
             before, passed = passed, defaultdict(int)
-            beside: dict[int, int] = defaultdict(int)
+            beside: dict[Candidate, int] = defaultdict(int)
             for state, digit, to in layer:
-                beside[digit] |= before[state]
-                passed[to] |= before[state] | 1 << plan.offsets[plan.turns[cell]] + digit
-            if is_cell:
-                found += [
-                    ((other, lost), (cell, digit))
-                    for other in earlier
-                    for digit, met in beside.items()
-                    for lost in digits_of(
-                        self.kept[other] & ~(met >> plan.offsets[plan.turns[other]])
-                    )
-                ]
-                earlier.append(cell)
-        return found
+                passed[to] |= before[state]
+                if is_cell:
+                    beside[cell, digit] |= before[state]
+                    passed[to] |= bits.setdefault((cell, digit), 1 << len(bits))
+            for candidate, met in beside.items():
+                clashes |= {
+                    frozenset([candidate, other]) for other, bit in earlier if not met & bit
+                }
+        return clashes
 
 
 fillings_of = lru_cache(CLUES_REMEMBERED)(Fillings)

@@ -6,8 +6,8 @@ from itertools import combinations
 from math import inf
 
 from sudoku_cp.analysis.explain.layout import House, Layout
-from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
-from sudoku_cp.analysis.explain.sets import board_of, digits_of
+from sudoku_cp.analysis.explain.position import ANY, Candidate, Deduction, Position, listing
+from sudoku_cp.analysis.explain.sets import Board, digits_of
 from sudoku_cp.analysis.explain.variants import words
 from sudoku_cp.analysis.explain.variants.clue import Clue, Total, clues_of, sum_clue
 from sudoku_cp.analysis.explain.variants.fillings import (
@@ -32,8 +32,12 @@ def fill(position: Position, clue: Clue, needs: tuple[Need, ...] = ()) -> Fillin
     return fillings_of(clue, tuple(map(position.domain, clue.variables)), needs)
 
 
+def every_filling(position: Position) -> tuple[Fillings, ...]:
+    return tuple(fill(position, clue) for clue in open_clues(position))
+
+
 def open_clues(position: Position) -> list[Clue]:
-    return [clue for clue in clues_of(position.layout) if position.union(clue.cells)]
+    return [clue for clue in clues_of(position.layout) if clue.board & position.unwritten]
 
 
 # One clue
@@ -41,8 +45,7 @@ def open_clues(position: Position) -> list[Clue]:
 
 def one_clue(position: Position, placing: bool = False) -> Iterator[Deduction]:
     """A clue has no use for some candidates. With `placing`, it leaves some cell only one."""
-    every = [fill(position, clue) for clue in open_clues(position)]
-    telling = [found for found in every if _is_telling(position, found)]
+    telling = [found for found in every_filling(position) if _is_telling(position, found)]
     for found in sorted(telling, key=lambda found: _looseness(position, found)):
         if placing and not _places(position, found):
             return
@@ -71,6 +74,7 @@ def _narrowing(
     because: str,
     cells: Iterable[int] = (),
     rules: Iterable[Rule | None] = (),
+    also_read: Board = 0,
 ) -> Deduction:
     """Keep only what the ways leave. `cells` and `rules` are what it rests on beside the clue."""
     placed: list[Candidate] = []
@@ -81,6 +85,7 @@ def _narrowing(
             placed.append((cell, highest(kept)))
         else:
             removed += position.among(1 << cell, ~kept)
+    is_forced = found.clue.total and len(position.open_cells(found.kept)) == 1
     return Deduction(
         technique,
         because,
@@ -88,6 +93,7 @@ def _narrowing(
         removed,
         placed,
         rules=[*found.clue.rules, *rules],
+        reads=(0 if is_forced else found.clue.board | also_read, ANY),
         names_kept=True,
     )
 
@@ -100,7 +106,14 @@ def required_digit(position: Position) -> Iterator[Deduction]:
             said, removed = pointing
             name = clue.name if clue.total else words.quoted(clue)
             because = f"{words.capitalized(name)} must hold {said}"
-            yield Deduction("required digit", because, clue.cells, removed, rules=clue.rules)
+            yield Deduction(
+                "required digit",
+                because,
+                clue.cells,
+                removed,
+                rules=clue.rules,
+                reads=(clue.board, ANY),
+            )
 
 
 def _pointing(position: Position, found: Fillings) -> tuple[str, list[Candidate]] | None:
@@ -140,7 +153,13 @@ def confined_digit(position: Position) -> Iterator[Deduction]:
                     because = f"In {house.name}, {digits} must be in {clue.name}"
                     because += words.about_options(position, found)
                     yield _narrowing(
-                        position, found, "confined digit", because, house.cells, [house.rule]
+                        position,
+                        found,
+                        "confined digit",
+                        because,
+                        house.cells,
+                        [house.rule],
+                        house.board,
                     )
 
 
@@ -166,7 +185,14 @@ def rule_of_45(
             said, removed = pointing
             because = f"{words.derivation(position, leftover)}; they must hold {said}"
             cells, rules = _grounds(leftover)
-            yield Deduction("45 rule", because, [*cells, *found.clue.cells], removed, rules=rules)
+            yield Deduction(
+                "45 rule",
+                because,
+                [*cells, *found.clue.cells],
+                removed,
+                rules=rules,
+                reads=(found.clue.board, ANY),
+            )
 
 
 def _leftovers(position: Position) -> list[Leftover]:

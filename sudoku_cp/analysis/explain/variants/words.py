@@ -1,7 +1,7 @@
 """Why a clue leaves its cells what it does, in a solver's words."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from sudoku_cp.analysis.explain.position import Position, listing
@@ -88,14 +88,14 @@ def about_sum(position: Position, found: Fillings, total: Total) -> str:
     combinations = found.combinations(cells) if _all_differ(position, cells) else []
     used = mask_of(digit for combination in combinations for digit in combination)
     is_by_combination = any(position.masks[cell] & ~used for cell in cells)
-    if is_by_combination and len(combinations) <= MOST_LISTED:
+    if is_by_combination and 0 < len(combinations) <= MOST_LISTED:
         return f"; {as_combinations(position, total, combinations)}"
     if source := _source(position, found, cells):
         return f", and {source}"
     return (
-        about_ways(position, found)
-        or _about_the_rest(position, found, total)
-        or "; no way to make that uses every candidate"
+        _about_the_rest(position, found, total)
+        or about_ways(position, found)
+        or _about_gaps(position, found, total)
     )
 
 
@@ -145,25 +145,34 @@ def _about_sides(position: Position, total: Total) -> str:
     return f", where {floor} is at least {low} and {ceiling} is at most {high}"
 
 
+def _shortfalls(position: Position, found: Fillings, total: Total) -> dict[int, list[int]]:
+    """For each cell that loses digits, what those would leave for the others to make."""
+    lost = {cell: digits_of(position.masks[cell] & ~kept) for cell, kept in found.kept.items()}
+    value = abs(total.value)
+    return {cell: [value - d for d in reversed(digits)] for cell, digits in lost.items() if digits}
+
+
 def _about_the_rest(position: Position, found: Fillings, total: Total) -> str:
     """Bounds on the other cells, if they are why each cell loses what it does."""
-    claims = []
-    terms = [(cell, 1) for cell, _ in total.terms]
-    for cell, _ in terms:
-        if lost := digits_of(position.masks[cell] & ~found.kept[cell]):
-            rest = _values(position, [term for term in terms if term[0] != cell])
-            wanted = [abs(total.value) - digit for digit in lost]
-            if rest and max(wanted) < min(rest):
-                claims.append((f"at least {min(rest)}", cell))
-            elif rest and min(wanted) > max(rest):
-                claims.append((f"at most {max(rest)}", cell))
-            else:
-                return ""
-    bounds = (
-        f"{bound} without {position.named((cell for _, cell in alike), 'or')}"
-        for bound, alike in groupby(sorted(claims), key=lambda claim: claim[0])
-    )
-    return f"; the open cells come to {listing(bounds)}" if claims else ""
+    bounds: dict[str, list[int]] = defaultdict(list)
+    for cell, wanted in _shortfalls(position, found, total).items():
+        rest = _values(position, [(other, 1) for other, _ in total.terms if other != cell])
+        if rest and max(wanted) < min(rest):
+            bounds[f"at least {min(rest)}"].append(cell)
+        elif rest and min(wanted) > max(rest):
+            bounds[f"at most {max(rest)}"].append(cell)
+        else:
+            return ""
+    said = (f"{bound} beside {position.named(cells, 'or')}" for bound, cells in bounds.items())
+    return f"; the other open cells make {listing(said)}"
+
+
+def _about_gaps(position: Position, found: Fillings, total: Total) -> str:
+    gaps: dict[str, list[int]] = defaultdict(list)
+    for cell, wanted in _shortfalls(position, found, total).items():
+        gaps[listing(wanted, "or")].append(cell)
+    said = (f"{wanted} beside {position.named(cells, 'or')}" for wanted, cells in gaps.items())
+    return f"; without a repeat the other open cells cannot make {', nor '.join(said)}"
 
 
 def derivation(position: Position, leftover: Leftover) -> str:
@@ -180,10 +189,11 @@ def derivation(position: Position, leftover: Leftover) -> str:
         said += f" and {clues} to {sum(sum_.total.value for sum_ in taken)}, which"
     else:
         said += f"; taking out {clues}"
-    said += " leaves " + equation(position, total)
     if len(remainder(layout, block, taken).terms) > len(total.terms):
-        said += " once the written digits are counted"
-    return said
+        said += " with the written digits"
+    if len(total.terms) == 1 and total.is_plain:
+        return f"{said} leaves {total.value} for {position.names[total.terms[0][0]]}"
+    return f"{said} leaves {equation(position, total)}"
 
 
 def _houses(names: Sequence[str]) -> str:
@@ -267,11 +277,13 @@ def _source(position: Position, found: Fillings, cells: Sequence[int]) -> str:
     steady = [cell for cell in cells if found.kept[cell] == position.domain(cell)]
     if len(cells) != 2 or len(steady) != 1:
         return ""
-    mask = position.domain(steady[0])
+    name, mask = position.names[steady[0]], position.domain(steady[0])
     lacks = mask_of(position.puzzle.geometry.digits) & ~mask
-    if 0 < lacks.bit_count() < mask.bit_count():
-        return f"{position.names[steady[0]]} is not {listing(digits_of(lacks), 'or')}"
-    return f"{position.names[steady[0]]} is {listing(digits_of(mask), 'or')}" if lacks else ""
+    if not lacks:
+        return ""
+    if lacks.bit_count() < mask.bit_count():
+        return f"{name} is not {listing(digits_of(lacks), 'or')}"
+    return f"{name} is {listing(digits_of(mask), 'or')}"
 
 
 def about_ways(position: Position, found: Fillings) -> str:

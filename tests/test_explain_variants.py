@@ -1,0 +1,193 @@
+"""Steps on variants: each is sound, says why, and names what it rests on."""
+
+import json
+import os
+import random
+from itertools import islice
+
+import pytest
+from helpers import CORPUS, MULTIPLE, PUZZLES, UNIQUE, cli, needs_corpus, puzzles_in, records
+from rule_examples import EXAMPLES
+
+import sudoku_cp
+from sudoku_cp import Puzzle, rules
+from sudoku_cp.analysis.explain.ladder import LADDER
+from sudoku_cp.analysis.explain.position import Position
+from sudoku_cp.analysis.explain.variants import fillings
+
+ROUNDS = int(os.environ.get("SUDOKU_CP_ROUNDS", "1"))
+"""Raise it for a longer hunt."""
+FORCED = [rung for rung in LADDER if rung.needs != "uniqueness"]
+
+
+def used_soundly(puzzle):
+    """Try every technique at every position, not only the easiest, against the true candidates."""
+    true = sudoku_cp.diagnose(puzzle, candidates=True).candidates
+    position, used = Position(puzzle), set()
+    while True:
+        found = [d for rung in FORCED for d in islice(rung.technique(position), 2)]
+        if not found:
+            return used
+        for deduction in found:
+            step = position.step(deduction, 0)
+            assert step.placed or step.removed, step.text
+            assert all([*true[cell]] == [digit] for cell, digit in deduction.placed), step.text
+            assert all(digit not in true[cell] for cell, digit in deduction.removed), step.text
+            used.add(step.technique)
+        for deduction in found[:3]:
+            position.apply(deduction.placed, deduction.removed)
+
+
+def with_some_givens(frame, grid, count, chance):
+    shown = chance.sample(range(len(grid.flat)), count)
+    return frame.with_givens([d if at in shown else 0 for at, d in enumerate(grid.flat)])
+
+
+@pytest.mark.parametrize("rule", EXAMPLES, ids=lambda rule: rule.kind)
+def test_steps_are_sound_under_every_rule(rule):
+    chance = random.Random(str(rule))
+    for _ in range(ROUNDS):
+        frame = Puzzle(size=4, rules=[rule, *chance.sample(EXAMPLES, 1)])
+        if frame.geometry.variables or not sudoku_cp.solve(frame).solution:
+            frame = Puzzle(size=4, rules=[rule])
+        grid = sudoku_cp.solve(frame).solution
+        if grid and not frame.geometry.variables:
+            used_soundly(with_some_givens(frame, grid, chance.randrange(4), chance))
+
+
+def random_clues(grid, chance):
+    """Clues of several kinds that this grid obeys, on random walks that may cross."""
+    geometry = grid.geometry
+    while True:
+        path = [chance.choice(geometry.cells)]
+        for _ in range(chance.randint(1, 4)):
+            path.append(chance.choice(geometry.neighbours(path[-1])))
+        path = list(dict.fromkeys(path))
+        digits = grid.digits(path)
+        offered = [
+            *[rules.Cage(path, sum(digits))] * 3,
+            rules.Sum(path, sum(digits)),
+            rules.Arrow(path[0], path[1:]),
+            rules.Thermometer(path),
+            rules.Whisper(path, 2),
+            rules.Renban(path),
+            rules.XV(path[:2], sum(digits[:2])),
+            rules.Expression(f"{path[0]} * {path[-1]} == {digits[0] * digits[-1]}"),
+        ]
+        yield chance.choice([rule for rule in offered if rule.holds(grid)])
+
+
+def random_variant(seed):
+    chance = random.Random(seed)
+    grid = sudoku_cp.solve(next(sudoku_cp.generate(size=6, seed=seed))).solution
+    frame = Puzzle(size=6, rules=islice(random_clues(grid, chance), chance.randint(6, 14)))
+    return with_some_givens(frame, grid, chance.randrange(3), chance)
+
+
+def test_steps_are_sound_on_random_variants():
+    used = set().union(*(used_soundly(random_variant(seed)) for seed in range(4 * ROUNDS)))
+    assert used >= {
+        "combinations", "bounds", "rule", "45 rule", "required digit", "confined digit",
+        "two clues", "clues in a house", "short chain",
+    }  # fmt: skip
+
+
+def test_a_clue_too_large_to_fill_is_still_reasoned_about_soundly(monkeypatch):
+    monkeypatch.setattr(fillings, "MOST_EDGES", 5)
+    assert "combinations" in used_soundly(random_variant(1000))
+
+
+def forced(*clues, givens=None):
+    return sudoku_cp.explain(Puzzle(givens, rules=clues), unfinished=True).steps
+
+
+@pytest.mark.parametrize(
+    ("clues", "technique", "words"),
+    [
+        ([rules.Cage("r1c1 r1c2", 4)], "combinations", "a 4 in two cells is 1 and 3"),
+        ([rules.Sum("r1c1 r1c2", 4)], "combinations", "a 4 in two cells is 1 and 3"),
+        ([rules.Expression("r1c1 + r1c2 == 4")], "combinations", "a 4 in two cells is 1 and 3"),
+        ([rules.Cage("r1c1 r1c2 r1c3", 8)], "required digit", "must hold a 1"),
+        ([rules.Renban("r1c1 r1c2 r1c3 r1c4 r1c5")], "required digit", "must hold a 5"),
+        ([rules.Thermometer("r1c1 r1c2 r1c3")], "bounds", "r1c1 < r1c2 < r1c3"),
+        ([rules.Arrow("r1c1", "r1c2 r1c3 r1c4")], "bounds", "r1c2 + r1c3 + r1c4 is at least 6"),
+        ([rules.Whisper("r1c1 r1c2")], "rule", "differ by at least 5"),
+        (
+            [rules.Cage("r1c1 r1c2 r1c3 r1c4", 20), rules.Cage("r1c5 r1c6 r1c7 r1c8", 18)],
+            "45 rule",
+            "Row 1 sums to 45 and two cages there to 38, which leaves 7 for r1c9",
+        ),
+        (
+            [
+                rules.Cage("r1c1 r1c2 r1c3 r1c4 r2c1 r2c2", 30),
+                rules.Cage("r1c5 r1c6 r1c7 r2c7 r2c8", 25),
+                rules.Cage("r2c3 r2c4 r2c5 r2c6", 20),
+                rules.Cage("r1c8 r1c9 r2c9 r3c9", 19),
+            ],
+            "45 rule",
+            "Rows 1 and 2 sum to 90 and four cages there to 94, which leaves 4 for r3c9",
+        ),
+    ],
+)
+def test_a_step_says_why_and_names_its_clues(clues, technique, words):
+    step = next(step for step in forced(*clues) if step.technique == technique)
+    assert words in step.text
+    assert set(step.clues) == set(map(str, clues))
+    assert {word for clue in step.clues for word in clue.split() if word[1:2].isdigit()} <= {
+        *step.cells
+    }
+
+
+def assert_follows(explanation):
+    """Each single is there to be seen once the steps before it are taken."""
+    position = Position(explanation.puzzle)
+    for step in explanation.steps:
+        if step.technique.endswith("single"):
+            name, digit = step.placed[0].split("=")
+            cells = position.puzzle.geometry.indexes(step.cells)
+            places = position.places(cells, int(digit))
+            assert [position.names[cell] for cell in places] == [name]
+            assert len(cells) > 1 or position.masks[cells[0]].bit_count() == 1
+        position.replay(step)
+    assert tuple(position.digits) == explanation.solution.flat
+    assert explanation.rating == max(step.rating for step in explanation.steps)
+
+
+@pytest.mark.parametrize("name", ["killer.toml", "kropki.toml"])
+def test_our_variants_need_no_search(name):
+    puzzle = puzzles_in(PUZZLES / name)[0]
+    explanation = sudoku_cp.explain(puzzle)
+    assert explanation.grade in ("easy", "medium")
+    assert_follows(explanation)
+    assert sudoku_cp.explain(puzzle, hint=True).steps == explanation.steps[:1]
+
+
+@needs_corpus
+def test_solos_killers_need_no_search():
+    for line in (CORPUS / "variants" / "solo_killers.jsonl").read_text().splitlines()[::8]:
+        (entry,) = sudoku_cp.read(json.loads(line)["iss"])
+        explanation = sudoku_cp.explain(entry.puzzle)
+        assert explanation.grade in ("easy", "medium", "hard")
+        assert_follows(explanation)
+
+
+def test_an_unfinished_puzzle_gets_what_is_forced_and_no_rating():
+    assert sudoku_cp.explain(MULTIPLE).steps is None
+    explanation = sudoku_cp.explain(MULTIPLE, unfinished=True)
+    true = sudoku_cp.diagnose(MULTIPLE, candidates=True).candidates
+    assert (explanation.status, explanation.rating, explanation.grade) == ("multiple", None, None)
+    position = Position(explanation.puzzle)
+    for step in explanation.steps:
+        position.replay(step)
+    assert all(position.domain(cell) >> d & 1 for cell, digits in enumerate(true) for d in digits)
+
+
+def test_the_command_on_an_unfinished_puzzle():
+    shown = cli("explain", "--unfinished", MULTIPLE)
+    assert (shown.returncode, "Several solutions: the steps fill" in shown.stdout) == (0, True)
+    first, second = records(cli("explain", "--unfinished", "-f", "jsonl", MULTIPLE, UNIQUE).stdout)
+    assert (first["rating"], first["steps"] is None, second["grade"] is None) == (
+        None,
+        False,
+        False,
+    )
