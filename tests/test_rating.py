@@ -1,11 +1,12 @@
 """Ratings without steps, singly and in blocks, are those that the steps give."""
 
+import csv
 import json
 from math import isnan
 
 import numpy as np
 import pytest
-from helpers import ROOT
+from helpers import MULTIPLE, ROOT, UNIQUE, cli
 
 import sudoku_cp
 from sudoku_cp.analysis.explain.ladder import GRADES, rate
@@ -42,3 +43,20 @@ def test_a_ceiling_ends_the_rating_just_where_it_is_passed(technique):
     assert rate(*known, full.grade, full.rating) == (full.rating, full.grade)
     assert rate(*known, highest=full.rating - 0.1) is None
     assert rate(*known, GRADES[GRADES.index(full.grade) - 1]) is None
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_set_is_rated_in_blocks_as_it_is_singly(tmp_path, jobs):
+    puzzles = [*map(str, eased(30)), MULTIPLE, *map(str, eased(8)), "11" + "." * 79, UNIQUE]
+    path = tmp_path / "set.csv"
+    path.write_text("puzzle,tag\n" + "".join(f"{p},t{at}\n" for at, p in enumerate(puzzles)))
+    singly = [sudoku_cp.explain(puzzle) for puzzle in puzzles]
+    lines = cli("explain", "-j", jobs, path).stdout.splitlines()
+    assert lines == [
+        f"{e.puzzle} {e.rating if e.grade else '-'} {e.grade or e.status}" for e in singly
+    ]
+    table = cli("explain", "-j", jobs, "-f", "csv", "--keep-columns", path).stdout
+    rows = [(r["tag"], r["rating"], r["grade"]) for r in csv.DictReader(table.splitlines())]
+    assert rows == [
+        (f"t{at}", str(e.rating) if e.grade else "", e.grade or "") for at, e in enumerate(singly)
+    ]

@@ -2,15 +2,18 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from sudoku_cp.cli.options import Inputs, Jobs, Timeout, Writing
+from sudoku_cp.cli.options import Inputs, Jobs, KeepColumns, Timeout, Writing
 from sudoku_cp.cli.output import HTML, Output, refuse_other_suffixes, say
 from sudoku_cp.cli.report import Report, Views
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.streams import in_order
+from sudoku_cp.solving.streams import block_sizes
+
+if TYPE_CHECKING:
+    from sudoku_cp.analysis.explain.bulk import EasyRows
 
 
 def explain(
@@ -26,6 +29,7 @@ def explain(
     ] = None,
     timeout: Timeout = None,
     jobs: Jobs = 1,
+    keep_columns: KeepColumns = False,
 ) -> int:
     """List the steps that a person would take, and rate the puzzle.
 
@@ -37,10 +41,11 @@ def explain(
       sudoku-cp explain --format line puzzles/hard.txt
     """
     from sudoku_cp.analysis.explain.api import Explainer, Explanation
+    from sudoku_cp.analysis.explain.stream import explain_stream
     from sudoku_cp.views.explanation import explanation_line, explanation_view
     from sudoku_cp.views.pages import CLOSING, explanation_section, opening
 
-    task = Explainer(Request(timeout=timeout), hint, unfinished)
+    request = Request(timeout=timeout)
     fields = [name for name in Explanation.FIELDS if name != "steps"]
     views = Views(
         partial(explanation_view, candidates=candidates, is_hint=hint),
@@ -49,13 +54,21 @@ def explain(
     )
     refuse_other_suffixes(report, "--report", HTML)
     writing = Writing(writing.form or ("grid" if candidates else None), writing.output)
-    results = Report(inputs, writing, views, also=report)
+    results = Report(
+        inputs, writing, views, blocks=block_sizes(request), also=report, keep_columns=keep_columns
+    )
+    wants_steps = hint or bool(report) or results.form in ("grid", "jsonl")
+    explainer = Explainer(request, hint, unfinished, wants_steps)
 
     with Output(report, inputs.sources, [results.feed]) as page, results:
         if report:
             page.write(opening("Step by step"))
-        for _, explanation in in_order(task, task.failed, results.feed.entries(), jobs):
-            results.add(explanation)
+        for outcome in explain_stream(results.feed.items(), explainer, jobs):
+            if not isinstance(outcome, tuple):
+                _add_easy_rows(results, outcome)
+                continue
+            entry, explanation = outcome
+            results.add(explanation, entry=entry)
             if report:
                 page.write(explanation_section(explanation))
         if report:
@@ -65,3 +78,17 @@ def explain(
     if results.form != "grid" and any(results.statuses[status] for status in refusals):
         say("Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend the others.")
     return results.exit_code(*refusals)
+
+
+def _add_easy_rows(report: Report, rows: "EasyRows") -> None:
+    from sudoku_cp.views.blocks import GridColumn, result_columns
+    from sudoku_cp.views.columns import Same, fill
+
+    block, ratings = rows.results.block, rows.ratings.tolist()
+    if report.is_records:
+        rated = {"rating": ratings, "grade": Same("easy")}
+        report.write_records(result_columns(rows.results) | rated, block)
+    else:
+        puzzles = GridColumn(block.givens, block.geometry).tolist()
+        report.write(fill([puzzles, " ", list(map(str, ratings)), " easy\n"], len(block)))
+    report.tally("unique", len(block))
