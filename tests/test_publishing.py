@@ -63,6 +63,15 @@ def test_the_library_exports_what_the_command_does(to, tmp_path):
     assert text == (tmp_path / "command").read_text() == (tmp_path / "library").read_text()
 
 
+@pytest.mark.parametrize("form", ["parquet", "npy", "npz"])
+def test_the_command_exports_data_sets(form, tmp_path):
+    pytest.importorskip("pyarrow")
+    source, path = PUZZLES / "easy.txt", tmp_path / f"set.{form}"
+    assert run(["export", str(source), "--to", "csv", "-o", str(path)]) == 2
+    assert run(["export", str(source), "-o", str(path)]) == 0
+    assert [e.puzzle for e in sudoku_cp.read(path)] == [e.puzzle for e in sudoku_cp.read(source)]
+
+
 def test_a_puzzle_file_is_the_default_and_keeps_an_entry():
     entry = Entry(Puzzle(UNIQUE), name="One", author="Me", ruleset="As usual.")
     copy = only(export(entry, solution=True))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, TypeAlias, cast, get_args
 
 from typer import Option
 
@@ -18,6 +18,10 @@ from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.exports import BINARY_SUFFIXES, SUFFIXES, Exporter, Target
 from sudoku_cp.views.pictures import Form, Renderer, form_for
+
+Table: TypeAlias = Literal["parquet", "npy", "npz"]
+"""The formats for data sets. They keep a table's other columns, and a file's name may say them."""
+BLOCK_SIZES = range(4, 10)
 
 
 class _Converter:
@@ -62,13 +66,13 @@ def write_each(
 def export(
     inputs: Inputs,
     to: Annotated[
-        Target,
+        Literal[Target, Table] | None,
         Option(
             metavar="FORMAT",
             help="Puzzles: line, grid, json, csv, toml, fpuzzles, iss. "
-            "Models: dimacs, cpsat, minizinc.",
+            "Data sets: parquet, npy, npz. Models: dimacs, cpsat, minizinc.",
         ),
-    ],
+    ] = None,
     engine: Annotated[str, engine_option(help="Options for a dimacs or cpsat model.")] = AUTO,
     output: Annotated[
         Path | None,
@@ -104,7 +108,11 @@ def export(
     Example:
       sudoku-cp export puzzles/killer.toml --to dimacs --engine sat:encoding=ladder
     """
-    codes = {0}
+    if table := _table_form(to, output):
+        if as_drawings or solution is not None:
+            raise InputError(f"--as-drawings and --solution do not apply to {table}")
+        return _export_table(inputs, table, output)
+    to, codes = cast("Target", to), {0}
 
     def warn(entry: Entry, message: str) -> None:
         say(": ".join(filter(None, (entry.place, "warning", message))))
@@ -122,6 +130,38 @@ def export(
             out.write(part)
         out.may_replace = not convert.code
     return max(*codes, convert.code)
+
+
+def _table_form(to: str | None, output: Path | None) -> str | None:
+    """The format for a data set that is asked for, if any. It must agree with the file's name."""
+    named = _suffix(output).lower().removeprefix(".")
+    if named in get_args(Table) and to not in (None, named):
+        raise InputError(f"--to {to} does not write a .{named} file")
+    if to is None and named not in get_args(Table):
+        raise InputError("name the format with --to")
+    form = to or named
+    return form if form in get_args(Table) else None
+
+
+def _export_table(inputs: Inputs, form: str, output: Path | None) -> int:
+    from sudoku_cp.cli.rows import RowWriter
+
+    _refuse_terminal(form, output)
+    feed, code = Feed(inputs, blocks=BLOCK_SIZES), 0
+    with RowWriter(output, inputs.sources, [feed], form=form) as rows:
+        for item in feed.items():
+            if isinstance(item, Entry) and item.error:
+                say(": ".join(filter(None, (item.place, item.error))))
+                code = USAGE
+            else:
+                rows.add(item)
+        rows.output.may_replace = not code
+    return code
+
+
+def _refuse_terminal(form: str, output: Path | None) -> None:
+    if Output(output).is_terminal:
+        raise InputError(f"{form} is not text; name a file with -o")
 
 
 def render(
@@ -161,8 +201,8 @@ def render(
 
     suffix = _suffix(output)
     form = form_for(to, suffix)
-    if form in ("png", "pdf") and Output(output).is_terminal:
-        raise InputError(f"a {form} is not text; name a file with -o")
+    if form in ("png", "pdf"):
+        _refuse_terminal(form, output)
     renderer, single = Renderer(form, solved, solution), feed.is_single()
     is_folder = output is not None and not suffix and output != Path("-")
     if renderer.makes_booklet(single or is_folder):
