@@ -134,8 +134,7 @@ def test_one_classic_puzzle_does_not_wait_for_ortools():
 
 def test_a_table_is_not_taken_for_its_column_names():
     frame = pytest.importorskip("pandas").DataFrame({"puzzle": [UNIQUE], "rating": [3]})
-    with pytest.raises(sudoku_cp.InputError, match="pass its puzzle column"):
-        sudoku_cp.solve_many(frame)
+    assert [result.status for result in sudoku_cp.solve_many(frame)] == ["unique"]
     with pytest.raises(sudoku_cp.InputError, match="not a mapping"):
         sudoku_cp.solve_many({"first": UNIQUE})
     assert [result.status for result in sudoku_cp.solve_many(frame["puzzle"])] == ["unique"]

@@ -12,7 +12,7 @@ from sudoku_cp.cli.rows import ARRAYS, close_table, form_named_by, table_writer
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import TYPED_KINDS, Entry, place
 from sudoku_cp.formats.frames import Column, Frame
-from sudoku_cp.solving.result import DECIDED, Result
+from sudoku_cp.solving.result import Result
 from sudoku_cp.views.columns import Columns, Same, csv_lines, json_lines
 from sudoku_cp.views.records import csv_line, record_line
 from sudoku_cp.views.tables import TableWriter
@@ -144,7 +144,7 @@ class Report:
         """
         shown = self.form == "grid" or (self.form == "line" and self.views.line_has_reason)
         unreadable = result.status == "invalid" and self.form == "grid"
-        if unreadable or (result.status not in DECIDED and not shown):
+        if unreadable or (result.status in EXIT_CODES and not shown):
             complain(result)
         if self.is_records:
             self._write_record(result, extra, entry)

@@ -1,7 +1,5 @@
 """The arrays, columns and frames that the library is given: NumPy's, pandas's and Arrow's."""
 
-import sys
-from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,14 +7,15 @@ import numpy as np
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.blocks import Answers
+from sudoku_cp.formats.columns.foreign import as_column, columns_of
 from sudoku_cp.formats.columns.grids import coding_of, grid_column
 from sudoku_cp.formats.columns.numbers import SAMPLE_ROWS, SHAPES, NumberCoding, Numbers
 from sudoku_cp.formats.columns.texts import Bytes
-from sudoku_cp.formats.containers.batches import BATCH_ROWS, Batch, find_roles
+from sudoku_cp.formats.containers.batches import find_roles
 from sudoku_cp.formats.containers.claims import read_answers
 from sudoku_cp.formats.containers.columns import as_field
 from sudoku_cp.formats.entry import ReadOptions
-from sudoku_cp.formats.frames import Column, Frame, distinct_names, is_arrow, is_table, values_of
+from sudoku_cp.formats.frames import Column, Frame, is_table, values_of
 from sudoku_cp.formats.reading import read_one
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.puzzle import Puzzle
@@ -34,42 +33,6 @@ class Grids(NamedTuple):
         if self.coding is None:
             return digits
         return replace(self.coding, dtype=np.dtype(np.uint8)).write(digits)
-
-
-def as_column(values: Any) -> Column:
-    """A column of any library as a list, a NumPy array or an Arrow array."""
-    if isinstance(values, np.ndarray) or is_arrow(values):
-        return np.asarray(values) if isinstance(values, np.matrix) else values
-    if hasattr(values, "isna"):  # pandas has several nulls, and each becomes None
-        if hasattr(values.array, "__arrow_array__") and "pyarrow" in sys.modules:
-            return values.array.__arrow_array__()
-        if not values.isna().any():
-            return values.to_numpy()
-        return values.to_numpy(object, na_value=None)
-    if hasattr(values, "to_arrow"):
-        return values.to_arrow()
-    if hasattr(values, "__array__"):
-        return np.asarray(values)
-    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
-        raise InputError(f"expected an array or a column of grids, not {type(values).__name__}")
-    return list(values)
-
-
-def columns_of(table: Any) -> Batch:
-    if hasattr(table, "iloc"):
-        names = map(str, table.columns)
-        columns = [table.iloc[:, at] for at in range(table.shape[1])]
-    else:
-        table = table.to_arrow() if hasattr(table, "to_arrow") else table
-        names, columns = table.schema.names, table.columns
-    if not columns:
-        raise InputError("the table has no columns")
-    return dict(zip(distinct_names(names), map(as_column, columns), strict=True))
-
-
-def batches_of(columns: Batch) -> Iterator[Batch]:
-    for start in range(0, len(next(iter(columns.values()))), BATCH_ROWS):
-        yield {name: column[start : start + BATCH_ROWS] for name, column in columns.items()}
 
 
 def frame_of(grids: Any) -> Frame:

@@ -1,18 +1,21 @@
 """The pipeline from an input to its entries. Only here does a field go through it again."""
 
 import os
+import re
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeAlias, cast
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.build import build
 from sudoku_cp.formats.entry import Entry, Origin, ReadOptions, amended, attempt
+from sudoku_cp.formats.frames import is_table
 from sudoku_cp.formats.layouts.symbols import BARE_CLASSIC
 from sudoku_cp.formats.records import Aside, Board, Fault, Field, Piece, Record, Setter
+from sudoku_cp.formats.setters.signs import ISS_START
 from sudoku_cp.formats.settle import Built, settle, with_asides
 from sudoku_cp.formats.sources import Source, as_file, open_source, require_source
 from sudoku_cp.formats.stated import with_solution
@@ -25,6 +28,34 @@ if TYPE_CHECKING:
 Item: TypeAlias = "Entry | Block"
 Progress: TypeAlias = Callable[[int], None]
 """Is told how many more bytes of the input have been read."""
+
+_BARE_ISS = re.compile(r"\.[-\w.~=]+", re.ASCII)
+
+
+class Reader(Iterator[Entry]):
+    """An input's entries. Until the first is taken, they can be had with blocks instead."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        require_source(source)
+        self._source, self._options = source, options
+        self._items: Iterator[Item] | None = None
+
+    def items(self, blocks: Sequence[int]) -> Iterator[Item]:
+        if self._items is None:
+            self._items = read_items(self._source, self._options, blocks=blocks)
+        return self._items
+
+    def __next__(self) -> Entry:
+        item = next(self.items(()))
+        if isinstance(item, Entry):
+            return item
+        self._items = chain(item.entries(), self.items(()))  # someone else asked for blocks
+        return next(self)
+
+    def close(self) -> None:
+        items, self._items = self._items, iter(())
+        if isinstance(items, Generator):
+            items.close()
 
 
 def read_entries(source: Source, options: ReadOptions) -> Iterator[Entry]:
@@ -42,6 +73,8 @@ def read_items(
 
     Runs of plain rows come as blocks, if `blocks` has their size.
     """
+    if is_table(source):
+        return _table_items(source, options, blocks)
     require_source(source)
     if isinstance(source, str) and BARE_CLASSIC.fullmatch(source) and not os.path.exists(source):
         return iter([read_one(source, options)])
@@ -52,6 +85,8 @@ def read_one(text: str, options: ReadOptions) -> Entry:
     """The only record in a text."""
     if BARE_CLASSIC.fullmatch(text) and not options.kind:  # without importing the containers
         return _entry(Record(Board(text), 1, f"{text}\n".encode()), options)
+    if _BARE_ISS.fullmatch(text) and ISS_START.match(text) and not (options.kind or options.column):
+        return _entry(Record(Setter("iss", text), 1, f"{text}\n".encode()), options)
     first, *others = islice(read_entries(as_file(text), options), 2)
     is_one = first.error or not others
     return first if is_one else Entry(error="the text holds more than one puzzle")
@@ -74,6 +109,16 @@ def _items(
     if is_empty:
         cause = "no puzzle found" if stream.head.strip() else "empty input: no puzzle found"
         yield Entry(error=cause, file=name, _ends_input=True)
+
+
+def _table_items(table: object, options: ReadOptions, blocks: Sequence[int]) -> Iterator[Item]:
+    """Of a table in memory. A fault in its columns is raised, since no row can then be read."""
+    from sudoku_cp.formats.columns.foreign import columns_of
+    from sudoku_cp.formats.containers.batches import batches_of, read_batches
+
+    pieces = read_batches(batches_of(columns_of(table)), options)
+    for item in settle(_built(pieces, None, options), options, is_live=False):
+        yield from [item] if isinstance(item, Entry) else as_wanted(item, blocks)
 
 
 def as_wanted(block: "Block", sizes: Sequence[int]) -> Iterable[Item]:

@@ -1,13 +1,15 @@
 """The library's functions for reading and solving."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, TypeAlias, cast
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry, ReadOptions, amended, attempt
-from sudoku_cp.formats.reading import read_entries, read_one
+from sudoku_cp.formats.frames import is_table
+from sudoku_cp.formats.reading import Item, Reader, read_one
 from sudoku_cp.formats.sources import Source
 from sudoku_cp.model.geometry import Box
 from sudoku_cp.model.grid import Grid, GridLike, read_digits
@@ -15,12 +17,14 @@ from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.isolation import EngineLike, configured
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import CountResult, Result
-from sudoku_cp.solving.streams import in_order
+from sudoku_cp.solving.streams import Outcome, block_sizes, solve_stream
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 PuzzleLike: TypeAlias = "Puzzle | Entry | GridLike"
+
+FEWEST_FOR_BLOCKS = 150  # puzzles; fewer are solved faster than NumPy is imported
 
 
 def read(
@@ -35,14 +39,15 @@ def read(
     per: str | None = None,
     kind: str | None = None,
 ) -> Iterator[Entry]:
-    """Stream the records of a path, an open file, "-" for standard input, or puzzle text.
+    """Stream the records of a path, an open file, "-" for standard input, puzzle text, or a
+    table of pandas or Arrow.
 
     A record that cannot be read is an entry with an `error`; a missing file raises InputError.
     The options settle what the input leaves open, like the command line's flags of the same name;
     `kind` is `--from`.
     """
     skipped = (skip_rules,) if isinstance(skip_rules, str) else tuple(skip_rules)
-    return read_entries(
+    return Reader(
         source, ReadOptions(size, box, symbols, column, solution_column, skipped, per, kind)
     )
 
@@ -85,32 +90,45 @@ def solve_many(
 ) -> Iterator[Result]:
     """Stream one result for each entry or puzzle, in order. A bad one gives `invalid`.
 
+    The puzzles may also be an array, or a column or table of pandas or Arrow.
     The work goes to `jobs` processes, or to `executor`, which is left open.
     """
     request = Request(configured(engine), timeout, cross_check)
-    pairs = in_order(
-        request,
-        request.failed,
-        entries_of(puzzles),
-        jobs,
-        executor,
-        lambda entry: "here" if request.is_quick(entry) else "process",
-    )
-    return (result for _, result in pairs)
+    items = items_of(puzzles, block_sizes(request))
+    return _results(solve_stream(items, request, jobs, executor))
+
+
+def _results(outcomes: Iterator[Outcome]) -> Iterator[Result]:
+    with closing(cast("Generator[Outcome, None, None]", outcomes)):
+        for outcome in outcomes:
+            yield from [outcome[1]] if isinstance(outcome, tuple) else outcome.results()
+
+
+def items_of(puzzles: Any, sizes: Sequence[int]) -> Iterator[Item]:
+    """With blocks of these sizes, if there are many puzzles and none has to be waited for.
+
+    An iterator is never read ahead: what it gives next may depend on the last result.
+    """
+    if isinstance(puzzles, Mapping):
+        raise InputError("expected several puzzles, not a mapping; pass its values()")
+    if is_table(puzzles):
+        puzzles = read(puzzles)
+    if isinstance(puzzles, Reader):
+        return puzzles.items(sizes)
+    if isinstance(puzzles, str | bytes | os.PathLike | Puzzle) or not isinstance(puzzles, Iterable):
+        raise InputError("expected several puzzles, such as a list or read(path)")
+    is_array = hasattr(puzzles, "__array__")
+    is_long = isinstance(puzzles, Sized) and len(puzzles) >= FEWEST_FOR_BLOCKS
+    if not is_array and not (is_long and sizes):
+        return map(as_entry, puzzles)
+    from sudoku_cp.solving.gathering import gather
+
+    return gather(puzzles, sizes if is_long else (), as_entry)
 
 
 def entries_of(puzzles: Iterable[PuzzleLike]) -> Iterator[Entry]:
     """Refuses whatever would give something else than puzzles if it were iterated."""
-    if hasattr(puzzles, "columns"):
-        raise InputError(
-            "expected several puzzles, not a table; pass its puzzle column, as in "
-            "frame['puzzle'], or frame.to_numpy() if it has a column for each cell"
-        )
-    if isinstance(puzzles, Mapping):
-        raise InputError("expected several puzzles, not a mapping; pass its values()")
-    if isinstance(puzzles, str | bytes | os.PathLike | Puzzle) or not isinstance(puzzles, Iterable):
-        raise InputError("expected several puzzles, such as a list or read(path)")
-    return map(as_entry, puzzles)
+    return cast("Iterator[Entry]", items_of(puzzles, ()))
 
 
 def as_entry(puzzle: PuzzleLike) -> Entry:

@@ -10,7 +10,7 @@ from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.puzzle import Puzzle
 
 Status: TypeAlias = Literal[
-    "unique", "multiple", "unsolvable", "unknown", "invalid", "unsupported", "error"
+    "unique", "multiple", "unsolvable", "unknown", "invalid", "unsupported", "error", "duplicate"
 ]
 DECIDED = ("unique", "multiple", "unsolvable")
 

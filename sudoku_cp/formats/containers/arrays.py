@@ -23,6 +23,7 @@ from sudoku_cp.formats.containers.batches import (
     rows_in_batch,
 )
 from sudoku_cp.formats.containers.columns import Columns
+from sudoku_cp.formats.containers.roles import SOLUTION_NAMES, find_names
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.limits import MAX_ARRAYS, MAX_COPY_BYTES, MAX_RECORD_BYTES, TOO_LARGE
 from sudoku_cp.formats.records import Piece
@@ -89,7 +90,8 @@ def read_npy(file: IO[bytes], options: ReadOptions) -> Iterator[Piece]:
             return read_batches(_batches({"": array}), options)
         if options.column or options.solution_column:
             raise InputError("a .npy file of one array has no columns to choose from")
-        _require_grids("the array", array)
+        if not _may_hold_grids(array):
+            raise _no_grids("the array", array)
     return read_batches(_batches({"puzzle": array}), options, Columns(("puzzle",), range(1)))
 
 
@@ -98,9 +100,13 @@ def read_npz(file: IO[bytes], options: ReadOptions) -> Iterator[Piece]:
         with _reading(".npz"):
             arrays = _members(stack.enter_context(zipfile.ZipFile(file)), stack)
             usable = {name: array for name, array in arrays.items() if not array.refusal}
-            left_out = [f"{n!r:.40} {a.refusal}" for n, a in arrays.items() if n not in usable]
+            left_out = [
+                f"the array {name!r:.40} {array.refusal}"
+                for name, array in arrays.items()
+                if array.refusal
+            ]
             if not usable:
-                raise InputError(f"the array {left_out[0]}")
+                raise InputError(left_out[0])
             for array in usable.values():
                 _as_set(array, options, is_alone=len(usable) == 1)
             alike, columns = _table(usable, options, left_out)
@@ -128,25 +134,37 @@ def _table(
     arrays: Mapping[str, _Array], options: ReadOptions, left_out: list[str]
 ) -> tuple[dict[str, _Array], Columns]:
     """The puzzles' array, and those that have a row for each puzzle."""
-    heads = {name: array.rows(0, HEAD_ROWS) for name, array in arrays.items()}
-    among_all = find_roles(
-        {n: np.resize(h, (HEAD_ROWS, *h.shape[1:])) for n, h in heads.items()}, options
-    )
-    puzzle = list(arrays)[among_all.puzzle.start]
-    _require_grids(f"the array {puzzle!r:.40}", arrays[puzzle])
+    if not any(map(_may_hold_grids, arrays.values())):
+        name, array = next(iter(arrays.items()))
+        raise _no_grids(f"the array {name!r:.40}", array)
+    heads = {name: _head(array) for name, array in arrays.items()}
+    among_all = find_roles(heads, options)
+    puzzle = among_all.names[among_all.puzzle.start]
+    if not _may_hold_grids(arrays[puzzle]):
+        raise _no_grids(f"the array {puzzle!r:.40}", arrays[puzzle])
     count = len(arrays[puzzle])
     alike = {name: array for name, array in arrays.items() if len(array) == count}
     unlike = {
-        n: f"{n!r:.40} has {len(a)} rows, not {count}" for n, a in arrays.items() if n not in alike
+        name: f"the array {name!r:.40} has {len(array)} rows, not {count}"
+        for name, array in arrays.items()
+        if name not in alike
     }
-    columns = find_roles({name: heads[name] for name in alike}, options) if unlike else among_all
-    stated = list(arrays)[among_all.solution.start] if among_all.solution else None
-    if stated in unlike and not columns.solution:
-        raise InputError(f"the array {unlike[stated]}, so it cannot hold the solutions")
-    notes = [f"the array {note}; it was left out" for note in (*left_out, *unlike.values())]
+    stated = among_all.names[among_all.solution.start] if among_all.solution else None
+    if stated in unlike and options.solution_column:
+        raise InputError(f"{unlike[stated]}, so it cannot hold the solutions")
+    columns = find_roles({name: heads[name] for name in alike}, options)
+    if stated in unlike and not columns.solution and find_names((stated,), SOLUTION_NAMES):
+        raise InputError(f"{unlike[stated]}, so it cannot hold the solutions")
+    notes = [f"{note}; it was left out" for note in (*left_out, *unlike.values())]
     rivals = [warning for warning in among_all.warnings if warning.endswith("; --column decides")]
     warnings = tuple(dict.fromkeys([*rivals, *columns.warnings, *notes]))
     return alike, columns._replace(warnings=warnings)
+
+
+def _head(array: _Array) -> NDArray[Any]:
+    """Its first rows. Those of a short array are repeated, to stand beside any other's."""
+    rows = array.rows(0, HEAD_ROWS)
+    return np.resize(rows, (HEAD_ROWS, *rows.shape[1:]))
 
 
 def _as_set(array: _Array, options: ReadOptions, *, is_alone: bool = True) -> None:
@@ -165,11 +183,14 @@ def _as_set(array: _Array, options: ReadOptions, *, is_alone: bool = True) -> No
     array.shape = (1, *shape)
 
 
-def _require_grids(name: str, array: _Array) -> None:
-    is_text = array.dtype.kind in "SU"
-    if not is_text and not NumberCoding.of(np.empty((0, *array.shape[1:]), array.dtype)):
-        found = f"{array.dtype} of shape {array.shape}"
-        raise InputError(f"{name} is {found}; expected strings, or digits of shape {SHAPES}")
+def _may_hold_grids(array: _Array) -> bool:
+    no_rows = np.empty((0, *array.shape[1:]), array.dtype)
+    return array.dtype.kind in "SU" or NumberCoding.of(no_rows) is not None
+
+
+def _no_grids(name: str, array: _Array) -> InputError:
+    found = f"{array.dtype} of shape {array.shape}"
+    return InputError(f"{name} is {found}; expected strings, or digits of shape {SHAPES}")
 
 
 def _batches(arrays: Mapping[str, _Array]) -> Iterator[Batch]:

@@ -30,6 +30,11 @@ def rows_in_batch(row_bytes: float) -> int:
     return max(1, min(BATCH_ROWS, int(BATCH_BYTES / max(row_bytes, 1))))
 
 
+def batches_of(columns: Batch) -> Iterator[Batch]:
+    for start in range(0, len(next(iter(columns.values()))), BATCH_ROWS):
+        yield {name: column[start : start + BATCH_ROWS] for name, column in columns.items()}
+
+
 def find_roles(batch: Batch, options: ReadOptions) -> Columns:
     """Which column holds what, by the names and the first rows."""
     head = [_as_fields(column[:HEAD_ROWS]) for column in batch.values()]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
+from sudoku_cp.errors import InputError
 from sudoku_cp.formats.containers import roles
 from sudoku_cp.formats.containers.roles import GRIDS, Holds, find_names, text_holds, unwrap
 from sudoku_cp.formats.entry import ReadOptions
@@ -88,6 +89,11 @@ def named_columns(names: Fields, rows: Sequence[Fields], options: ReadOptions) -
     """The columns of a table that is known to have these names."""
     header = [f"c{name}" if name.isdigit() and len(names) > MAX_SIZE else name for name in names]
     columns = _under_header([header, *rows], 0, options)
+    at = columns.puzzle.start
+    is_named = options.column or find_names((names[at],), roles.PUZZLE_NAMES)
+    has_grids = any(text_holds(row[at], options) in GRIDS for row in rows)
+    if rows and len(columns.puzzle) == 1 and not (is_named or has_grids):
+        raise InputError(f"no column holds puzzles; --column names one of {', '.join(names):.200}")
     warnings = tuple(warning for warning in columns.warnings if not warning.endswith(_GUESSED))
     return columns._replace(names=distinct_names(names), warnings=warnings)
 
