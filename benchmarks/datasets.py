@@ -43,8 +43,9 @@ def as_csv(path: Path, puzzles: np.ndarray, solutions: np.ndarray) -> None:
 def objects(puzzles: np.ndarray, solutions: np.ndarray, form: str = '"{}"') -> Iterable[str]:
     """`form` is of a grid, and has its cells with commas between if it is a list."""
     join = ", ".join if "[" in form else str
-    for puzzle, solution in zip(texts(puzzles), texts(solutions), strict=True):
-        yield f'{{"puzzle": {form.format(join(puzzle))}, "solution": {form.format(join(solution))}}}'
+    for pair in zip(texts(puzzles), texts(solutions), strict=True):
+        puzzle, solution = (form.format(join(grid)) for grid in pair)
+        yield f'{{"puzzle": {puzzle}, "solution": {solution}}}'
 
 
 def as_parquet(path: Path, puzzles: object, solutions: object) -> None:

@@ -23,7 +23,7 @@ from sudoku_cp.cli.app import COMMANDS, run
 
 FIELDS = ["file", "line", "name", "puzzle", "definition", "status", "solution", "other_solution"]
 FIELDS += ["solution_matches", "reason", "engine", "seconds"]
-VARIABLES = ["variables", "other_variables"]
+VARIABLES = ["variables", "other_variables", "wrong_cells"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 
 
@@ -54,7 +54,7 @@ def test_line_form_and_records():
     ] == [FIELDS + VARIABLES] * 3
     header, *rows = csv.reader(io.StringIO(cli("count", "-f", "csv", stdin=stdin).stdout))
     assert header == [*FIELDS, "count", "exact", *VARIABLES]
-    assert [row[-4:-2] for row in rows] == [["1", "true"], ["", ""], ["0", "true"]]
+    assert [row[-5:-3] for row in rows] == [["1", "true"], ["", ""], ["0", "true"]]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,8 @@ def test_check_audits_a_dataset(tmp_path):
         assert word in record["reason"]
     assert (
         done.stderr.splitlines()[-1]
-        == "8 puzzles: 6 unique, 1 invalid, 1 multiple; 4 of 7 stated solutions wrong"
+        == "8 puzzles: 6 unique, 1 invalid, 1 multiple; 4 of 7 stated solutions wrong; "
+        "3 of 7 puzzles right (42.86%); cell accuracy 68.68% (239 of 348 blanks); 0 with no answer"
     )
     assert good.read_bytes() == "".join(rows[k] + "\r\n" for k in (0, 1, 6)).encode()
 

@@ -7,6 +7,7 @@ from sudoku_cp.cli.output import Output
 from sudoku_cp.formats.entry import Entry, Origin
 from sudoku_cp.views.columns import json_lines
 from sudoku_cp.views.records import json_line, puzzle_record
+from sudoku_cp.views.rows import origin_of
 
 if TYPE_CHECKING:
     from sudoku_cp.formats.reading import Item
@@ -31,7 +32,13 @@ class Copier:
         self._origin: Origin | None = None
         self._open_line = False
 
-    def copy(self, text: bytes, origin: Origin) -> None:
+    def add(self, item: "Item") -> None:
+        self._copy(verbatim(item), origin_of(item))
+
+    def skip(self, entry: Entry) -> None:
+        self._copy(b"", entry._origin)
+
+    def _copy(self, text: bytes, origin: Origin) -> None:
         text = text.removeprefix(codecs.BOM_UTF8)  # the header has it
         header = (
             origin.header if self._origin is None else origin.header.removeprefix(codecs.BOM_UTF8)

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from sudoku_cp.cli.feed import Bar, Feed
 from sudoku_cp.cli.options import Inputs, Writing
 from sudoku_cp.cli.output import Output, say
-from sudoku_cp.cli.rows import ARRAYS, close_table, form_named_by, table_writer
+from sudoku_cp.cli.rows import close_table
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import TYPED_KINDS, Entry, place
 from sudoku_cp.formats.frames import Column, Frame
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.columns import Columns, Same, csv_lines, json_lines
 from sudoku_cp.views.records import csv_line, record_line
+from sudoku_cp.views.rows import ARRAYS, form_named_by, table_writer
 from sudoku_cp.views.tables import TableWriter
 from sudoku_cp.views.terminal import Style
 

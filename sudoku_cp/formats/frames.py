@@ -59,11 +59,17 @@ def take(column: Column, rows: Rows) -> Column:
         return column[rows]
     if isinstance(column, list):
         return [column[row] for row in rows.tolist()]
-    if is_arrow(column):
-        from sudoku_cp.formats.columns.arrow import take_rows
+    return _take_from_arrow(column, rows) if is_arrow(column) else column[rows]
 
-        return take_rows(column, rows)
-    return column[rows]
+
+def _take_from_arrow(column: Column, rows: Rows) -> Column:
+    """The indexes go as a buffer, since pyarrow would import pandas to convert them."""
+    import pyarrow as pa
+
+    if column.type in (pa.string_view(), pa.binary_view()):  # which Arrow cannot take from
+        return _take_from_arrow(column.cast(pa.large_binary()), rows).cast(column.type)
+    indexes = pa.py_buffer(rows.astype("int64"))
+    return column.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, indexes]))
 
 
 def values_of(column: Column) -> list[Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,8 @@ from sudoku_cp.formats.blocks import Block, Bytes, Flags, are_sound
 from sudoku_cp.formats.frames import Rows
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
-from sudoku_cp.solving.reasons import clash_reasons, first_faults
-from sudoku_cp.solving.result import NO_ANSWER, Result, Status
+from sudoku_cp.solving.reasons import Sentences, clash_reasons, first_faults
+from sudoku_cp.solving.result import NO_ANSWER, STATED, Result, Status
 
 STATUSES: tuple[Status, ...] = ("unsolvable", "unique", "multiple")
 """By the count of solutions."""
@@ -25,6 +26,18 @@ def are_solutions(grids: Bytes, givens: Bytes, geometry: Geometry) -> Flags:
     return sound
 
 
+def are_right(
+    stated: Bytes, givens: Bytes, solutions: Bytes, counts: NDArray[Any], geometry: Geometry
+) -> Flags:
+    """Whether each stated grid solves its puzzle, given a solution and the count of them."""
+    right = counts > 0
+    if not np.array_equal(stated, solutions):
+        right &= (stated == solutions).all(axis=1)
+    if (several := ~right & (counts > 1)).any():
+        right[several] = are_solutions(stated[several], givens[several], geometry)
+    return right
+
+
 @dataclass(frozen=True)
 class BlockResults:
     block: Block
@@ -32,6 +45,7 @@ class BlockResults:
     solutions: Bytes  # zeros where there is none
     others: Bytes  # likewise, the second solutions
     engine: str
+    are_right: Flags  # which rows state a grid that solves their puzzle
     needs_answers: bool = False  # whether a row that states no solution is wrong
 
     def __len__(self) -> int:
@@ -44,25 +58,13 @@ class BlockResults:
             counts=self.counts[rows],
             solutions=self.solutions[rows],
             others=self.others[rows],
+            are_right=self.are_right[rows],
         )
 
     @cached_property
     def are_stated(self) -> Flags:
         answers = self.block.answers
         return answers.are_stated if answers else np.zeros(len(self), np.bool_)
-
-    @cached_property
-    def are_right(self) -> Flags:
-        """Which rows state a grid that solves their puzzle."""
-        block, answers = self.block, self.block.answers
-        if answers is None:
-            return np.zeros(len(self), np.bool_)
-        right = answers.are_grids & (self.counts > 0)
-        if not np.array_equal(answers.digits, self.solutions):
-            right &= (answers.digits == self.solutions).all(axis=1)
-        if (rows := np.flatnonzero(answers.are_grids & (self.counts > 1))).size:
-            right[rows] = are_solutions(answers.digits[rows], block.givens[rows], block.geometry)
-        return right
 
     @property
     def are_graded(self) -> Flags:
@@ -76,15 +78,18 @@ class BlockResults:
         return [STATUSES[count] for count in self.counts.tolist()]
 
     def matches(self) -> list[bool | None]:
-        matches: list[bool | None] = np.where(self.are_graded, self.are_right, None).tolist()  # type: ignore[call-overload]
-        return matches
+        matches = self.are_right.astype(object)
+        matches[~self.are_graded] = None
+        return list(matches.tolist())
 
     def wrong_cells(self) -> list[tuple[str, ...] | None]:
-        answers, found = self.block.answers, list[tuple[str, ...] | None]()
+        answers = self.block.answers
         if answers is None:
             return [None] * len(self)
         are_compared = answers.are_grids & (self.counts == 1)
-        found = [() if is_compared else None for is_compared in are_compared.tolist()]
+        found: list[tuple[str, ...] | None] = [
+            () if is_compared else None for is_compared in are_compared.tolist()
+        ]
         rows = np.flatnonzero(are_compared & ~self.are_right)
         differ = answers.digits[rows] != self.solutions[rows]
         names = tuple(np.array(self.block.geometry.cells, object)[differ.nonzero()[1]].tolist())
@@ -94,28 +99,28 @@ class BlockResults:
         return found
 
     def reasons(self) -> list[str | None]:
-        block = self.block
-        reasons: list[str | None] = [None] * len(self)
-        if (rows := np.flatnonzero(self.counts == 0)).size:
-            clashes = clash_reasons(block.givens[rows], block.geometry)
-            for row, reason in zip(rows.tolist(), clashes, strict=True):
-                reasons[row] = reason
-        for row, fault in self._stated_faults():
-            reasons[row] = f"{reasons[row]}; {fault}" if reasons[row] else fault
-        return reasons
+        block, unsolvable = self.block, self.counts == 0
+        reasons = self._stated_faults()
+        if unsolvable.any():
+            clashes = np.empty(len(self), object)
+            clashes[unsolvable] = clash_reasons(block.givens[unsolvable], block.geometry)
+            both = clashes.astype(bool) & self.are_wrong
+            clashes[both] += "; " + reasons[both]
+            reasons = np.where(clashes.astype(bool), clashes, reasons)
+        return list(reasons.tolist())
 
-    def _stated_faults(self) -> Iterator[tuple[int, str]]:
+    def _stated_faults(self) -> Sentences:
         block, answers, wrong = self.block, self.block.answers, self.are_wrong
-        for row in np.flatnonzero(wrong & ~self.are_stated).tolist():
-            yield row, NO_ANSWER
-        if answers is None or not wrong.any():
-            return
-        for row in np.flatnonzero(self.are_stated & ~answers.are_grids).tolist():
-            yield row, f"stated solution: malformed: {answers.errors[row]}"
-        rows = np.flatnonzero(wrong & answers.are_grids)
-        faults = first_faults(answers.digits[rows], block.givens[rows], block.geometry)
-        for row, fault in zip(rows.tolist(), faults, strict=True):
-            yield row, f"stated solution: {fault}"
+        faults = np.empty(len(self), object)
+        faults[wrong & ~self.are_stated] = NO_ANSWER
+        if answers and wrong.any():
+            rows = self.are_stated & ~answers.are_grids
+            faults[rows] = f"{STATED}malformed: " + answers.errors[rows]
+            rows = wrong & answers.are_grids
+            faults[rows] = first_faults(
+                answers.digits[rows], block.givens[rows], block.geometry, STATED
+            )
+        return faults
 
     def results(self) -> Iterator[Result]:
         block, geometry = self.block, self.block.geometry

@@ -13,7 +13,7 @@ from sudoku_cp.formats.blocks import Block, Bytes, Flags
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.solving.block_results import BlockResults, are_solutions
+from sudoku_cp.solving.block_results import BlockResults, are_right, are_solutions
 from sudoku_cp.solving.request import Request, check_positive
 from sudoku_cp.solving.result import DECIDED, Result, with_entry
 
@@ -98,7 +98,11 @@ def _are_borne_out(
 
 def outcomes_of(block: Block, solved: Solved) -> Iterator[tuple[Entry, Result] | BlockResults]:
     """In order: the runs of rows that the arrays decide, and the single rows between them."""
-    results = BlockResults(block, solved.counts, solved.solutions, solved.others, solved.engine)
+    counts, solutions, others, engine, _ = solved
+    right = np.zeros(len(block), np.bool_)
+    if block.stated is not None:
+        right = are_right(block.stated, block.givens, solutions, counts, block.geometry)
+    results = BlockResults(block, counts, solutions, others, engine, right)
     start = 0
     for row, result in solved.singles.items():
         if start < row:

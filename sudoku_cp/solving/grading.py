@@ -10,7 +10,7 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.formats.blocks import Bytes, Flags
 from sudoku_cp.formats.given import frame_of, read_answer_grids, read_puzzles
 from sudoku_cp.model.geometry import Geometry
-from sudoku_cp.solving.block_results import are_solutions
+from sudoku_cp.solving.block_results import are_right
 from sudoku_cp.solving.blocks import solve_digits
 
 
@@ -56,9 +56,7 @@ def grade_array(
     solutions, counts = solve_digits(givens, geometry, jobs)
 
     differ = stated.digits != solutions
-    right = (counts > 0) & ~differ.any(axis=1)
-    several = counts > 1
-    right[several] = are_solutions(stated.digits[several], givens[several], geometry)
+    right = are_right(stated.digits, givens, solutions, counts, geometry)
     graded = stated.are_stated | require_answers
     scored = (graded & (counts == 1))[:, None]
     wrong_cells, blanks = differ & scored, (givens == 0) & scored

@@ -20,6 +20,7 @@ VERDICT_FIELDS = (
 )  # fmt: skip
 VARIABLE_FIELDS = ("variables", "other_variables", "wrong_cells")
 """These come after a command's own fields, so that no column of a stored CSV has moved."""
+STATED = "stated solution: "
 NO_ANSWER = "no solution is stated"
 
 R = TypeVar("R", bound="Result")
@@ -141,7 +142,7 @@ def with_entry(result: R, entry: Entry, solve: Solve | None = None) -> R:
     """Add what the input says: where the puzzle stood, and how its stated solution fares."""
     faults = _stated_faults(result, entry, solve)
     matches = None if faults is None else not faults
-    reasons = [result.reason, f"stated solution: {faults[0]}" if faults else None]
+    reasons = [result.reason, STATED + faults[0] if faults else None]
     if entry.skipped_rules:
         reasons.append(f"skipped rules: {', '.join(entry.skipped_rules)}")
     return replace(

@@ -132,7 +132,9 @@ def structured(columns: dict[str, NDArray[Any]]) -> NDArray[Any]:
 def _as_array(name: str, column: Column, rows: int) -> NDArray[Any] | None:
     """None if it is all nulls."""
     if isinstance(column, Numbers):
-        return column.array * column.present.reshape(-1, *[1] * (column.array.ndim - 1))
+        array = column.array.copy()
+        array[~column.present] = 0
+        return array
     if isinstance(column, np.ndarray) or hasattr(column, "digits"):
         return np.asarray(column)
     values = listed(column, rows)

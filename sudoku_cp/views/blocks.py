@@ -98,11 +98,12 @@ def solve_lines(results: BlockResults, style: Style) -> str:
 
 
 def check_lines(results: BlockResults, style: Style) -> str:
+    """A reason is safe to show as it is, since it has the input's symbols only through `repr`."""
     block = results.block
     place = "line " if block.file is None else f"{safe(block.file)}:"
     lines = list(map(str, block.lines.tolist()))
     puzzles = GridColumn(block.givens, block.geometry).tolist()
-    reasons = [f" {safe(reason)}" if reason else "" for reason in results.reasons()]
+    reasons = [f" {reason}" if reason else "" for reason in results.reasons()]
     parts: list[Part] = [
         place,
         lines,

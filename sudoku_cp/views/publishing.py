@@ -1,6 +1,8 @@
 """The library's functions for writing, exporting and drawing puzzles."""
 
+import io
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -9,12 +11,15 @@ from typing import Literal, TypeAlias, cast, overload
 from sudoku_cp.engines.registry import AUTO
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.entry import Entry
+from sudoku_cp.formats.entry import TYPED_KINDS, Entry
+from sudoku_cp.formats.frames import is_table
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.solving.api import PuzzleLike, as_entry, readable
+from sudoku_cp.solving.api import PuzzleLike, as_entry, read, readable
 from sudoku_cp.solving.request import Request
 from sudoku_cp.views.exports import BINARY_SUFFIXES, SUFFIXES, Exporter, Target
 from sudoku_cp.views.pictures import Form, Renderer, form_for
+from sudoku_cp.views.rows import Converter, form_named_by
+from sudoku_cp.views.tables import Write
 
 Puzzles: TypeAlias = "PuzzleLike | Iterable[PuzzleLike]"
 FileName: TypeAlias = str | os.PathLike[str]
@@ -22,7 +27,7 @@ FileName: TypeAlias = str | os.PathLike[str]
 
 def export(
     puzzles: Puzzles,
-    to: Target = "toml",
+    to: Target | Literal["parquet", "npy", "npz"] = "toml",
     *,
     output: FileName | None = None,
     engine: str = AUTO,
@@ -34,11 +39,17 @@ def export(
 
     The text also goes to the file `output`, if one is named. An `Entry` brings its name, author,
     rules text and solution. A format that cannot hold a puzzle's rules raises SudokuError.
-    The other options are the command's flags of the same name.
+    The other options are the command's flags of the same name. Parquet and NumPy's files are no
+    text, so they go only to `output`, whose suffix may name them.
 
     >>> export(Puzzle("1... .... .... ...2"), "iss")
     '.Shape~4x4.~R1C1_1~R4C4_2\\n'
     """
+    form = form_named_by(None if output is None else Path(output))
+    if to in TYPED_KINDS or form in TYPED_KINDS:
+        _save_table(puzzles, to if to in TYPED_KINDS else str(form), output)
+        return ""
+    to = cast("Target", to)
     exporter = Exporter(to, engine, as_drawings=as_drawings, solution=solution, timeout=timeout)
     entries = _entries(puzzles)
     if to in SUFFIXES and len(entries) > 1:
@@ -105,6 +116,17 @@ def render(
     if output is not None:
         _save(output, content)
     return content if form in ("png", "pdf") else content.decode()
+
+
+def _save_table(puzzles: Puzzles, form: str, output: FileName | None) -> None:
+    if output is None:
+        raise InputError(f"{form} is no text, so it needs a file: name one as `output`")
+    content = io.BytesIO()
+    converter = Converter(form, cast("Write", content.write), warnings.warn)
+    for entry in _entries(read(puzzles) if is_table(puzzles) else puzzles):  # type: ignore[arg-type]
+        converter.add(entry)
+    converter.close()
+    _save(output, content.getvalue())
 
 
 def _entries(puzzles: Puzzles) -> list[Entry]:

@@ -17,13 +17,6 @@ _NARROW_TEXTS = (pa.string(), pa.binary())
 _OTHER_TEXTS = (pa.large_string(), pa.large_binary(), pa.string_view(), pa.binary_view())
 
 
-def take_rows(array: pa.Array, rows: Indexes) -> pa.Array:
-    indexes = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
-    if array.type in (pa.string_view(), pa.binary_view()):  # which Arrow cannot take from
-        return take_rows(array.cast(pa.large_binary()), rows).cast(array.type)
-    return array.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, indexes]))
-
-
 def from_arrow(array: pa.Array | pa.ChunkedArray) -> Texts | Numbers | None:
     """None if it holds neither. A null text is empty."""
     if isinstance(array, pa.ChunkedArray):

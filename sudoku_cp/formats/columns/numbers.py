@@ -1,6 +1,7 @@
 """Columns of numbers, and grids in them: flat, in rows, or one-hot."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from math import prod
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.columns.texts import Bytes, Flags
+from sudoku_cp.formats.columns.texts import Bytes, Flags, Indexes
 from sudoku_cp.formats.frames import Rows
 from sudoku_cp.model.geometry import Geometry, size_for
 
@@ -90,13 +91,14 @@ class NumberCoding:
         if self.classes != self.size or self.size**2 in self.shape:
             return
         sample, geometry = column[:SAMPLE_ROWS], Geometry.of(self.size)
-        digits, fits = self.read(sample)
-        if len(sample) < FEWEST_WITNESSES or 2 * (fits & are_sound(digits, geometry)).sum() > len(
-            sample
-        ):
+
+        def sound_rows(coding: NumberCoding) -> int:
+            digits, fits = coding.read(sample)
+            return int(np.count_nonzero(fits & are_sound(digits, geometry)))
+
+        if len(sample) < FEWEST_WITNESSES or 2 * sound_rows(self) > len(sample):
             return
-        digits, fits = replace(self, are_classes_first=True).read(sample)
-        if fits.all() and are_sound(digits, geometry).all():
+        if sound_rows(replace(self, are_classes_first=True)) == len(sample):
             raise InputError(
                 "the one-hot grids keep the rules only if the digit is their first axis, "
                 "but it is read as the last; move it with np.moveaxis(array, 1, -1)"
@@ -174,12 +176,15 @@ def are_sound(grids: Bytes, geometry: Geometry) -> Flags:
 
 
 def houses_with_repeats(grids: Bytes, geometry: Geometry) -> Flags:
-    """For each row, column and box in turn, the grids in which it has a digit twice."""
+    """For each house in turn, the grids in which it has a digit twice."""
     word = np.uint16 if geometry.size < 16 else np.uint64
-    cells = np.ascontiguousarray(grids.T)
-    bits = word(1) << (cells - 1)  # a blank's is shifted out
-    repeats = []
-    for house in (*geometry.rows, *geometry.columns, *geometry.boxes):
-        held = bits[list(geometry.indexes(house))]
-        repeats.append(held.sum(axis=0, dtype=word) != np.bitwise_or.reduce(held))
-    return np.array(repeats)
+    bits = word(1) << (np.ascontiguousarray(grids.T) - 1)  # a blank's is shifted out
+    held = bits[houses_of(geometry).T]
+    return np.asarray(held.sum(axis=0, dtype=word) != np.bitwise_or.reduce(held))
+
+
+@cache
+def houses_of(geometry: Geometry) -> Indexes:
+    """The cells of each row, then of each column, then of each box."""
+    houses = (*geometry.rows, *geometry.columns, *geometry.boxes)
+    return np.array([list(geometry.indexes(house)) for house in houses])

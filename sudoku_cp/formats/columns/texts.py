@@ -94,7 +94,8 @@ class TextCoding:
         cells: Bytes = sliding_window_view(data, len(outline))[np.where(fits, column.starts, 0)]
         is_cell = outline == ord("0")
         if not is_cell.all():
-            fits &= ((cells == outline) | is_cell).all(axis=1)
+            if not (alike := (cells == outline) | is_cell).all():
+                fits &= alike.all(axis=1)
             cells = cells.take(np.flatnonzero(is_cell), axis=1)
         dots = cells == ord(".")
         cells -= ord("0")

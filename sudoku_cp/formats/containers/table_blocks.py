@@ -91,7 +91,8 @@ def _outside_quotes(places: Indexes, quotes: Indexes, lines: Texts) -> Indexes:
     marks[quotes] = 1
     are_open = np.diff(np.searchsorted(quotes, lines.stops), prepend=0) % 2 == 1
     marks[lines.stops[are_open] - 1] = 1  # a quote that is left open ends with its line
-    return places[np.bitwise_xor.accumulate(marks)[places] == 0]
+    are_outside: Flags = np.bitwise_xor.accumulate(marks)[places] == 0
+    return places[are_outside]
 
 
 def _are_wrapped(field: Texts) -> Flags:

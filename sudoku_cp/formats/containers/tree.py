@@ -195,7 +195,8 @@ def _record(
     lost = [key for key in others if holds[key] in (Holds.PUZZLE, Holds.SET) and key not in rules]
     warnings = warnings or tuple(f"the field {key!r:.40} was left out" for key in lost)
     name = data.get(title or "")
-    grids = [() if key is None else (key,) for key in (puzzle, solution)]
+    columns = {key: [value] for key, value in data.items()}
+    puzzles, solutions = (() if key is None else (key,) for key in (puzzle, solution))
     return record._replace(
         content=Fault(records.refusal(rules[0])) if rules and puzzle is None else record.content,
         line=record.line if isinstance(record.content, Fault) else line,
@@ -204,7 +205,7 @@ def _record(
         warnings=record.warnings + warnings,
         unread_rules=rules,
         waits=False,
-        row=(Frame({key: [value] for key, value in data.items()}, *grids, title), 0),
+        row=(Frame(columns, puzzles, solutions, title), 0),
     )
 
 
