@@ -145,6 +145,7 @@ def test_arrays_of_other_sizes(name):
         ([UNIQUE, UNIQUE[1:]], "puzzle 1: 80 cells"),
         ([UNIQUE, UNIQUE, "." * 16], "puzzle 2 is 4x4"),
         ([UNIQUE + " @box=1x9"], "more than its givens"),
+        ([grids(UNIQUE)[0], sudoku_cp.Puzzle(UNIQUE, box="1x9")], "1 is more than its givens"),
         (np.ones((2, 81, 9)), "puzzle 0, r1c1 is not one-hot"),
         (UNIQUE, "not str"),
     ],

@@ -14,7 +14,7 @@ from sudoku_cp.formats.columns.texts import Bytes
 from sudoku_cp.formats.containers.batches import find_roles
 from sudoku_cp.formats.containers.claims import read_answers
 from sudoku_cp.formats.containers.columns import as_field
-from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.frames import Column, Frame, is_table, values_of
 from sudoku_cp.formats.reading import read_one
 from sudoku_cp.model.geometry import Geometry
@@ -45,7 +45,7 @@ def frame_of(grids: Any) -> Frame:
 
 def _stacked(column: Column) -> Column:
     """A list of rows of numbers is an array."""
-    if isinstance(column, list) and column and isinstance(column[0], list | tuple | np.ndarray):
+    if isinstance(column, list) and column and set(map(type, column)) <= {list, tuple, np.ndarray}:
         try:
             array = np.asarray(column)
         except ValueError:  # the rows differ, and the odd one will be named
@@ -107,10 +107,11 @@ def _puzzle_at(frame: Frame, row: int) -> Puzzle:
     """One row, in any form that a puzzle may take."""
     values = [values_of(frame.columns[name][row : row + 1])[0] for name in frame.puzzle]
     value = values[0] if len(values) == 1 else values
-    entry = None if isinstance(value, Puzzle) else read_one(as_field(value), ReadOptions())
-    puzzle = entry.puzzle if entry else value
-    if not isinstance(puzzle, Puzzle):
-        raise InputError(f"puzzle {row}: {entry.error if entry else ''}")
+    if isinstance(value, Puzzle):
+        value = Entry(value)
+    entry = value if isinstance(value, Entry) else read_one(as_field(value), ReadOptions())
+    if (puzzle := entry.puzzle) is None:
+        raise InputError(f"puzzle {row}: {entry.error}")
     if not puzzle.is_plain:
         raise InputError(f"puzzle {row} is more than its givens, so it fits no array of digits")
     return puzzle

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sudoku_cp.formats.columns.numbers import NO_DIGIT, NumberCoding, Numbers
 from sudoku_cp.formats.columns.texts import Bytes, Flags, TextCoding, Texts
 from sudoku_cp.formats.frames import Coding, Column, Frame, is_arrow, values_of
+from sudoku_cp.model.puzzle import Puzzle
 
 
 def packed(column: Column) -> Texts | Numbers | None:
@@ -43,6 +44,8 @@ def _from_sequences(values: Sequence[Any]) -> Numbers | None:
     """Of rows that are lists or arrays of numbers, those of the commonest shape."""
     arrays = {}
     for row, value in enumerate(values):
+        if isinstance(value, Puzzle):  # its array would lack its rules
+            continue
         with suppress(ValueError, TypeError):  # it is ragged
             if (array := np.asarray(value)).ndim and array.dtype.kind in "biuf":
                 arrays[row] = array
