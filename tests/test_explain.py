@@ -19,7 +19,6 @@ from sudoku_cp import Puzzle
 from sudoku_cp.analysis.explain.cores import CoreFinder
 from sudoku_cp.analysis.explain.ladder import LADDER
 from sudoku_cp.analysis.explain.position import Position
-from sudoku_cp.engines.stop import Stop
 
 NEEDED = json.loads((ROOT / "tests" / "techniques.json").read_text())
 """For each technique, a puzzle of ours that reaches a position where no easier one applies."""
@@ -73,7 +72,7 @@ def test_a_core_names_what_it_rests_on():
     killer = puzzles_in(PUZZLES / "killer.toml")[0]
     solution = sudoku_cp.solve(killer).solution.flat
     position = Position(killer)
-    core = next(CoreFinder(position, solution, Stop()).find())
+    core = next(CoreFinder(position, solution).find())
     step = position.step(core, 9.0)
     assert step.clues
     assert all(clue.startswith("cage r") and clue in step.text for clue in step.clues)

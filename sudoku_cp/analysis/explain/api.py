@@ -62,10 +62,10 @@ class Explainer(Analysis[Explanation]):
         solutions = [grid.flat for grid in (result.solution, result.other_solution) if grid]
         if not solutions or (result.status == "multiple" and not self.unfinished):
             return result
-        position = Position(entry.require())
-        rungs = rungs_for(position, solutions, stop, assumes_unique=not self.unfinished)
+        position = Position(entry.require(), stop)
+        rungs = rungs_for(position, solutions, assumes_unique=not self.unfinished)
         taken = []
-        for deduction, difficulty in climb(position, rungs, solutions, stop):
+        for deduction, difficulty in climb(position, rungs, solutions):
             step = position.step(deduction, difficulty.rating) if self.wants_steps else None
             taken.append(_Taken(deduction, difficulty, step))
             if self.hint:

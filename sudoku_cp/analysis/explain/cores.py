@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from sudoku_cp.analysis.clues import ClueSolver, assignment
-from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
+from sudoku_cp.analysis.explain.position import ANY, Candidate, Deduction, Position, listing
 from sudoku_cp.analysis.explain.sets import (
     digits_of,
 )
-from sudoku_cp.engines.stop import Stop
 from sudoku_cp.model.grid import Digits
 from sudoku_cp.model.masks import mask_of
 
@@ -20,9 +19,9 @@ ENOUGH = 40
 class CoreFinder:
     """The solution only says which candidates are worth trying; each step is a proof without it."""
 
-    def __init__(self, position: Position, solution: Digits, stop: Stop) -> None:
+    def __init__(self, position: Position, solution: Digits) -> None:
         self._position, self._solution = position, solution
-        self._solver = ClueSolver(position.puzzle, stop, steady=True)
+        self._solver = ClueSolver(position.puzzle, position.stop, steady=True)
 
     def find(self) -> Iterator[Deduction]:
         """The smallest of the cores that the solver finds most easily."""
@@ -90,4 +89,12 @@ class CoreFinder:
         because = f"{grounds}, a complete search finds no grid with {supposed}"
         clues = self._solver.clues
         rules = [clues[literal].rule for literal in core if literal in clues]
-        return Deduction("contradiction", because, cells, removed, extra=extra, rules=rules)
+        return Deduction(
+            "contradiction",
+            because,
+            cells,
+            removed,
+            extra=extra,
+            rules=rules,
+            reads=(board_of(cells), ANY),
+        )

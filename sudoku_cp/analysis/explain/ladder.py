@@ -91,24 +91,24 @@ LADDER = [
 
 
 def rungs_for(
-    position: Position, solutions: Sequence[Digits], stop: Stop, *, assumes_unique: bool = True
+    position: Position, solutions: Sequence[Digits], *, assumes_unique: bool = True
 ) -> list[Rung]:
     """The techniques that may be used. Only a puzzle with one solution has a last resort."""
     has = {None: True, "clues": bool(clues_of(position.layout)), "uniqueness": assumes_unique}
     rungs = [rung for rung in LADDER if has[rung.needs]]
     if len(solutions) == 1:
-        rungs.append(Rung("extreme", CONTRADICTION, _LastResort(solutions[0], stop)))
+        rungs.append(Rung("extreme", CONTRADICTION, _LastResort(solutions[0])))
     return rungs
 
 
 def climb(
-    position: Position, rungs: Sequence[Rung], solutions: Sequence[Digits], stop: Stop
+    position: Position, rungs: Sequence[Rung], solutions: Sequence[Digits]
 ) -> Iterator[tuple[Deduction, Difficulty]]:
     """Take the easiest step that applies, until none does. Each is checked against the solutions,
     and is applied to the position when the next is asked for."""
     while position.unwritten:
         for rung in rungs:
-            stop.check()
+            position.stop.check()
             if deduction := next(rung.technique(position), None):
                 break
         else:
@@ -131,12 +131,12 @@ def rate(
     puzzle: Puzzle, solution: Digits, stop: Stop, ceiling: Grade = "extreme", highest: float = inf
 ) -> Difficulty | None:
     """The rating and grade that a unique puzzle's steps give, or None once either is too high."""
-    position = Position(puzzle)
+    position = Position(puzzle, stop)
     grades = GRADES[: GRADES.index(ceiling) + 1]
-    every = rungs_for(position, [solution], stop)
+    every = rungs_for(position, [solution])
     rungs = [rung for rung in every if rung.grade in grades and rung.rating <= highest]
     met = set()
-    for _, difficulty in climb(position, rungs, [solution], stop):
+    for _, difficulty in climb(position, rungs, [solution]):
         if difficulty.rating > highest:
             return None
         met.add(difficulty)
@@ -159,12 +159,12 @@ def hardest(difficulties: Iterable[Difficulty]) -> Difficulty:
 class _LastResort:
     """Sets the SAT solver up only when a position first needs it."""
 
-    def __init__(self, solution: Digits, stop: Stop) -> None:
-        self._solution, self._stop = solution, stop
+    def __init__(self, solution: Digits) -> None:
+        self._solution = solution
         self._find: Callable[[], Iterator[Deduction]] | None = None
 
     def __call__(self, position: Position) -> Iterator[Deduction]:
         from sudoku_cp.analysis.explain.cores import CoreFinder
 
-        self._find = self._find or CoreFinder(position, self._solution, self._stop).find
+        self._find = self._find or CoreFinder(position, self._solution).find
         return self._find()

@@ -13,6 +13,7 @@ from sudoku_cp.analysis.explain.sets import (
     cells_of,
     digits_of,
 )
+from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import UnsupportedError
 from sudoku_cp.model.masks import Mask
 from sudoku_cp.model.puzzle import Puzzle
@@ -73,12 +74,14 @@ def listing(words: Iterable[object], last: str = "and") -> str:
 class Position:
     """The candidates are kept twice over: by cell in `masks`, and by digit in `boards`."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: Puzzle, stop: Stop | None = None) -> None:
         if not puzzle.geometry.is_usual or puzzle.geometry.variables:
             raise UnsupportedError(
                 "steps need an N x N grid with houses, the digits 1 to N and no named variables"
             )
         self.puzzle, self.size = puzzle, puzzle.size
+        self.stop = stop or Stop()
+        """Ends the search for a step."""
         self.layout = layout_of(puzzle.structure)
         self.names = puzzle.geometry.cells
         self.digits = list(puzzle.givens)

@@ -69,11 +69,12 @@ class _Rater:
         """The digits to write next, and each puzzle's rating once they are written."""
         held = np.bitwise_or.reduce(written[self._cells])
         seen = np.bitwise_or.reduce(held[self._houses])
-        masks = (self._every & ~seen) * (written == 0)
+        masks = self._every & ~seen & _all_if_none(written)
         once, twice = np.zeros_like(held), np.zeros_like(held)
         for cells in self._cells:
-            twice |= once & masks[cells]
-            once |= masks[cells]
+            here = masks.take(cells, axis=0)
+            twice |= once & here
+            once |= here
         lone = once & ~twice
         needed = np.maximum(reached, HIDDEN_SINGLE)
 
@@ -90,5 +91,12 @@ class _Rater:
         may_use[first, takes_line] = True
         in_lines *= may_use
         hidden = masks & np.bitwise_or.reduce(lone[self._houses])
-        is_naked = masks & (masks - 1) == 0
-        return hidden | masks * (is_naked & (needed == NAKED_SINGLE)), needed
+        if not (may_be_naked := needed == NAKED_SINGLE).any():
+            return hidden, needed
+        naked = masks & _all_if_none(masks & (masks - 1))
+        return hidden | naked & (self._every * may_be_naked), needed
+
+
+def _all_if_none(masks: Masks) -> Masks:
+    """Every bit where a mask is empty, and none elsewhere: only an empty one borrows its sign."""
+    return ((masks.view(np.int16) - 1) >> 15).view(np.uint16)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sudoku_cp.analysis.explain.layout import Layout
-from sudoku_cp.analysis.explain.position import Deduction, Position, listing
+from sudoku_cp.analysis.explain.position import ANY, Deduction, Position, listing
 from sudoku_cp.analysis.explain.sets import (
     REMEMBERED,
     Board,
@@ -51,7 +51,14 @@ def wing(
                             f"{listing(digits_of(digits & ~(1 << x)))} for {position.named(cells)}"
                         )
                         removed = position.among(losers, 1 << z)
-                        yield Deduction(name, because, [lone, *cells], removed, rules=[house.rule])
+                        yield Deduction(
+                            name,
+                            because,
+                            [lone, *cells],
+                            removed,
+                            rules=[house.rule],
+                            reads=(board_of([lone, *cells]), ANY),
+                        )
 
 
 @lru_cache(REMEMBERED)

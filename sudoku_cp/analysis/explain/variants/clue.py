@@ -97,6 +97,11 @@ def _total_of(part: Constraint) -> Total | None:
     return None
 
 
+def kind_of(rule: Rule) -> str:
+    """As in "cage". A rule that is only wrapped in a setter's words has that of what it wraps."""
+    return str(rule).split()[0]
+
+
 def sum_clue(layout: Layout, terms: Iterable[tuple[int, int]], value: int | range) -> Clue:
     """A sum that no rule states."""
     cells, coefficients = zip(*terms, strict=True)
@@ -115,7 +120,8 @@ def clues_of(layout: Layout) -> list[Clue]:
         whole = Clue(layout, tuple(parts), f"the {rule}")
         if rule is None or not whole.conditions:
             continue
-        if rule.is_clue and len(whole.cells) <= MOST_HOUSEFULS * layout.size:
+        is_compact = len(whole.cells) <= MOST_HOUSEFULS * layout.size
+        if len(whole.conditions) == 1 or (rule.is_clue and is_compact):
             clues.append(whole)
         else:
             clues += _pieces(whole, rule)
@@ -136,4 +142,4 @@ def _pieces(whole: Clue, rule: Rule) -> Iterator[Clue]:
     for parts in pieces.values():
         cells = Clue(layout, tuple(parts)).cells
         where = " ".join(names[cell] for cell in cells) if len(cells) <= layout.size else "the grid"
-        yield Clue(layout, tuple(parts), f"the {rule.kind} rule on {where}")
+        yield Clue(layout, tuple(parts), f"the {kind_of(rule)} rule on {where}")

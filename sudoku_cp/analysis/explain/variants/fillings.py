@@ -24,6 +24,10 @@ from sudoku_cp.model.primitives import Automaton, Linear, Primitive, Table
 
 MOST_EDGES = 30_000
 """A few hundredths of a second's work, and enough for a sandwich on an empty 9x9 row."""
+FEW_EDGES = 4000
+"""More than any cage has. A clue with more is too much work to fill under further conditions."""
+MOST_VARIABLES = 64
+"""With more, hidden ones included, each state is large and the edges are sure to be too many."""
 CLUES_REMEMBERED = 2048
 """More than a killer has cages, sums and pairs of them. A step changes few."""
 
@@ -98,6 +102,7 @@ class Fillings:
     def __init__(self, clue: Clue, masks: tuple[Mask, ...], needs: tuple[Need, ...] = ()) -> None:
         self.clue, self._plan = clue, _plan_for(clue)
         self.ends: list[State] = []
+        self._tried = 0
         self._layers = self._explore(masks if self._plan.is_whole else self._filter(masks), needs)
         if self._layers is None:
             kept = self._filter(masks)
@@ -105,6 +110,10 @@ class Fillings:
             kept = [sum({1 << digit for _, digit, _ in layer}) for layer in self._layers]
         self.kept = {cell: kept[self._plan.turns[cell]] for cell in clue.cells}
         """For each cell, the digits that some way gives it."""
+
+    @property
+    def is_small(self) -> bool:
+        return self._layers is not None and self._tried <= FEW_EDGES
 
     def _filter(self, masks: Sequence[Mask]) -> list[Mask]:
         """Let each primitive strike what it has no use for, until none strikes more."""
@@ -121,16 +130,18 @@ class Fillings:
     def _explore(self, masks: Sequence[Mask], needs: Sequence[Need]) -> list[Layer] | None:
         """The edges that lie on some way; None if there are too many to try."""
         plan = self._plan
+        if len(masks) > MOST_VARIABLES:
+            return None
         readers = [machines.summing(linear, turns, masks) for linear, turns in plan.sums]
         readers += plan.machines
         flags = {need: 1 << at for at, need in enumerate(needs, plan.offsets[-1])}
         ahead = plan.side_by_side(dict(enumerate(masks))) + sum(flags.values())
         states: list[State] = [(ahead, tuple(reader.start for reader in readers))]
-        layers, tried = [], 0
+        layers = []
         for turn, variable in enumerate(self.clue.variables):
             mask = (1 << plan.widths[turn]) - 1
-            tried += sum((ahead & mask).bit_count() for ahead, _ in states)
-            if tried > MOST_EDGES:
+            self._tried += sum((ahead & mask).bit_count() for ahead, _ in states)
+            if self._tried > MOST_EDGES:
                 return None
             leaves = {}
             for digit in digits_of(masks[turn]):

@@ -7,9 +7,9 @@ from math import inf
 
 from sudoku_cp.analysis.explain.layout import House, Layout
 from sudoku_cp.analysis.explain.position import ANY, Candidate, Deduction, Position, listing
-from sudoku_cp.analysis.explain.sets import Board, digits_of
+from sudoku_cp.analysis.explain.sets import Board, board_of, digits_of
 from sudoku_cp.analysis.explain.variants import words
-from sudoku_cp.analysis.explain.variants.clue import Clue, Total, clues_of, sum_clue
+from sudoku_cp.analysis.explain.variants.clue import Clue, Total, clues_of, kind_of, sum_clue
 from sudoku_cp.analysis.explain.variants.fillings import (
     CLUES_REMEMBERED,
     Fillings,
@@ -29,6 +29,7 @@ MOST_JOINED_LEFTOVER = 4
 
 
 def fill(position: Position, clue: Clue, needs: tuple[Need, ...] = ()) -> Fillings:
+    position.stop.check()
     return fillings_of(clue, tuple(map(position.domain, clue.variables)), needs)
 
 
@@ -38,6 +39,11 @@ def every_filling(position: Position) -> tuple[Fillings, ...]:
 
 def open_clues(position: Position) -> list[Clue]:
     return [clue for clue in clues_of(position.layout) if clue.board & position.unwritten]
+
+
+def _small_clues(position: Position) -> list[Clue]:
+    """Those with so few ways that there is room to add a condition."""
+    return [found.clue for found in every_filling(position) if found.is_small]
 
 
 # One clue
@@ -50,7 +56,37 @@ def one_clue(position: Position, placing: bool = False) -> Iterator[Deduction]:
         if placing and not _places(position, found):
             return
         technique, because = words.reason(position, found)
-        yield _narrowing(position, found, technique, because)
+        alone = _narrowing(position, found, technique, because)
+        yield _all_around(position, found, telling) or alone
+
+
+def _all_around(
+    position: Position, found: Fillings, telling: Sequence[Fillings]
+) -> Deduction | None:
+    """Under a global rule on pairs, all that one cell does to its partners is one step."""
+    rule, source = found.clue.rules[0], words.source_of(position, found)
+    if rule.is_clue or source is None or not words.holding(position, source):
+        return None
+    partners = {
+        other.clue.board: _narrowing(position, other, "", "")
+        for other in telling
+        if other.clue.rules == [rule]
+        and len(other.clue.cells) == 2
+        and words.source_of(position, other) == source
+    }
+    if not partners:
+        return None
+    cells = [cell for part in partners.values() for cell in part.cells]
+    return Deduction(
+        "rule",
+        f"{words.by_rule(f'the {kind_of(rule)} rule', rule)}; {words.holding(position, source)}",
+        cells,
+        sorted(lost for part in partners.values() for lost in part.removed),
+        sorted(digit for part in partners.values() for digit in part.placed),
+        rules=[rule],
+        reads=(board_of(cells), ANY),
+        names_kept=True,
+    )
 
 
 def _is_telling(position: Position, found: Fillings) -> bool:
@@ -104,8 +140,7 @@ def required_digit(position: Position) -> Iterator[Deduction]:
         found = fill(position, clue)
         if pointing := _pointing(position, found):
             said, removed = pointing
-            name = clue.name if clue.total else words.quoted(clue)
-            because = f"{words.capitalized(name)} must hold {said}"
+            because = f"{words.capitalized(clue.name)} must hold {said}"
             yield Deduction(
                 "required digit",
                 because,
@@ -127,7 +162,7 @@ def _pointing(position: Position, found: Fillings) -> tuple[str, list[Candidate]
             removed += seen
     if not digits:
         return None
-    said, options = [], words.cage_options(position, found)
+    said, options = [], words.options(position, found)
     for digit in digits:
         places = position.places(cells, digit)
         where = "" if places == cells else f" (in {position.named(places, 'or')})"
@@ -137,7 +172,7 @@ def _pointing(position: Position, found: Fillings) -> tuple[str, list[Candidate]
 
 def confined_digit(position: Position) -> Iterator[Deduction]:
     """A house has a digit only in a clue's cells, so the clue must hold it."""
-    for clue in open_clues(position):
+    for clue in _small_clues(position):
         for house in position.layout.houses:
             if (house.board & clue.board).bit_count() < 2:
                 continue
@@ -151,7 +186,8 @@ def confined_digit(position: Position) -> Iterator[Deduction]:
                 if _is_telling(position, found):
                     digits = listing(digit for digit, _ in tried)
                     because = f"In {house.name}, {digits} must be in {clue.name}"
-                    because += words.about_options(position, found)
+                    options = words.options(position, found)
+                    because += f"; {options}" if options else ""
                     yield _narrowing(
                         position,
                         found,
@@ -195,6 +231,15 @@ def rule_of_45(
             )
 
 
+def _short_sums(position: Position) -> dict[Clue, Leftover]:
+    """The sums of the 45 rule that are short enough to weigh with other clues."""
+    return {
+        _as_clue(position.layout, leftover.total): leftover
+        for leftover in _leftovers(position)
+        if len(leftover.total.terms) <= MOST_JOINED_LEFTOVER
+    }
+
+
 def _leftovers(position: Position) -> list[Leftover]:
     return leftovers(position.layout, tuple(position.digits))
 
@@ -205,6 +250,7 @@ def _as_clue(layout: Layout, total: Total) -> Clue:
 
 
 def _grounds(leftover: Leftover) -> tuple[list[int], list[Rule | None]]:
+    """The cells and the rules that a sum rests on."""
     houses, clues = leftover.block.houses, [sum_.clue for sum_ in leftover.taken]
     cells = [cell for house in houses for cell in house.cells]
     cells += [cell for clue in clues for cell in clue.cells]
@@ -216,24 +262,22 @@ def _grounds(leftover: Leftover) -> tuple[list[int], list[Rule | None]]:
 
 def two_clues(position: Position) -> Iterator[Deduction]:
     """Two clues that share a cell, or see each other, must be filled together."""
-    clues = open_clues(position)
+    clues = _small_clues(position)
     for pair, found in _filled_together(position, combinations(clues, 2)):
         because = f"{words.capitalized(listing(clue.name for clue in pair))} must fit together"
-        yield _narrowing(position, found, "two clues", because + words.about_ways(position, found))
+        yield _narrowing(
+            position, found, "two clues", because + words.about_joint(position, found, pair)
+        )
 
 
 def clue_and_45(position: Position) -> Iterator[Deduction]:
     """Likewise a clue and some innies or outies that lie partly in it."""
-    derived = {
-        _as_clue(position.layout, leftover.total): leftover
-        for leftover in _leftovers(position)
-        if len(leftover.total.terms) <= MOST_JOINED_LEFTOVER
-    }
-    clues = open_clues(position)
+    derived = _short_sums(position)
+    clues = _small_clues(position)
     pairs = ((sum_, clue) for sum_ in derived for clue in clues if sum_.board & clue.board)
     for (sum_, clue), found in _filled_together(position, pairs):
         because = f"{words.derivation(position, derived[sum_])}; that must fit with {clue.name}"
-        because += words.about_ways(position, found)
+        because += words.about_joint(position, found, [clue])
         yield _narrowing(position, found, "45 rule", because, *_grounds(derived[sum_]))
 
 
@@ -259,7 +303,7 @@ def _filled_together(
 
 def clues_in_house(position: Position) -> Iterator[Deduction]:
     """The clues that lie mostly in a house must share out its digits with its other cells."""
-    unwritten, clues = position.unwritten, open_clues(position)
+    unwritten, clues = position.unwritten, _small_clues(position)
     for house in position.layout.houses:
         inside = house.board & unwritten
         within = tuple(
@@ -277,7 +321,10 @@ def clues_in_house(position: Position) -> Iterator[Deduction]:
         names = listing([*(clue.name for clue in within), "the other cells"])
         because = f"In {house.name}, {names} must share out the digits"
         yield _narrowing(
-            position, found, "clues in a house", because + words.about_ways(position, found)
+            position,
+            found,
+            "clues in a house",
+            because + words.about_joint(position, found, within),
         )
 
 

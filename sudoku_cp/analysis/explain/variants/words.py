@@ -1,22 +1,27 @@
 """Why a clue leaves its cells what it does, in a solver's words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from sudoku_cp.analysis.explain.position import Position, listing
 from sudoku_cp.analysis.explain.sets import digits_of
-from sudoku_cp.analysis.explain.variants.clue import Clue, Total, sum_clue
+from sudoku_cp.analysis.explain.variants.clue import Clue, Total, kind_of, sum_clue
 from sudoku_cp.analysis.explain.variants.fillings import Fillings
 from sudoku_cp.analysis.explain.variants.leftovers import Leftover, house_total, remainder
 from sudoku_cp.model.masks import mask_of
 from sudoku_cp.model.primitives import Table, write_sum
 from sudoku_cp.model.primitives.simple import UNBOUNDED
+from sudoku_cp.model.rules.base import Rule
 
 MOST_LISTED = 6
 """A longer list of combinations, ways or values is no help to a reader."""
 LONGEST_QUOTED = 120
 """Nor is a longer statement of a rule."""
+TIGHT = 3
+"""A cell with so few candidates is worth naming as a cause."""
 COUNTS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 PLURALS = {"box": "boxes"}
 
@@ -46,7 +51,9 @@ def reason(position: Position, found: Fillings) -> Reason:
         return Reason("combinations", said + about_sum(position, found, left))
     if clue.total:
         left = clue.total.given(position.digits)
-        said = f"By {clue.name}, {equation(position, left)}"
+        said = f"By {clue.name}, {equation(position, clue.total)}"
+        if left != clue.total:
+            said += f", which with the written digits {_leaves(position, left)}"
         return Reason("bounds", said + about_sum(position, found, left))
     if rises := _rises(clue):
         return Reason("bounds", _about_rises(position, found, rises))
@@ -90,7 +97,7 @@ def about_sum(position: Position, found: Fillings, total: Total) -> str:
     is_by_combination = any(position.masks[cell] & ~used for cell in cells)
     if is_by_combination and 0 < len(combinations) <= MOST_LISTED:
         return f"; {as_combinations(position, total, combinations)}"
-    if source := _source(position, found, cells):
+    if source := holding(position, source_of(position, found)):
         return f", and {source}"
     return (
         _about_the_rest(position, found, total)
@@ -105,13 +112,15 @@ def as_combinations(position: Position, total: Total, combinations: list[tuple[i
     clue = sum_clue(position.layout, total.terms, total.value)
     unlimited = Fillings(clue, (mask_of(position.puzzle.geometry.digits),) * count)
     is_always = combinations == unlimited.combinations(clue.cells)
-    options = listing(combinations[0])
-    if len(combinations) > 1:
-        options = listing(("+".join(map(str, digits)) for digits in combinations), "or")
+    listed = _sums(combinations) if len(combinations) > 1 else listing(combinations[0])
     cells = COUNTS[count] if count < len(COUNTS) else count
     return (
-        f"{a_number(value)} in {cells} cells {'is' if is_always else 'can here only be'} {options}"
+        f"{a_number(value)} in {cells} cells {'is' if is_always else 'can here only be'} {listed}"
     )
+
+
+def _sums(combinations: Iterable[Sequence[int]]) -> str:
+    return listing(("+".join(map(str, digits)) for digits in combinations), "or")
 
 
 def _all_differ(position: Position, cells: Sequence[int]) -> bool:
@@ -181,7 +190,7 @@ def derivation(position: Position, leftover: Leftover) -> str:
     whole = len(block.houses) * house_total(layout)
     verb = "sums" if len(block.houses) == 1 else "sum"
     said = f"{capitalized(_houses([house.name for house in block.houses]))} {verb} to {whole}"
-    kinds = {rule.kind for sum_ in taken for rule in sum_.clue.rules}
+    kinds = {kind_of(rule) for sum_ in taken for rule in sum_.clue.rules}
     noun = kinds.pop() if len(kinds) == 1 else "clue"
     count = COUNTS[len(taken)] if len(taken) < len(COUNTS) else len(taken)
     clues = taken[0].clue.name if len(taken) == 1 else f"{count} {noun}s there"
@@ -191,9 +200,14 @@ def derivation(position: Position, leftover: Leftover) -> str:
         said += f"; taking out {clues}"
     if len(remainder(layout, block, taken).terms) > len(total.terms):
         said += " with the written digits"
-    if len(total.terms) == 1 and total.is_plain:
-        return f"{said} leaves {total.value} for {position.names[total.terms[0][0]]}"
-    return f"{said} leaves {equation(position, total)}"
+    return f"{said} {_leaves(position, total)}"
+
+
+def _leaves(position: Position, total: Total) -> str:
+    (cell, coefficient), *others = total.terms
+    if others or abs(coefficient) != 1:
+        return f"leaves {equation(position, total)}"
+    return f"leaves {abs(total.value)} for {position.names[cell]}"
 
 
 def _houses(names: Sequence[str]) -> str:
@@ -237,47 +251,73 @@ def _about_rises(position: Position, found: Fillings, rises: Sequence[Rise]) -> 
         chain += f" {'<' if is_strict else '≤'} {position.names[high]}"
         last = high
     said = f"By {found.clue.name}, {chain}"
-    anchors = list(dict.fromkeys(_anchors(position, found, rises)))
-    return f"{said}, and {listing(anchors)}" if anchors else said
+    anchors = _anchors(position, found, rises)
+    return f"{said}; {listing(anchors)}" if anchors else said
 
 
-def _anchors(position: Position, found: Fillings, rises: Iterable[Rise]) -> Iterator[str]:
+def _anchors(position: Position, found: Fillings, rises: Iterable[Rise]) -> list[str]:
     """The cells whose own bounds push those of their neighbours."""
+    digits = position.puzzle.geometry.digits
+    bounds: dict[int, dict[str, int]] = defaultdict(dict)
     for low, high, _ in rises:
         for cell, pushed, end, word in ((low, high, 0, "least"), (high, low, -1, "most")):
             own, other = (digits_of(position.domain(c))[end] for c in (cell, pushed))
-            if found.kept[cell] >> own & 1 and not found.kept[pushed] >> other & 1:
-                bound = own if position.digits[cell] else f"at {word} {own}"
-                yield f"{position.names[cell]} is {bound}"
+            goes_without_saying = own == digits[end] and not position.digits[cell]
+            pushes = found.kept[cell] >> own & 1 and not found.kept[pushed] >> other & 1
+            if pushes and not goes_without_saying:
+                bounds[cell][word] = own
+    said = []
+    for cell, limits in bounds.items():
+        span = " and ".join(f"at {word} {limits[word]}" for word in sorted(limits))
+        said.append(f"{position.names[cell]} is {position.digits[cell] or span}")
+    return said
 
 
 # Any rule
 
 
-def quoted(clue: Clue) -> str:
-    """The clue's name, and what its rule says if that is short and not in the name."""
-    sentence = clue.rules[0].describe().rstrip(".")
-    if len(sentence) > LONGEST_QUOTED or sentence in clue.name:
-        return clue.name
-    return f"{clue.name} ({sentence[:1].lower()}{sentence[1:]})"
+def by_rule(name: str, rule: Rule) -> str:
+    """A clue's name, and what its rule says if that is short and not in the name."""
+    sentence = rule.describe().rstrip(".")
+    if len(sentence) > LONGEST_QUOTED or sentence in name:
+        return f"By {name}"
+    return f"By {name}, {sentence[:1].lower()}{sentence[1:]}"
 
 
 def _about_any(position: Position, found: Fillings) -> str:
     clue = found.clue
+    said = by_rule(clue.name, clue.rules[0])
     if len(clue.cells) == 1:
-        return f"There is {quoted(clue)}"
-    if source := _source(position, found, clue.cells):
-        return f"On {quoted(clue)}, {source}"
-    ways = _ways(position, found) or "not every candidate has a way to fit"
-    return f"On {quoted(clue)}, {ways}"
+        return said
+    evidence = holding(position, source_of(position, found)) or _ways(position, found)
+    return f"{said}; {evidence or _about_the_tightest(position, found)}"
 
 
-def _source(position: Position, found: Fillings, cells: Sequence[int]) -> str:
-    """Of two cells, what the one holds that narrows the other."""
-    steady = [cell for cell in cells if found.kept[cell] == position.domain(cell)]
-    if len(cells) != 2 or len(steady) != 1:
+def _about_the_tightest(position: Position, found: Fillings) -> str:
+    """With too many ways to list, point to the cells that leave the others least room."""
+    cells = position.open_cells(found.clue.cells)
+    unused = position.union(cells) & ~reduce(or_, (found.kept[cell] for cell in cells))
+    if all(not position.masks[cell] & ~found.kept[cell] & ~unused for cell in cells):
+        return f"there is no room in it for {listing(digits_of(unused), 'or')}"
+    tight = [cell for cell in found.clue.cells if position.domain(cell).bit_count() <= TIGHT]
+    if 0 < len(tight) <= MOST_LISTED:
+        return listing(holding(position, cell) for cell in tight)
+    return "each digit needs others that fit with it"
+
+
+def source_of(position: Position, found: Fillings) -> int | None:
+    """Of a clue's two cells, or two open cells, the one that narrows the other."""
+    cells = found.clue.cells
+    pair = cells if len(cells) == 2 else position.open_cells(cells)
+    steady = [cell for cell in pair if found.kept[cell] == position.domain(cell)]
+    return steady[0] if len(pair) == 2 and len(steady) == 1 else None
+
+
+def holding(position: Position, cell: int | None) -> str:
+    """What is known of a cell, if anything."""
+    if cell is None:
         return ""
-    name, mask = position.names[steady[0]], position.domain(steady[0])
+    name, mask = position.names[cell], position.domain(cell)
     lacks = mask_of(position.puzzle.geometry.digits) & ~mask
     if not lacks:
         return ""
@@ -291,13 +331,25 @@ def about_ways(position: Position, found: Fillings) -> str:
     return f"; {said}" if said else ""
 
 
-def about_options(position: Position, found: Fillings) -> str:
+def about_joint(position: Position, found: Fillings, clues: Iterable[Clue]) -> str:
+    """The ways of some clues together, or else the combinations that are left to their cages."""
+    said = []
+    for clue in clues:
+        cells = position.open_cells(clue.cells)
+        if clue.total and clue.total.is_plain and _all_differ(position, cells):
+            left = found.combinations(cells)
+            if 0 < len(left) <= MOST_LISTED:
+                said.append(f"{_sums(left)} for {position.named(cells)}")
+    leaves = f", which leaves only {', and '.join(said)}" if said else ""
+    return about_ways(position, found) or leaves
+
+
+def options(position: Position, found: Fillings) -> str:
     """The combinations of a cage, or else the ways of any clue, if they are few."""
-    said = cage_options(position, found) or _ways(position, found)
-    return f"; {said}" if said else ""
+    return _cage_options(position, found) or _ways(position, found)
 
 
-def cage_options(position: Position, found: Fillings) -> str:
+def _cage_options(position: Position, found: Fillings) -> str:
     """The combinations of a cage, if they are few."""
     total = found.clue.total
     cells = position.open_cells(found.clue.cells)
@@ -312,10 +364,10 @@ def cage_options(position: Position, found: Fillings) -> str:
 def _ways(position: Position, found: Fillings) -> str:
     """The ways to fill the open cells, if they are few."""
     cells = position.open_cells(found.clue.cells)
-    listed = found.ways(cells, MOST_LISTED)
-    if not listed:
+    ways = found.ways(cells, MOST_LISTED)
+    if not ways:
         return ""
-    if len(listed) == 1 or len(cells) == 1:
+    if len(ways) == 1 or len(cells) == 1:
         return "nothing else fits"
-    options = listing(("-".join(map(str, way)) for way in listed), "or")
-    return f"{position.named(cells)} can only read {options}"
+    listed = listing(("-".join(map(str, way)) for way in ways), "or")
+    return f"{position.named(cells)} can only read {listed}"
