@@ -53,7 +53,8 @@ def explain(
         fields,
     )
     refuse_other_suffixes(report, "--report", HTML)
-    writing = Writing(writing.form or ("grid" if candidates else None), writing.output)
+    shows_marks = candidates or (unfinished and not keep_columns and not writing.output)
+    writing = Writing(writing.form or ("grid" if shows_marks else None), writing.output)
     results = Report(
         inputs, writing, views, blocks=block_sizes(request), also=report, keep_columns=keep_columns
     )

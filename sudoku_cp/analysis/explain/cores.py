@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sudoku_cp.analysis.clues import ClueSolver, assignment
 from sudoku_cp.analysis.explain.position import ANY, Candidate, Deduction, Position, listing
 from sudoku_cp.analysis.explain.sets import (
+    board_of,
     digits_of,
 )
 from sudoku_cp.model.grid import Digits
