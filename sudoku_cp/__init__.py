@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sudoku_cp.analysis.generate.pruning import prune
     from sudoku_cp.analysis.proof.prove import prove
     from sudoku_cp.analysis.proof.verify import verify
+    from sudoku_cp.analysis.symmetry.api import canonical, dedupe, shuffle
     from sudoku_cp.errors import CertificateError, InputError, SudokuError
     from sudoku_cp.formats.entry import Entry
     from sudoku_cp.model.grid import Grid
@@ -40,8 +41,10 @@ __all__ = [
     "Puzzle",
     "Result",
     "SudokuError",
+    "canonical",
     "compare",
     "count",
+    "dedupe",
     "diagnose",
     "explain",
     "export",
@@ -54,6 +57,7 @@ __all__ = [
     "read",
     "render",
     "rules",
+    "shuffle",
     "solve",
     "solve_array",
     "solve_many",
@@ -71,6 +75,7 @@ _HOMES = {
     "analysis.export.models": ("to_cnf", "to_cpsat"),
     "analysis.proof.prove": ("prove",),
     "analysis.proof.verify": ("verify",),
+    "analysis.symmetry.api": ("canonical", "dedupe", "shuffle"),
     "errors": ("CertificateError", "InputError", "SudokuError"),
     "formats.entry": ("Entry",),
     "model.grid": ("Grid",),

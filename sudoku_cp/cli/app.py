@@ -18,6 +18,8 @@ COMMANDS = {
     "solve": "solving",
     "check": "solving",
     "count": "solving",
+    "dedupe": "deduping",
+    "shuffle": "shuffling",
     "engines": "listing",
     "compare": "comparing",
     "export": "exporting",

@@ -1,0 +1,155 @@
+"""The library's functions for puzzles that are the same but for symmetry."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sudoku_cp.analysis.symmetry.copies import of_arrays, of_entry, of_table, refusal
+from sudoku_cp.analysis.symmetry.forms import SIZES, forms_of
+from sudoku_cp.analysis.symmetry.moves import Shuffler
+from sudoku_cp.analysis.symmetry.seen import NEW, Seen, is_compared_exactly
+from sudoku_cp.errors import InputError, UnsupportedError
+from sudoku_cp.formats.blocks import Block, Bytes, Flags, Indexes
+from sudoku_cp.formats.entry import Entry
+from sudoku_cp.formats.frames import is_table
+from sudoku_cp.formats.given import Grids, read_array
+from sudoku_cp.formats.reading import Item
+from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.puzzle import Puzzle
+from sudoku_cp.solving.api import as_entry, items_of
+from sudoku_cp.solving.request import check_positive
+
+
+def canonical(puzzles: Any) -> Bytes:
+    """Each puzzle's canonical form, as uint8 in the same shape. The puzzles are 9x9, 6x6 or 4x4.
+
+    Two forms are equal exactly when the puzzles are the same but for symmetry. The manual defines
+    the form, and it will not change.
+
+    >>> canonical(["3..............2", "......4..1......"])
+    array([[0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0],
+           [0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0]], dtype=uint8)
+    """
+    grids = read_array(puzzles)
+    geometry = Geometry.of(grids.size)
+    if grids.size not in SIZES:
+        raise UnsupportedError(
+            f"only 9x9, 6x6 and 4x4 puzzles have a canonical form, not {geometry.shape} ones; "
+            "dedupe compares those exactly"
+        )
+    return grids.shaped(forms_of(grids.digits, geometry))
+
+
+@dataclass(frozen=True, eq=False)
+class Duplicates:
+    """What `dedupe` finds. Each array has an item for each puzzle."""
+
+    passed: Flags
+    """Whether it repeats nothing."""
+    duplicate_of: Indexes
+    """The index of the first puzzle that it repeats, or -1."""
+    leaked: Flags
+    """Whether that puzzle is one of `against`, so that the index is into those."""
+    compared_exactly: Flags
+    """Whether it has no canonical form, so that symmetry was not considered."""
+
+
+def dedupe(puzzles: Any, *, against: Any = None) -> Duplicates:
+    """Find the puzzles that repeat an earlier one, or one of `against`, up to symmetry.
+
+    Each set may be anything that `solve_many` takes. An unreadable puzzle raises InputError.
+
+    >>> dedupe(["3..............2", "1...............", "......4..1......"]).duplicate_of.tolist()
+    [-1, -1, 0]
+    """
+    seen = Seen()
+    if against is not None:
+        for _ in seen.add(_readable(against, "against: ")):
+            pass
+    known = len(seen)
+    found, exact = [np.empty(0, np.intp)], []
+    row = 0
+    for item, firsts in seen.add(_readable(puzzles)):
+        found.append(firsts)
+        if isinstance(item, Entry) and is_compared_exactly(item.require()):
+            exact.append(row)
+        row += len(firsts)
+    firsts = np.concatenate(found)
+    passed, is_within = firsts == NEW, firsts >= known
+    firsts[is_within] -= known
+    compared_exactly = np.zeros(row, np.bool_)
+    compared_exactly[exact] = True
+    return Duplicates(passed, firsts, ~passed & ~is_within, compared_exactly)
+
+
+def _readable(puzzles: Any, side: str = "") -> Iterator[Item]:
+    row = 0
+    for item in items_of(puzzles, SIZES):
+        if isinstance(item, Entry) and item.puzzle is None:
+            raise InputError(f"{side}{_place(item, row)}: {item.error}")
+        row += len(item) if isinstance(item, Block) else 1
+        yield item
+
+
+def _place(entry: Entry, row: int) -> str:
+    return entry.place if entry.file else f"puzzle {row}"
+
+
+def shuffle(
+    puzzles: Any, solutions: Any = None, *, copies: int = 1, seed: int | None = None
+) -> Any:
+    """Random equivalent puzzles: `copies` of each, so that row k comes from row k // copies.
+
+    An array, or lines, give a uint8 array; with `solutions`, a pair of them. A table gives a
+    table, and `Puzzle`s or entries a list of the same, with any solutions in step.
+
+    >>> shuffle(["3..............2"], copies=5, seed=1).shape
+    (5, 16)
+    """
+    check_positive("copies", copies)
+    shuffler = Shuffler(seed)
+    if isinstance(puzzles, Iterator):
+        puzzles = list(puzzles)
+    if solutions is not None:
+        return _shuffle_pairs(read_array(puzzles), _read_solutions(solutions), copies, shuffler)
+    if is_table(puzzles):
+        return of_table(puzzles, copies, shuffler)
+    if isinstance(puzzles, list | tuple) and any(isinstance(p, Puzzle | Entry) for p in puzzles):
+        return list(_shuffle_each(puzzles, copies, shuffler))
+    grids = read_array(puzzles)
+    [moved] = of_arrays([grids.digits], grids.size, copies, shuffler)
+    return grids.shaped(moved)
+
+
+def _read_solutions(solutions: Any) -> Grids:
+    try:
+        return read_array(solutions)
+    except InputError as error:
+        raise InputError(f"solutions: {error}") from None
+
+
+def _shuffle_pairs(
+    puzzles: Grids, solutions: Grids, copies: int, shuffler: Shuffler
+) -> tuple[Bytes, Bytes]:
+    if puzzles.digits.shape != solutions.digits.shape:
+        raise InputError(
+            f"there are {len(puzzles.digits)} puzzles of size {puzzles.size}, "
+            f"but {len(solutions.digits)} solutions of size {solutions.size}"
+        )
+    givens, stated = of_arrays([puzzles.digits, solutions.digits], puzzles.size, copies, shuffler)
+    return puzzles.shaped(givens), solutions.shaped(stated)
+
+
+def _shuffle_each(
+    puzzles: Iterable[Any], copies: int, shuffler: Shuffler
+) -> Iterator[Entry | Puzzle]:
+    for row, given in enumerate(puzzles):
+        entry = as_entry(given)
+        if entry.puzzle is None:
+            raise InputError(f"{_place(entry, row)}: {entry.error}")
+        if reason := refusal(entry.puzzle):
+            raise UnsupportedError(f"{_place(entry, row)}: {reason}")
+        for copy in of_entry(entry, copies, shuffler):
+            yield copy if isinstance(given, Entry) else copy.require()

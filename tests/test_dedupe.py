@@ -1,0 +1,158 @@
+"""Duplicates within a set and against another, from the command line and the library."""
+
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from copies import HARD, cli_here, lines
+from helpers import PUZZLES, SOLUTION, UNIQUE, full_grid, puzzles_in, records
+
+import sudoku_cp
+from sudoku_cp import InputError, Puzzle, dedupe, rules, shuffle
+from sudoku_cp.analysis.symmetry import index
+
+
+def distinct(count):
+    """Random givens from one grid: too many of them for two puzzles to be alike."""
+    kept = np.random.default_rng(1).random((count, 81)) < 0.4
+    return np.array(list(map(int, SOLUTION)), np.uint8) * kept
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write(name, rows):
+    with open(name, "w") as file:
+        file.writelines(f"{row}\n" for row in rows)
+
+
+def test_a_set_with_no_duplicate():
+    done = cli_here("dedupe", PUZZLES / "hard.txt", "--against", PUZZLES / "easy.txt")
+    totals = "10 puzzles: 10 distinct, 0 duplicate (0 found in --against)\n"
+    assert (done.returncode, done.stdout, done.stderr) == (0, totals, "")
+
+
+def test_each_repeat_names_the_first_and_bad_rows_keep_their_lines():
+    [copy] = lines(shuffle(HARD[:1], seed=1))
+    write("a.txt", [HARD[0], HARD[1][:-1], HARD[1], copy])
+    write("b.txt", [HARD[2], HARD[1], HARD[0]])
+    done = cli_here("dedupe", "a.txt", "b.txt", "--passed", "kept.txt")
+    bad, *listed = done.stdout.splitlines()
+    assert done.returncode == 2 and bad.startswith("a.txt:2: invalid: ")
+    assert listed == [
+        f"a.txt:4: duplicate: {copy} repeats a.txt:1",
+        f"b.txt:2: duplicate: {HARD[1]} repeats a.txt:3",
+        f"b.txt:3: duplicate: {HARD[0]} repeats a.txt:1",
+        "7 puzzles: 3 distinct, 3 duplicate, 1 invalid",
+    ]
+    assert list(map(str, puzzles_in("kept.txt"))) == HARD[:3]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_leaks_in_tables_long_enough_for_blocks(suffix):
+    puzzles = distinct(600)
+    train = pd.DataFrame({"puzzle": lines([*puzzles[:300], *puzzles[:5]])})
+    sources = [*range(200, 600), 0, 599]
+    test = pd.DataFrame({"puzzle": lines(shuffle(puzzles[sources], seed=2)), "source": sources})
+    for name, table in (("train", train), ("test", test)):
+        getattr(table, f"to_{suffix}")(f"{name}.{suffix}", index=False)
+    first = 2 if suffix == "csv" else 1
+    arguments = "dedupe", f"test.{suffix}", "--against", f"train.{suffix}", "--keep-columns"
+    done = cli_here(*arguments, "--passed", f"clean.{suffix}")
+    expected = [(row, f"train.{suffix}:{row + first}") for row in (*range(200, 300), 0)]
+    expected.append((599, f"test.{suffix}:{399 + first}"))
+    found = records(done.stdout)
+    assert [(int(record["source"]), record["duplicate_of"]) for record in found] == expected
+    assert {record["status"] for record in found} == {"duplicate"}
+    assert done.stderr == "402 puzzles: 300 distinct, 102 duplicate (101 found in --against)\n"
+    assert done.returncode == 1
+    assert getattr(pd, f"read_{suffix}")(f"clean.{suffix}").source.tolist() == [*range(300, 600)]
+
+
+@pytest.mark.parametrize("form", ["line", "jsonl", "csv"])
+def test_rows_of_blocks_are_written_as_single_ones_are(form):
+    write("=odd, name.txt", [UNIQUE] * 200)
+    listed = cli_here("dedupe", "=odd, name.txt", "-f", form).stdout.splitlines()
+    rows = listed[1:] if form == "csv" else listed[:199]
+    assert len(rows) == 199
+    assert len({"".join(c for c in row if not c.isdigit()) for row in rows}) == 1
+    if form == "csv":
+        assert next(csv.DictReader(io.StringIO("\n".join(listed))))["duplicate_of"][:2] == "'="
+
+
+def test_the_output_says_what_was_compared_exactly():
+    done = cli_here(
+        "dedupe", *[PUZZLES / name for name in ("killer.toml", "thermo.toml", "killer.toml")]
+    )
+    listed, totals = done.stdout.splitlines()
+    assert listed.endswith("killer.toml:1; compared exactly")
+    assert totals == "3 puzzles: 2 distinct, 1 duplicate; 3 compared exactly, not up to symmetry"
+
+
+def test_what_is_unread_in_against_is_not_passed_over():
+    write("train.txt", [HARD[0], HARD[1][:-1], HARD[2]])
+    done = cli_here("dedupe", HARD[1], "--against", "train.txt", "-f", "line")
+    assert done.returncode == 2 and done.stderr.startswith("train.txt:2: ")
+    assert "1 in --against could not be read" in done.stdout
+    write("empty.txt", [])
+    done = cli_here("dedupe", HARD[1], "--against", "empty.txt", "--passed", "kept.txt")
+    assert (done.returncode, done.stdout) == (2, "") and "empty.txt" in done.stderr
+
+
+@pytest.mark.parametrize("option", ["--passed", "-o"])
+def test_against_is_never_overwritten(option):
+    write("train.txt", HARD)
+    done = cli_here("dedupe", UNIQUE, "--against", "train.txt", option, "train.txt")
+    assert done.returncode == 2 and len(puzzles_in("train.txt")) == len(HARD)
+
+
+def test_the_same_givens_do_not_make_a_duplicate():
+    six = full_grid(6)[:3] + [0] * 33
+    puzzles = [
+        Puzzle(UNIQUE),
+        Puzzle(UNIQUE, box="none"),
+        Puzzle(UNIQUE, candidates={"r1c1": [7, 8]}),
+        Puzzle(UNIQUE, candidates={"r1c1": [7, 9]}),
+        Puzzle(UNIQUE, rules=[rules.Whisper(["r1c1", "r1c2"], 5)]),
+        Puzzle(UNIQUE, rules=[rules.Whisper(["r1c1", "r1c2"], 4)]),
+        Puzzle(UNIQUE, variables={"total": "1-3"}),
+        Puzzle(six, box="3x2"),
+        Puzzle(size=8),
+        Puzzle(size=16),
+        Puzzle(size=4, values="0-3"),
+        *(Puzzle(six), Puzzle(size=9), Puzzle(size=6), Puzzle(size=4)),
+    ]
+    found = dedupe(puzzles * 2)
+    assert found.duplicate_of.tolist() == [-1] * 15 + [*range(15)]
+    assert found.compared_exactly.tolist() == ([False] + [True] * 10 + [False] * 4) * 2
+
+
+def test_the_library_takes_files_arrays_and_columns():
+    copies = shuffle(HARD[3:6], copies=2, seed=3)
+    for against in (HARD[:5], pd.Series(HARD[:5]), pd.DataFrame({"puzzle": HARD[:5]})):
+        found = dedupe(copies.reshape(-1, 9, 9), against=against)
+        assert found.duplicate_of.tolist() == [3, 3, 4, 4, -1, 4]
+        assert found.leaked.tolist() == [True] * 4 + [False] * 2
+        assert found.passed.tolist() == [False] * 4 + [True, False]
+    assert dedupe(copies, against=sudoku_cp.read(PUZZLES / "hard.txt")).leaked.all()
+    assert dedupe([]).passed.shape == (0,)
+    with pytest.raises(InputError, match="against: puzzle 1: "):
+        dedupe(HARD, against=[UNIQUE, UNIQUE[1:]])
+
+
+def test_the_index_agrees_with_a_dict_as_it_grows():
+    chance, table, firsts = np.random.default_rng(4), index.Index(), {}
+    for count in (0, 1, 700, 9000, 3, 30_000):
+        keys = chance.integers(3, size=(count, 9), dtype=np.uint32)
+        expected = [firsts.setdefault(key.tobytes(), at) for at, key in enumerate(keys, len(table))]
+        assert table.add(keys).tolist() == expected
+
+
+def test_equal_hashes_make_no_duplicate(monkeypatch):
+    monkeypatch.setattr(index, "_hashes", lambda keys: np.full(len(keys), 2**20 - 1))
+    puzzles = distinct(200)
+    assert dedupe([*puzzles, *puzzles]).duplicate_of.tolist() == [-1] * 200 + [*range(200)]
