@@ -137,7 +137,7 @@ def test_drawing_with_the_mouse(setter):
         rules.Difference("r7c7 r7c8"),
     ]
     assert setter.puzzle == Puzzle([0] * 80 + [5], rules=drawn)
-    setter.button("Remove White dot").click()
+    setter.drag((7, 7.55))  # again, which removes it
     assert setter.puzzle.rules == (*drawn[:3], rules.NonConsecutive())
     setter.press("Control+z " * 8)
     assert setter.puzzle == Puzzle(rules=[rules.Cage(drawn[0].cells)])

@@ -146,12 +146,14 @@ def test_a_new_rule_gets_its_controls_from_its_fields():
 def test_save_asks_if_the_file_has_changed(server, file):
     stamp = server.ask("/api/session")["file"]["stamp"]
     edited = server.ask("/api/file")["entries"][0]["draft"] | {"author": "Ann"}
-    stamp_now = server.ask("/api/save", {"draft": edited, "stamp": stamp})["stamp"]
+    saving = {"draft": edited, "path": file, "stamp": stamp}
+    server.ask("/api/save", saving | {"path": f"{file}.other"}, status=400)
+    stamp_now = server.ask("/api/save", saving)["stamp"]
     assert only_entry(file).author == "Ann"
     assert only_entry(file).puzzle == only_entry(PUZZLES / "thermo.toml").puzzle
-    server.ask("/api/save", {"draft": draft(TWO_SOLUTIONS), "stamp": stamp}, status=409)
+    server.ask("/api/save", saving | {"draft": draft(TWO_SOLUTIONS)}, status=409)
     unfinished = edited | {"rule": [{"kind": "cage"}]}
-    server.ask("/api/save", {"draft": unfinished, "stamp": stamp_now}, status=400)
+    server.ask("/api/save", saving | {"draft": unfinished, "stamp": stamp_now}, status=400)
     assert only_entry(file).author == "Ann"
 
 
@@ -197,6 +199,7 @@ def test_an_export_opens_again(server, to):
         {"Host": "127.0.0.1:1"},
         {"Origin": "http://example.test"},
         {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "no-cors"},
     ],
 )
 def test_another_host_or_origin_is_refused(server, headers):

@@ -44,8 +44,10 @@ def serve(
     with server.listen(port) as listener:
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
         print(f"The page is at {address} (Ctrl-C stops it)", flush=True)
-        if opened and opened.target != opened.source:
-            say(f"{opened.source} is kept as it is; Save writes {opened.target}")
+        if opened and not opened.source.exists():
+            say(f"{file} does not exist yet; Save writes {opened.target.name}")
+        elif opened and opened.target != opened.source:
+            say(f"{file} is kept as it is; Save writes {opened.target.name} beside it")
         if not no_browser:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.run(listener, opened)

@@ -11,7 +11,7 @@ from sudoku_cp.analysis.diagnose.survey import Candidates, true_candidates
 from sudoku_cp.analysis.explain.api import Explainer
 from sudoku_cp.engines.registry import AUTO, ENGINES, Configuration, is_installed
 from sudoku_cp.engines.stop import Stop, run_aside
-from sudoku_cp.errors import InputError, TimeLimitError, UnsupportedError
+from sudoku_cp.errors import EngineError, InputError, TimeLimitError, UnsupportedError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.sums import Cage
@@ -51,7 +51,7 @@ class Inquiry:
         tell_parent({"isDone": True})
 
     def findings(self, stop: Stop) -> Iterator[Data]:
-        """Each adds to those before it. A draft with a faulty rule has none."""
+        """Each adds to those before it, but an error voids them all. A faulty draft has none."""
         entry, _, faults = read_draft(self.draft)
         if faults:
             return
@@ -64,10 +64,7 @@ class Inquiry:
         case = _Case(entry, request, verdict, stop, PATIENCE if self.is_patient else 1)
         for label, stage in case.stages(self.cross_check):
             yield {"working": label}
-            news = run_aside(stage, stop)
-            yield news
-            if "verdict" in news:  # it has been overturned
-                return
+            yield run_aside(stage, stop)
 
 
 @dataclass
@@ -97,8 +94,8 @@ class _Case:
             yield "Counting the solutions", self.count
             yield "Looking for what would settle it", self.diagnose
         else:
-            yield "Rating it", self.explain
             yield "Looking for redundant clues", self.diagnose
+            yield "Rating it", self.explain
 
     @cached_property
     def candidates(self) -> Candidates:
@@ -107,15 +104,16 @@ class _Case:
         return true_candidates(self.puzzle, self.stop)
 
     def show_candidates(self) -> Data:
-        picture = pictures.with_candidates(self.puzzle, self.candidates)
         if self.verdict.status == "unique":  # the solution's named variables are drawn too
             picture = pictures.picture(self.puzzle, self.verdict.solution)
+        else:
+            picture = pictures.with_candidates(self.puzzle, self.candidates)
         return {"candidates": self.candidates, "picture": picture}
 
     def cross_check(self) -> Data:
         checked = replace(self.request, cross_check=True)(self.entry, self.stop)
         if checked.status == "error":
-            return {"verdict": _verdict(checked), "candidates": None, "picture": None}
+            raise EngineError(checked.reason)
         is_agreed = checked.status == self.verdict.status
         engines = (checked.engine or "").split("+")
         return {"crossCheck": {"isAgreed": is_agreed, "engines": engines, "reason": checked.reason}}
@@ -132,6 +130,8 @@ class _Case:
     def count(self) -> Data:
         request = replace(self.request, limit=MOST_COUNTED, timeout=COUNT_SECONDS * self.patience)
         counted = cast("CountResult", request(self.entry, self.stop))
+        if counted.status == "error":
+            raise EngineError(counted.reason)
         return {"count": {"found": max(counted.count or 0, 2), "isExact": bool(counted.exact)}}
 
     def explain(self) -> Data:
@@ -149,7 +149,13 @@ class _Case:
     def diagnose(self) -> Data:
         seconds = DIAGNOSIS_SECONDS * self.patience
         diagnoser = Diagnoser(Request(timeout=seconds))
-        found = diagnoser.work(self.entry, diagnoser.bare(self.verdict), Stop(seconds, self.stop))
+        stop = Stop(seconds, self.stop)
+        try:
+            found = diagnoser.work(self.entry, diagnoser.bare(self.verdict), stop)
+        except TimeLimitError:
+            return {"isCutShort": True}
+        except UnsupportedError as error:
+            return {"undiagnosed": str(error)}
         news: Data = {"diagnosis": _diagnosis(found, self.puzzle)}
         if found.completions:
             ringed = found.completions

@@ -59,17 +59,19 @@ class PuzzleFile:
     """
 
     def __init__(self, path: Path, write: Write) -> None:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: is not a file of puzzles that could be saved")
+        path = path.absolute()
         self.source, self._write = path, write
         self._saving = threading.Lock()
         entries = list(islice(self.entries(), 2))
         if len(entries) == 1:
             entries[0].require()
-        self.target = path if self._is_replaceable(entries) else _beside(path)
+        self.target = path if self._is_replaceable(entries) else path.with_suffix(".toml")
 
     def entries(self) -> Iterable[Entry]:
-        if self.source.is_file() and self.source.stat().st_size == 0:
-            return ()
-        return read_entries(self.source, ReadOptions()) if self.source.exists() else ()
+        is_new = not self.source.exists() or self.source.stat().st_size == 0
+        return () if is_new else read_entries(self.source, ReadOptions())
 
     def _is_replaceable(self, entries: list[Entry]) -> bool:
         if self.source.suffix.lower() == ".toml":
@@ -83,7 +85,7 @@ class PuzzleFile:
     def describe(self) -> Data:
         """A file beside FILE is not what the page has opened, so Save must ask before replacing."""
         return {
-            "path": str(self.source.resolve()),
+            "path": str(self.source),
             "name": self.source.name,
             "target": self.target.name,
             "stamp": self._stamp() if self.target == self.source else ABSENT,
@@ -106,10 +108,6 @@ class PuzzleFile:
             return _stamp_of(self.target.read_bytes())
         except FileNotFoundError:
             return ABSENT
-
-
-def _beside(path: Path) -> Path:
-    return path.with_suffix(".toml")
 
 
 def _stamp_of(content: bytes) -> str:

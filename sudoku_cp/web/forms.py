@@ -52,7 +52,7 @@ HABITS: dict[str, Data] = {
     "palindrome": {"key": "p"},
     "difference": {"key": "d", "title": "White dot"},
     "ratio": {"key": "b", "title": "Black dot"},
-    "xv": {"key": "x", "title": "XV"},
+    "xv": {"key": "x", "title": "XV", "preset": {"total": 10}},
     "odd": {"key": "o"},
     "even": {"key": "e"},
     "sandwich": {"key": "s"},

@@ -37,4 +37,8 @@ class Guard:
 
     def _is_ours(self, headers: Headers) -> bool:
         host = headers.get("host")
+        # Another site's <img> or <script> sends no Origin. Its link to the page is welcome.
+        is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_foreign and headers.get("sec-fetch-mode") != "navigate":
+            return False
         return host in self._hosts and headers.get("origin") in (None, f"http://{host}")

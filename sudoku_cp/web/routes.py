@@ -157,8 +157,13 @@ def _link(entry: Entry) -> Data:
 
 
 async def save(request: Request) -> Response:
-    """Write FILE, if its `stamp` is still the one given, or if none is."""
+    """Write FILE, if its `stamp` is still the one given, or if none is.
+
+    The `path` is only compared, since a page may outlive its server and meet another.
+    """
     body, file = await _body(request), _file(request)
+    if body.get("path") != str(file.source):
+        raise InputError(f"the server on this port now has another FILE, {file.source.name}")
     entry = await run_in_threadpool(require_whole, _part(body, "draft", dict))
     return _json({"stamp": await run_in_threadpool(file.save, entry, body.get("stamp"))})
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from sudoku_cp.engines.stop import POLL_SECONDS, Stop
-from sudoku_cp.errors import SudokuError, TimeLimitError
+from sudoku_cp.errors import SudokuError
 from sudoku_cp.solving.worker import Worker
 from sudoku_cp.web.drafts import Data
 
@@ -35,12 +35,15 @@ class Workers:
         self._open.cancel()
 
     async def news_of(self, job: Callable[[], object]) -> AsyncIterator[Data]:
-        """What a job tells its parent, as it comes. The job is called off if no one listens."""
+        """What a job tells its parent, as it comes, or else its "failure".
+
+        The job is called off when no one listens any more.
+        """
         loop, stop = asyncio.get_running_loop(), Stop(parent=self._open)
         news: asyncio.Queue[Data | None] = asyncio.Queue()
 
         def hear(item: Data | None) -> None:
-            if not self._open.expired() or item is None:
+            if item is None or not stop.expired():
                 with suppress(RuntimeError):  # the loop has closed
                     loop.call_soon_threadsafe(news.put_nowait, item)
 
@@ -58,12 +61,9 @@ class Workers:
         try:
             worker = self._take(stop)
             worker.call(job, stop=stop, hear=hear)
-        except TimeLimitError:
-            pass  # it was called off
-        except SudokuError as error:
-            hear({"failure": str(error)})
         except Exception as error:
-            hear({"failure": f"internal error: {error!r}"})
+            cause = str(error) if isinstance(error, SudokuError) else f"internal error: {error!r}"
+            hear({"failure": cause})
         finally:
             if worker:
                 self._give_back(worker)

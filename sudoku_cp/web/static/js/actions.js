@@ -3,10 +3,10 @@
 import { frameOf } from "./cells.js";
 import { givenAt, withBlanks, withGiven, withLimit, withoutRules, withRules } from "./draft.js";
 import { withExemptions } from "./exemptions.js";
-import { edit } from "./history.js";
+import { edit, undo } from "./history.js";
 import { notify } from "./notice.js";
-import { insideOnly, Misfit, rulesFrom } from "./placing.js";
-import { placeFields, rulesAt } from "./rules.js";
+import { insideOnly, isRedrawn, Misfit, rulesFrom } from "./placing.js";
+import { nameOf, placeFields, rulesAt, valueFields } from "./rules.js";
 import { formOf } from "./session.js";
 import { selection, state, update } from "./state.js";
 
@@ -50,8 +50,13 @@ export function erase() {
   const hasDigits = cells.some((cell) => givenAt(draft, cell) !== null || cell in draft.candidates);
   const there = rulesAt(draft, selection());
   const isChosenMeant = chosen !== null && (there.includes(chosen) || selection().length === 0);
-  if (hasDigits) edit(withBlanks(draft, cells));
-  else removeRules(isChosenMeant ? [chosen] : there.slice(-1));
+  const place = isChosenMeant ? chosen : there.at(-1);
+  if (hasDigits) {
+    edit(withBlanks(draft, cells));
+  } else if (place !== undefined) {
+    removeRules([place]);
+    notify(`Removed ${nameOf(draft.rule[place])}.`, { action: ["Undo", undo] });
+  }
 }
 
 /** The boxes, or the regions that have been drawn in their place. */
@@ -62,13 +67,19 @@ export function regions() {
 
 /**
  * Make the selection a rule of this kind, and open that for editing. Says whether it could be.
+ * A mark that is drawn again goes, as a switch would; but one with a value of its own is opened.
  * @param {Form} form
  */
 export function drawRule(form) {
   try {
     const rules = rulesFrom(form, state.strokes, state.draft, regions());
+    const twins = rules.map((rule) =>
+      state.draft.rule.findLastIndex((old) => isRedrawn(old, rule)),
+    );
     if (form.replacesBoxes) addRegions(form, rules[0]);
-    else addRules(rules);
+    else if (twins.includes(-1)) addRules(rules.filter((_, at) => twins[at] === -1));
+    else if (valueFields(form).length === 0) removeRules(twins);
+    else update({ chosen: twins[0] });
     return true;
   } catch (error) {
     if (!(error instanceof Misfit)) throw error;
@@ -81,8 +92,13 @@ export function addRules(rules) {
   const { draft } = state;
   const added = withRules(draft, [...draft.rule, ...rules]);
   const isDrawn = placeFields(formOf(rules[0].kind)).length > 0;
-  const strokes = isDrawn ? [[state.cursor]] : state.strokes;
+  const strokes = isDrawn ? freshStrokes() : state.strokes;
   edit(withExemptions(draft, added), { also: { chosen: added.rule.length - 1, strokes } });
+}
+
+/** What is selected once a rule has been drawn. The next strokes must not add to it. */
+function freshStrokes() {
+  return state.isAdding ? [] : [[state.cursor]];
 }
 
 /** All regions are one rule, and a new one takes its cells from the others. @param {Form} form @param {Rule} drawn */
@@ -98,7 +114,7 @@ function addRegions(form, drawn) {
   const rule = { ...drawn, [field]: [...rest.filter((cells) => cells.length > 0), region] };
   const box = found < 0 && draft.houses !== false ? "none" : draft.box;
   const changed = withRules({ ...draft, box }, draft.rule.toSpliced(place, 1, rule));
-  edit(changed, { also: { chosen: place, strokes: [[state.cursor]] } });
+  edit(changed, { also: { chosen: place, strokes: freshStrokes() } });
 }
 
 /** @param {number} place @param {Rule} rule @param {unknown} [run] */

@@ -187,11 +187,13 @@ function settlingView({ completions, add, isOptimal }) {
 }
 
 /** @param {Answers} answers */
-function uniqueView({ explanation, unrated, diagnosis }) {
+function uniqueView({ explanation, unrated, diagnosis, isStopped }) {
   const redundant = diagnosis?.redundant;
+  const waiting = isStopped ? "Stopped." : "Working…";
+  const missing = unrated ? `It has none: ${unrated}.` : waiting;
+  const rating = explanation ? ratingView(explanation) : [paragraph(missing)];
   return [
-    explanation && ratingView(explanation),
-    unrated && section("Rating", paragraph(`It has none: ${unrated}.`)),
+    el("section", { id: "rating" }, el("h2", {}, "Rating"), ...rating),
     redundant?.length === 0 && section("Redundant clues", paragraph("None: every clue is needed.")),
     !!redundant?.length &&
       section(
@@ -204,25 +206,25 @@ function uniqueView({ explanation, unrated, diagnosis }) {
 
 /** @param {Explanation} explanation */
 function ratingView({ rating, grade, steps }) {
-  if (steps.length === 0) return section("Rating", paragraph("The grid is already full."));
+  if (steps.length === 0) return [paragraph("The grid is already full.")];
   const hardest = steps.reduce((one, other) => (other.rating > one.rating ? other : one));
-  return section(
-    "Rating",
+  return [
     el("p", { class: "rating" }, el("b", {}, rating?.toFixed(1)), capitalised(grade ?? "")),
     paragraph(
       `It takes ${counted(steps.length, "step")}. The hardest is step ${steps.indexOf(hardest) + 1} (${hardest.technique}).`,
     ),
     button("Walk through the steps", () => walkBy(1), { class: "primary" }),
-  );
+  ];
 }
 
 /** What qualifies the verdict. @param {Answers} answers */
-function notesView({ verdict, crossCheck, diagnosis, failure, isCutShort, isDone }) {
+function notesView({ verdict, crossCheck, diagnosis, undiagnosed, failure, isCutShort, isDone }) {
   const isDecided = verdict && verdict.status in VIEWS;
   const trouble = failure ?? (isDecided ? null : verdict?.reason);
   const dropSolution = () => edit({ ...state.draft, solution: undefined });
   const notes = [
     trouble && el("p", { class: "error" }, sentence(trouble)),
+    undiagnosed && paragraph(`There is no diagnosis: ${undiagnosed}.`),
     crossCheck?.isAgreed && paragraph(`✓ All engines agree: ${crossCheck.engines.join(", ")}.`),
     crossCheck?.isAgreed === false &&
       paragraph(`The cross-check is incomplete: ${crossCheck.reason}.`),

@@ -46,6 +46,7 @@ export async function ask(isPatient = false) {
       signal,
     )) {
       if (news.working) update({ working: { label: news.working, since } });
+      else if (news.failure) update({ answers: news, shownSolution: null, walk: null });
       else update({ answers: { ...state.answers, ...news } });
     }
     if (!state.answers.isDone && !state.answers.failure) throw new Error("the server has stopped");

@@ -109,7 +109,7 @@ async function open(source) {
 /** @param {{draft: Draft, warnings: string[]}} entry @param {string} replacement what to say if work is replaced */
 function take({ draft, warnings }, replacement) {
   const hadWork = !isBlank(state.draft) && JSON.stringify(draft) !== JSON.stringify(state.draft);
-  edit(draft, { also: { chosen: null, tool: null } });
+  edit(draft, { also: { chosen: null, tool: null, strokes: [["r1c1"]], cursor: "r1c1" } });
   focusGrid();
   if (warnings.length > 0) notify(`Warning: ${warnings.map(sentence).join(" ")}`, { stays: true });
   else if (hadWork) notify(replacement, { action: ["Undo", undo] });

@@ -1,7 +1,8 @@
 // From a selection to rules. The types of a form's fields decide how its cells are shared out.
 
 import { isInside, moved, stepBetween } from "./cells.js";
-import { placeFields } from "./rules.js";
+import { cellsOf, placeFields, valueFields } from "./rules.js";
+import { formOf } from "./session.js";
 
 /** The selection does not suit the kind of rule. The message says what would. */
 export class Misfit extends Error {}
@@ -38,6 +39,21 @@ export function rulesFrom(form, strokes, draft, regions) {
   return [{ ...bare, [first.name]: filling(first, parts) }];
 }
 
+/** Whether a rule has been drawn where an old one of its kind stands, or as a click inside it. @param {Rule} old @param {Rule} drawn */
+export function isRedrawn(old, drawn) {
+  const form = formOf(drawn.kind);
+  const hasOtherChoice = form.fields.some(
+    ({ name, choices }) => choices && old[name] !== drawn[name],
+  );
+  if (old.kind !== drawn.kind || placeFields(form).length === 0 || hasOtherChoice) return false;
+  const cells = cellsOf(drawn);
+  const oldCells = cellsOf(old);
+  const isClick = cells.length === 1 && valueFields(form).length > 0;
+  return (
+    cells.every((cell) => oldCells.includes(cell)) && (isClick || cells.length === oldCells.length)
+  );
+}
+
 /** A field's value, if all of these strokes go into it. @param {Field} field @param {Cell[][]} strokes */
 export function filling(field, strokes) {
   if (field.control === "groups") return strokes;
@@ -55,6 +71,7 @@ export function bareRule(form) {
   const choices = form.fields.filter((field) => field.isRequired && field.choices);
   return {
     kind: form.kind,
+    ...form.preset,
     ...Object.fromEntries(choices.map((field) => [field.name, field.choices?.[0]])),
   };
 }

@@ -17,6 +17,13 @@ export function placeFields(form) {
   return form.fields.filter((field) => field.isRequired && isSpatial(field));
 }
 
+/** The fields that only the setter can fill, such as a cage's total. @param {Form} form */
+export function valueFields(form) {
+  return form.fields.filter(
+    (field) => field.default === null && !isSpatial(field) && !field.choices,
+  );
+}
+
 /** @param {Rule} rule @param {Field} field */
 export function fieldValue(rule, field) {
   return rule[field.name] ?? field.default;

@@ -50,7 +50,7 @@ async function write(expected) {
   let stamp = "";
   try {
     if (session.file) {
-      ({ stamp } = await post("api/save", { draft, stamp: expected }));
+      ({ stamp } = await post("api/save", { draft, path: session.file.path, stamp: expected }));
       notify(`Saved ${session.file.target}.`);
     } else {
       const { text } = await post("api/export", { draft, to: "toml" });

@@ -3,7 +3,7 @@
 import { drawRule } from "./actions.js";
 import { button, byId, el, focusGrid, refill } from "./dom.js";
 import { focusField } from "./inspector.js";
-import { placeFields } from "./rules.js";
+import { placeFields, valueFields } from "./rules.js";
 import { showRuleSearch } from "./search.js";
 import { formOf, session } from "./session.js";
 import { selection, state, update, watch } from "./state.js";
@@ -66,13 +66,12 @@ export function useTool() {
   if (state.tool) drawOnSelection(formOf(state.tool));
 }
 
-/** The keys that follow go to the value that the new rule lacks, such as a cage's total. @param {Form} form */
+/** The keys that follow go to the new rule's value, such as a cage's total. @param {Form} form */
 function drawOnSelection(form) {
   focusGrid();
   if (!drawRule(form)) return false;
-  const rule = state.draft.rule[state.chosen ?? 0];
-  const lacking = form.fields.find((field) => field.default === null && !(field.name in rule));
-  if (lacking) focusField(lacking.name);
+  const [value] = valueFields(form);
+  if (value) focusField(value.name);
   return true;
 }
 

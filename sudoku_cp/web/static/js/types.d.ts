@@ -47,6 +47,7 @@ interface Form {
   steps: Record<string, [number, number]> | null;
   key?: string;
   example?: string;
+  preset?: Record<string, unknown>;
   exempts?: string[];
   replacesBoxes?: boolean;
   isCutByRegions?: boolean;
@@ -138,8 +139,8 @@ interface Explanation {
 /** All that has been found about the current draft, and about no other. */
 interface Answers {
   verdict?: Verdict;
-  candidates?: number[][] | null;
-  picture?: string | null;
+  candidates?: number[][];
+  picture?: string;
   crossCheck?: { isAgreed: boolean; engines: string[]; reason: string | null };
   differing?: string[];
   solutions?: string[];
@@ -147,6 +148,7 @@ interface Answers {
   diagnosis?: Diagnosis;
   explanation?: Explanation;
   unrated?: string;
+  undiagnosed?: string;
   isCutShort?: boolean;
   failure?: string;
   isDone?: boolean;
