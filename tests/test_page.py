@@ -154,10 +154,12 @@ def test_the_keyboard_alone(setter):
     setter.keys.type("lunch\n0\n")
     setter.press("Enter 7 Escape")
     setter.keys.type("=r1c1 > r9c9\n")
+    setter.press(", Tab Space")
     made = [
         rules.Arrow("r2c2", "r2c3 r3c4"),
         rules.Lunchbox("r3c4 r4c4", 7),
         rules.Expression("r1c1 > r9c9"),
+        rules.Diagonal("up"),
     ]
     assert setter.puzzle == Puzzle([12] + [0] * 255, candidates={"r1c2": [3, 4]}, rules=made)
 
@@ -208,7 +210,7 @@ def test_a_hard_one_can_be_stopped_and_shows_no_old_answer(setter):
     setter.paste(json.dumps(endless_draft()))
     expect(page.locator("#progress")).to_contain_text("Solving")
     expect(setter.verdict).to_contain_text("Checking")
-    assert page.locator("#findings > *, #picture text").count() == 0
+    expect(page.locator("#findings > *, #picture text")).to_have_count(0)
     setter.button("Stop").click()
     expect(setter.verdict).to_contain_text("Stopped")
     setter.press("Control+z")

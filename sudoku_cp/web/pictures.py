@@ -10,6 +10,9 @@ from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.views.svg import Annotation, draw
 from sudoku_cp.web.drafts import Data
 
+MOST_PENCILMARKS = 16**3
+"""All of a 16x16 grid's. More would be too small to read, and would hold up the browser."""
+
 
 def picture(puzzle: Puzzle, solution: Grid | None = None, marks: Annotation | None = None) -> str:
     return draw(puzzle, solution, notes=False, step=marks, ids=True)
@@ -22,6 +25,8 @@ def with_candidates(
     geometry = puzzle.geometry
     masks: list[Mask] = [mask_of(digits) for digits in candidates[: len(geometry.cells)]]
     forced = [highest(mask) if mask.bit_count() == 1 else geometry.blank for mask in masks]
+    if sum(len(digits) for digits in candidates if len(digits) > 1) > MOST_PENCILMARKS:
+        masks = [0] * len(masks)
     grid = Grid(cast("Digits", tuple(forced)), geometry)
     return picture(puzzle, grid, Annotation(masks, (), ringed, ()))
 

@@ -14,7 +14,7 @@ import { counted } from "./words.js";
 const MOST_RULES_NAMED = 4;
 
 export function startCaption() {
-  watch(["draft", "strokes", "tool", "isAdding"], showSelection);
+  watch(["draft", "answers", "strokes", "tool", "isAdding"], showSelection);
   watch(["draft", "cursor"], speak);
 }
 
@@ -52,22 +52,23 @@ function describe(cells) {
   if (cells.length > 1) return `${counted(cells.length, "cell")}: choose a rule, or press its key.`;
   const [cell] = cells;
   if (!isInside(state.draft, cell)) return "Outside the grid";
-  const limit = state.draft.candidates[cell];
-  return limit ? `${cell}, limited to ${limit.join(" ")}` : cell;
+  const { draft, answers, showsCandidates } = state;
+  const [row, column] = locate(cell);
+  const given = givenAt(draft, cell);
+  const limit = draft.candidates[cell];
+  const candidates = answers.candidates?.[(row - 1) * frameOf(draft).width + column - 1];
+  const parts = [
+    cell,
+    given !== null && `given ${given}`,
+    limit && `limited to ${limit.join(" ")}`,
+    given === null && showsCandidates && candidates && `can be ${candidates.join(" ")}`,
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** For a screen reader: all that is in the cursor's cell. */
 function speak() {
-  const { draft, cursor, answers } = state;
-  const [row, column] = locate(cursor);
-  const given = givenAt(draft, cursor);
-  const candidates = answers.candidates?.[(row - 1) * frameOf(draft).width + column - 1];
-  const isOpen = given === null && isInside(draft, cursor);
-  const parts = [
-    describe([cursor]),
-    given !== null && `given ${given}`,
-    isOpen && candidates && `candidates ${candidates.join(" ")}`,
-    ...rulesAt(draft, [cursor]).map((place) => nameOf(draft.rule[place])),
-  ];
-  byId("spoken").textContent = parts.filter(Boolean).join(", ");
+  const { draft, cursor } = state;
+  const rules = rulesAt(draft, [cursor]).map((place) => nameOf(draft.rule[place]));
+  byId("spoken").textContent = [describe([cursor]), ...rules].join(", ");
 }

@@ -27,11 +27,18 @@ export function startKeys() {
   byId("help").addEventListener("click", showHelp);
   document.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
-    const action = anywhere(event) ?? onGrid(event) ?? outsideFields(event);
+    const action = anywhere(event) ?? arrow(event) ?? onGrid(event) ?? outsideFields(event);
     if (!action) return;
     event.preventDefault();
     action();
   });
+}
+
+/** @param {string} panel */
+function focusWithin(panel) {
+  const controls = document.querySelectorAll(`${panel} :is(button:enabled, input)`);
+  const first = [...controls].find((control) => !control.closest("[hidden]"));
+  if (first instanceof HTMLElement) first.focus();
 }
 
 function showHelp() {
@@ -52,11 +59,21 @@ function anywhere(event) {
   return isFieldsOwn ? undefined : actions[key];
 }
 
+/** @param {KeyboardEvent} event */
+function isInField({ target }) {
+  return isTypedIn(target) || target instanceof HTMLSelectElement;
+}
+
+/** @param {KeyboardEvent} event @returns {Action} */
+function arrow(event) {
+  const step = ARROWS[event.key];
+  if (!step || isInField(event)) return undefined;
+  return state.walk ? () => walkBy(step[0] + step[1]) : () => move(step, event);
+}
+
 /** @param {KeyboardEvent} event @returns {Action} */
 function onGrid(event) {
   if (event.target !== byId("board") && event.target !== document.body) return undefined;
-  const step = ARROWS[event.key];
-  if (step) return () => move(step, event);
   if (event.key === "a" && (event.ctrlKey || event.metaKey))
     return () => update({ strokes: [allCells(state.draft)] });
   /** @type {Record<string, Action>} */
@@ -68,14 +85,15 @@ function onGrid(event) {
 function outsideFields(event) {
   const isChord =
     (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-  if (isChord || isTypedIn(event.target) || event.target instanceof HTMLSelectElement)
-    return undefined;
+  if (isChord || isInField(event)) return undefined;
   /** @type {Record<string, Action>} */
   const actions = {
     Delete: erase,
     Backspace: erase,
     "/": searchRules,
     "?": showHelp,
+    ",": () => focusWithin("#switches"),
+    ".": () => focusWithin("#answering"),
     "[": () => walkBy(-1),
     "]": () => walkBy(1),
   };

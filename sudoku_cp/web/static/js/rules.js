@@ -5,7 +5,11 @@ import { givenAt } from "./draft.js";
 import { formOf } from "./session.js";
 
 const SPATIAL = ["cell", "cells", "groups"];
+const BRIEF = ["integer", "integers", "choice"];
 const LONGEST_DETAIL = 40;
+
+/** A rule is never changed in place, so its cells are found once. @type {WeakMap<Rule, Cell[]>} */
+const knownCells = new WeakMap();
 
 /** @param {Field} field */
 export function isSpatial(field) {
@@ -31,6 +35,13 @@ export function fieldValue(rule, field) {
 
 /** The cells that a rule names; for an outside clue, the place where it is written. @param {Rule} rule @returns {Cell[]} */
 export function cellsOf(rule) {
+  const cells = knownCells.get(rule) ?? findCells(rule);
+  knownCells.set(rule, cells);
+  return cells;
+}
+
+/** @param {Rule} rule */
+function findCells(rule) {
   const step = formOf(rule.kind).steps?.[rule.direction];
   if (step && isCell(rule.start ?? "")) return [moved(rule.start, [-step[0], -step[1]])];
   const text = JSON.stringify({ ...rule, exempt: undefined, words: undefined }).toLowerCase();
@@ -46,9 +57,9 @@ export function rulesAt(draft, cells) {
 /** Its title and what is written on it, as in "Cage 12". @param {Rule} rule */
 export function nameOf(rule) {
   const form = formOf(rule.kind);
-  const written = form.fields.filter((field) =>
-    ["integer", "integers", "choice", "text"].includes(field.control),
-  );
+  const isOnlyText = (/** @type {Field} */ field) =>
+    field.control === "text" && form.fields.length === 1;
+  const written = form.fields.filter((field) => BRIEF.includes(field.control) || isOnlyText(field));
   const detail = written.flatMap((field) => rule[field.name] ?? []).join(" ");
   const isLong = detail.length > LONGEST_DETAIL;
   return `${form.title} ${isLong ? `${detail.slice(0, LONGEST_DETAIL)}…` : detail}`.trim();
@@ -56,9 +67,7 @@ export function nameOf(rule) {
 
 /** Its first cell and its last, as in "r1c1…r2c3". @param {Rule} rule */
 export function whereabouts(rule) {
-  const form = formOf(rule.kind);
-  if (placeFields(form).length === 0) return "";
-  const cells = form.steps ? [rule.start] : cellsOf(rule);
+  const cells = placeFields(formOf(rule.kind)).flatMap(({ name }) => [rule[name] ?? []].flat(2));
   return cells.length > 2 ? `${cells[0]}…${cells.at(-1)}` : cells.join(" ");
 }
 
