@@ -15,7 +15,7 @@ const SIDES = [
   [0, -1],
 ];
 /** How far inside a cell an outline runs, and where a badge stands from its centre. */
-const INSET = 0.05;
+const INSET = 0.03;
 const CORNER = 0.34;
 
 export function startOverlay() {
