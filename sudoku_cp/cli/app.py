@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Callable
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from sudoku_cp import __version__
 from sudoku_cp.cli.options import with_groups
@@ -14,25 +15,45 @@ from sudoku_cp.cli.output import say
 from sudoku_cp.cli.report import ERROR, INTERRUPTED, UNKNOWN, USAGE
 from sudoku_cp.errors import EngineError, SudokuError, TimeLimitError, is_interruption
 
-COMMANDS = {
-    "solve": "solving",
-    "check": "solving",
-    "count": "solving",
-    "dedupe": "deduping",
-    "shuffle": "shuffling",
-    "engines": "listing",
-    "compare": "comparing",
-    "export": "exporting",
-    "serve": "serving",
-    "diagnose": "diagnosing",
-    "prove": "proving",
-    "verify": "proving",
-    "explain": "explaining",
-    "prune": "pruning",
-    "generate": "generating",
-    "render": "exporting",
+TOPICS = {
+    "Solving": {
+        "solve": "solving",
+        "count": "solving",
+        "prove": "proving",
+        "verify": "proving",
+    },
+    "Sets of puzzles": {
+        "check": "solving",
+        "dedupe": "deduping",
+        "shuffle": "shuffling",
+    },
+    "Setting": {
+        "serve": "serving",
+        "diagnose": "diagnosing",
+        "explain": "explaining",
+        "prune": "pruning",
+        "generate": "generating",
+    },
+    "Publishing": {
+        "export": "exporting",
+        "render": "exporting",
+    },
+    "Engines": {
+        "engines": "listing",
+        "compare": "comparing",
+    },
 }
-"""Each command's module in this package, which is imported only if it is needed."""
+"""The commands, each with its module in this package, which is imported only if it is needed."""
+COMMANDS = {name: module for topic in TOPICS.values() for name, module in topic.items()}
+
+
+class _ByTopic(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for topic, names in TOPICS.items():
+            summaries = {name: self.commands[name].get_short_help_str(100) for name in names}
+            with formatter.section(topic):
+                formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
 
 
 def command_named(name: str) -> Callable[..., int]:
@@ -63,6 +84,7 @@ def _program(
 def build(first_argument: str = "") -> typer.Typer:
     """The program. If it is known which command will run, the others are not set up."""
     app = typer.Typer(
+        cls=_ByTopic,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -83,13 +105,9 @@ def run(arguments: list[str]) -> int:
         return INTERRUPTED
     except SudokuError as error:
         say(f"sudoku-cp: {error}")
-        return (
-            ERROR
-            if isinstance(error, EngineError)
-            else UNKNOWN
-            if isinstance(error, TimeLimitError)
-            else USAGE
-        )
+        if isinstance(error, EngineError):
+            return ERROR
+        return UNKNOWN if isinstance(error, TimeLimitError) else USAGE
     except OSError as error:
         say(f"sudoku-cp: {error.filename or 'output'}: {error.strerror or error}")
         return USAGE
