@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from copies import HARD, cli_here, lines
-from helpers import PUZZLES, SOLUTION, UNIQUE, cli, full_grid
+from helpers import PUZZLES, SOLUTION, UNIQUE, cli, full_grid, puzzles_in
 
 import sudoku_cp
 from sudoku_cp import InputError, Puzzle, SudokuError, canonical, rules, shuffle
@@ -122,6 +122,14 @@ def test_the_library_refuses_more_than_givens(puzzle):
     for attempt in (shuffle, canonical, lambda puzzles: shuffle(puzzles, [SOLUTION])):
         with pytest.raises(SudokuError, match="puzzle 0"):
             attempt([puzzle])
+
+
+def test_a_tables_rules_are_not_overlooked():
+    record = sudoku_cp.solve(puzzles_in(PUZZLES / "thermo.toml")[0]).record()
+    for row in ({"puzzle": UNIQUE, "rules": "antiknight"}, record):
+        for attempt in (shuffle, canonical):
+            with pytest.raises(SudokuError, match="puzzle 0"):
+                attempt(pd.DataFrame([row]))
 
 
 def test_shapes_are_kept():

@@ -1,6 +1,6 @@
 """The library's functions for puzzles that are the same but for symmetry."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ from sudoku_cp.formats.entry import Entry
 from sudoku_cp.formats.frames import is_table
 from sudoku_cp.formats.given import Grids, read_array
 from sudoku_cp.formats.reading import Item
-from sudoku_cp.model.geometry import Geometry
+from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE, Geometry
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.api import as_entry, items_of
 from sudoku_cp.solving.request import check_positive
@@ -32,6 +32,7 @@ def canonical(puzzles: Any) -> Bytes:
     array([[0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0],
            [0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0]], dtype=uint8)
     """
+    _refuse_rules_in_columns(puzzles)
     grids = read_array(puzzles)
     geometry = Geometry.of(grids.size)
     if grids.size not in SIZES:
@@ -40,6 +41,15 @@ def canonical(puzzles: Any) -> Bytes:
             "dedupe compares those exactly"
         )
     return grids.shaped(forms_of(grids.digits, geometry))
+
+
+def _refuse_rules_in_columns(puzzles: Any) -> None:
+    """A table's other columns may state rules or boxes, of which its grids show nothing."""
+    if not is_table(puzzles):
+        return
+    for row, item in _readable(puzzles, range(MIN_SIZE, MAX_SIZE + 1)):
+        if isinstance(item, Entry) and not item.require().is_plain:
+            raise UnsupportedError(f"puzzle {row} is more than its givens")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +76,12 @@ def dedupe(puzzles: Any, *, against: Any = None) -> Duplicates:
     """
     seen = Seen()
     if against is not None:
-        for _ in seen.add(_readable(against, "against: ")):
+        for _ in seen.add(item for _, item in _readable(against, SIZES, "against: ")):
             pass
     known = len(seen)
     found, exact = [np.empty(0, np.intp)], []
     row = 0
-    for item, firsts in seen.add(_readable(puzzles)):
+    for item, firsts in seen.add(item for _, item in _readable(puzzles, SIZES)):
         found.append(firsts)
         if isinstance(item, Entry) and is_compared_exactly(item.require()):
             exact.append(row)
@@ -84,13 +94,14 @@ def dedupe(puzzles: Any, *, against: Any = None) -> Duplicates:
     return Duplicates(passed, firsts, ~passed & ~is_within, compared_exactly)
 
 
-def _readable(puzzles: Any, side: str = "") -> Iterator[Item]:
+def _readable(puzzles: Any, sizes: Sequence[int], side: str = "") -> Iterator[tuple[int, Item]]:
+    """The entries, and blocks of these sizes, each with the index of its first puzzle."""
     row = 0
-    for item in items_of(puzzles, SIZES):
+    for item in items_of(puzzles, sizes):
         if isinstance(item, Entry) and item.puzzle is None:
             raise InputError(f"{side}{_place(item, row)}: {item.error}")
+        yield row, item
         row += len(item) if isinstance(item, Block) else 1
-        yield item
 
 
 def _place(entry: Entry, row: int) -> str:
@@ -112,6 +123,7 @@ def shuffle(
     shuffler = Shuffler(seed)
     if isinstance(puzzles, Iterator):
         puzzles = list(puzzles)
+    _refuse_rules_in_columns(puzzles)
     if solutions is not None:
         return _shuffle_pairs(read_array(puzzles), _read_solutions(solutions), copies, shuffler)
     if is_table(puzzles):
