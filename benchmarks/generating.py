@@ -1,21 +1,61 @@
-"""`generate` beside qqwing's generator: whole processes, one core each. qqwing checks ours."""
+"""`generate` beside qqwing and an earlier checkout: whole processes, one core each."""
 
+import argparse
+import os
 import subprocess
+from pathlib import Path
 
 from common import PROGRAM, run, seconds
 
-COUNT = 10_000
+MINIMAL, HARD, INVENTED = 10_000, 200, 20
+"""How many puzzles of each sort a full run makes."""
 
 
-def main() -> None:
+def generating(count: int, *options: str) -> list[str]:
+    return [*PROGRAM, "generate", "--count", str(count), "--seed", "1", *options]
+
+
+def beside_qqwing(count: int) -> None:
+    """qqwing also checks ours."""
     made: list[str] = []
-    command = [*PROGRAM, "generate", "--count", COUNT, "--jobs", 1, "--seed", 1, "--format", "line"]
-    ours = seconds(lambda: made.append(run(*command)))
-    theirs = seconds(lambda: run("qqwing", "--generate", COUNT, "--one-line"))
-    print(f"{COUNT} puzzles: ours {ours:.1f} s, qqwing {theirs:.1f} s, {theirs / ours:.1f}x")
+    ours = seconds(lambda: made.append(run(*generating(count, "--format", "line"))))
+    theirs = seconds(lambda: run("qqwing", "--generate", count, "--one-line"))
+    print(f"{count} puzzles: ours {ours:.1f} s, qqwing {theirs:.1f} s, {theirs / ours:.1f}x")
     check = ["qqwing", "--solve", "--count-solutions", "--one-line"]
     report = subprocess.check_output(check, input=made[0], text=True)
     print(f"qqwing finds {report.count('is unique')} of ours unique")
+
+
+def hard_ones(count: int, before: Path | None) -> None:
+    command = generating(count, "--grade", "hard")
+    ours = seconds(lambda: run(*command))
+    print(f"{count} hard puzzles: {ours:.1f} s")
+    if before:
+        there = os.environ | {"PYTHONPATH": str(before.resolve())}
+        theirs = seconds(lambda: subprocess.check_output(command, cwd=before, env=there))
+        print(f"the earlier checkout: {theirs:.1f} s, {theirs / ours:.1f}x")
+
+
+def invented(count: int, kind: str) -> None:
+    made: list[str] = []
+    command = generating(count, "--clues", kind, "--format", "jsonl")
+    taken = seconds(lambda: made.append(run(*command)))
+    check = [*PROGRAM, "solve", "--engine", "sat", "--format", "line", "--timeout", "5"]
+    verdicts = subprocess.run(check, input=made[0], text=True, capture_output=True, check=False)
+    unique = verdicts.stdout.count("unique")
+    print(f"{count} with --clues {kind}: {taken:.1f} s; sat finds {unique} unique within 5 s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--before", type=Path, help="a built checkout of an earlier release")
+    parser.add_argument("--small", action="store_true", help="a tenth as many, to try the script")
+    arguments = parser.parse_args()
+    share = 10 if arguments.small else 1
+    hard_ones(HARD // share, arguments.before)
+    for kind in ("cage", "thermometer", "arrow", "dot", "jigsaw"):
+        invented(INVENTED // share, kind)
+    beside_qqwing(MINIMAL // share)
 
 
 if __name__ == "__main__":

@@ -109,8 +109,9 @@ class _Run:
             stated = entry.solution if pruned.solution_matches else None
             try:
                 yield number, exporter.write(replace(entry, puzzle=pruned.puzzle, solution=stated))
-            except UnsupportedError as error:
-                complain(replace(pruned, reason=str(error)))
+            except UnsupportedError:
+                advice = "try --format jsonl, or name a .toml file or a folder with -o"
+                complain(replace(pruned, reason=f"the {form} form cannot hold it; {advice}"))
                 self.code = max(self.code, USAGE)
             else:
                 if self._is_chatty:

@@ -48,8 +48,8 @@ def prune(
     `clues` holds it to some kinds: "given", "candidates", "dot", or a rule's, such as "cage".
     SudokuError is raised if the puzzle is not unique, or if time runs out.
 
-    >>> len(prune("1234 3412 2143 4321").placed)
-    4
+    >>> print(prune("1234 3412 2143 4321", seed=1))
+    ..3..4..2..3..2.
     """
     entry = readable(puzzle)
     own_kinds = (rule.kind for rule in with_parts(entry.require().rules))
