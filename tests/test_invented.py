@@ -2,6 +2,7 @@ import csv
 from collections import Counter
 from itertools import chain, pairwise
 
+import numpy as np
 import pytest
 from helpers import cli, needs_native, puzzles_in
 
@@ -150,3 +151,10 @@ def test_rate_adds_two_fields_and_changes_no_puzzle():
         told = sudoku_cp.explain(puzzle)
         expected = [str(puzzle), str(told.solution), str(told.rating), told.grade]
         assert [row[field] for field in ("puzzle", "solution", "rating", "grade")] == expected
+
+
+def test_an_npz_file_has_puzzles_solutions_and_ratings(tmp_path):
+    done = cli("generate", "--size", 6, "--count", 2, "--rate", "-o", tmp_path / "new.npz")
+    with np.load(tmp_path / "new.npz") as arrays:
+        assert (done.returncode, set(arrays)) == (0, {"puzzle", "solution", "rating", "grade"})
+        assert arrays["puzzle"].shape == arrays["solution"].shape == (2, 36)

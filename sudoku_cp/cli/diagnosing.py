@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from sudoku_cp.cli.options import Inputs, Jobs, Writing
+from sudoku_cp.cli.options import Inputs, Jobs, KeepColumns, Writing
 from sudoku_cp.cli.report import Report, Views
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.streams import in_order
@@ -18,6 +18,7 @@ def diagnose(
     ] = False,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 10.0,
     jobs: Jobs = 1,
+    keep_columns: KeepColumns = False,
 ) -> int:
     """Say why a puzzle is not unique, and the least change to mend it.
 
@@ -36,7 +37,7 @@ def diagnose(
         views = Views(shown.candidates_view, shown.candidates_line, Diagnosis.FIELDS)
     else:
         views = Views(shown.diagnosis_view, shown.diagnosis_line, Diagnosis.FIELDS)
-    with Report(inputs, writing, views) as report:
-        for _, diagnosis in in_order(task, task.failed, report.feed.entries(), jobs):
-            report.add(diagnosis)
+    with Report(inputs, writing, views, keep_columns=keep_columns) as report:
+        for entry, diagnosis in in_order(task, task.failed, report.feed.entries(), jobs):
+            report.add(diagnosis, entry=entry)
     return report.exit_code()

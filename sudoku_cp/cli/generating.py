@@ -10,7 +10,10 @@ from sudoku_cp.cli.feed import Bar, Feed
 from sudoku_cp.cli.options import Box, Inputs, Jobs, Size, Writing
 from sudoku_cp.cli.output import Output, say
 from sudoku_cp.cli.report import UNKNOWN
+from sudoku_cp.cli.rows import RowWriter, form_named_by
 from sudoku_cp.errors import InputError, ShortfallError
+from sudoku_cp.formats.entry import TYPED_KINDS, Entry
+from sudoku_cp.formats.frames import Frame
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.records import csv_line, record_line
@@ -80,10 +83,10 @@ def generate(
         raise InputError("jigsaw regions take the place of boxes; give --size, not --box")
     order = Order(recipe, count, seed_or_random(seed), timeout, rate)
     needs_files = rules or clues or (count == 1 and names_puzzle_file(writing))
-    form = writing.form or ("toml" if needs_files else "grid" if count == 1 else "line")
-    if rate and form not in ("jsonl", "csv"):
+    form = container_named(writing) or writing.form or _usual_form(bool(needs_files), count)
+    if rate and form not in ("jsonl", "csv", "parquet", "npz"):
         raise InputError("--rate adds fields to records; choose --format jsonl or csv")
-    if form in ("line", "grid"):
+    if form in ("line", "grid", "npy", "npz"):
         if clues:
             raise InputError(
                 f"the {form} form cannot hold --clues; leave --format out, or try jsonl"
@@ -106,6 +109,12 @@ def generate(
     if form == "toml":
         files = ((number, write_toml(puzzle)) for number, (puzzle, _) in enumerate(made(), 1))
         write_each(files, writing.output, ".toml", count == 1, [rules or ""])
+    elif form in TYPED_KINDS:
+        with RowWriter(writing.output, [rules]) as rows:
+            for puzzle, result in made():
+                extra = {name: [getattr(result, name)] for name in ("rating", "grade") if rate}
+                rows.add(Entry(puzzle, solution=result.solution, _row=(Frame(extra), 0)))
+            rows.output.may_replace = not shortfall
     else:
         with output:
             output.write(csv_line(fields) if form == "csv" else "")
@@ -118,6 +127,20 @@ def generate(
     for error in shortfall:
         say(f"sudoku-cp: {error}")
     return UNKNOWN if shortfall else 0
+
+
+def _usual_form(needs_files: bool, count: int) -> str:
+    if needs_files:
+        return "toml"
+    return "grid" if count == 1 else "line"
+
+
+def container_named(writing: Writing) -> str | None:
+    """Parquet or NumPy, if -o names one. Such a file must not hold text."""
+    named = form_named_by(writing.output)
+    if named in TYPED_KINDS and writing.form:
+        raise InputError(f"--format {writing.form} writes text, not {named}; leave it out")
+    return named if named in TYPED_KINDS else None
 
 
 def names_puzzle_file(writing: Writing) -> bool:

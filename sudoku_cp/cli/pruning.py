@@ -10,7 +10,7 @@ from typer import Option
 
 from sudoku_cp.cli.exporting import write_each
 from sudoku_cp.cli.feed import Bar, Feed
-from sudoku_cp.cli.generating import names_puzzle_file
+from sudoku_cp.cli.generating import container_named, names_puzzle_file
 from sudoku_cp.cli.options import Inputs, Jobs, Writing
 from sudoku_cp.cli.output import Output, refuse_other_suffixes, say
 from sudoku_cp.cli.report import EXIT_CODES, NO, UNKNOWN, USAGE, complain
@@ -51,6 +51,8 @@ def prune(
 
     task = Pruner(Request(timeout=timeout), seed, kinds_named(clues or ()))
     feed, path = Feed(inputs), writing.output
+    if container := container_named(writing):
+        raise InputError(f"prune writes text, not {container}; try --format csv or jsonl")
     single = feed.is_single()
     wants_file = names_puzzle_file(writing)
     if wants_file and not single:

@@ -44,12 +44,21 @@ class Piece:
 
 
 class Layout:
-    """All the pieces that a grid allows, beside the clues that its puzzle has already."""
+    """All the pieces that a grid allows, beside the clues that its puzzle has already.
+
+    Each cell of a tile multiplies its weight by `growth`.
+    """
 
     def __init__(
-        self, grid: Grid, kinds: Iterable[str], images: Sequence[int], fixed: Iterable[Rule]
+        self,
+        grid: Grid,
+        kinds: Iterable[str],
+        images: Sequence[int],
+        fixed: Iterable[Rule],
+        growth: float,
     ) -> None:
         self._grid, self._images, self._size = grid, images, grid.geometry.size
+        self._growth = growth
         self._fixed = _union(map(self._spots_of_rule, with_parts(fixed)))
         self._pieces = {KINDS[name]: list(self._pieces_of(KINDS[name])) for name in kinds}
         self._tiles_over: list[list[Mask]] = [[] for _ in grid.flat]
@@ -101,10 +110,11 @@ class Layout:
                 yield Piece(kind, (shape,), self._points(shape), weight, self._grid)
                 continue
             image = tuple(sorted(self._images[cell] for cell in shape))
+            grown = weight * self._growth ** len(shape)
             if image == shape:
-                yield Piece(kind, (shape,), mask_of(shape), weight, self._grid)
+                yield Piece(kind, (shape,), mask_of(shape), grown, self._grid)
             elif shape < image and image in weights and set(shape).isdisjoint(image):
-                yield Piece(kind, (shape, image), mask_of(shape + image), weight, self._grid)
+                yield Piece(kind, (shape, image), mask_of(shape + image), grown, self._grid)
 
     def _spots_of_rule(self, rule: Rule) -> Mask:
         if not rule.is_clue:

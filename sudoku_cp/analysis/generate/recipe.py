@@ -71,18 +71,22 @@ class Recipe:
                 f"with {self.symmetry} symmetry, a {size}x{size} has its givens in pairs"
             )
 
+    @property
+    def forbids_givens(self) -> bool:
+        """A killer has none, unless a number was asked for."""
+        is_tiled = any(KINDS[name].tiles for name in self.kinds if name in KINDS)
+        return is_tiled and not self.target.givens
+
     def allows(self, givens: int, attempt: int) -> bool:
         """Whether a puzzle may have so many givens.
 
-        Unless a number was asked for, cages must do without any. Lines and dots try to for a
-        while, if no limit on the difficulty calls for givens.
+        Lines and dots try for a while to do without, if no limit on the difficulty calls for some.
         """
         if self.target.givens:
             return self.target.givens.holds(givens)
-        kinds = [KINDS[name] for name in self.kinds if name in KINDS]
-        if not givens or not kinds:
+        if not givens or KINDS.keys().isdisjoint(self.kinds):
             return True
-        if any(kind.tiles for kind in kinds):
+        if self.forbids_givens:
             return False
         is_hopeless = self.target.has_difficulty or self.frame.size > LARGEST_WITH_NO_GIVENS
         return is_hopeless or attempt > TRIES_FOR_NO_GIVENS

@@ -14,6 +14,7 @@ from sudoku_cp.analysis.generate.layout import Layout, Piece
 from sudoku_cp.analysis.generate.recipe import JIGSAW, Recipe
 from sudoku_cp.analysis.generate.regions import random_regions
 from sudoku_cp.analysis.generate.symmetry import images_of, orbits_of
+from sudoku_cp.analysis.generate.target import Target
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.grid import Digits, Grid
@@ -24,12 +25,14 @@ REGIONS_CONFLICTS = 2000
 """Regions for which a grid takes longer to find probably have none."""
 RELAYINGS = 40
 """So many tries in a row that lose no given end the attempt to lose more."""
+EASY_GROWTH, HARD_GROWTH = 0.3, 5.0
+"""A newspaper's mix of cages is nearly always medium. Small ones say more, and large ones less."""
 FEWEST_OF_A_KIND = 3
 """So many clues stay, though others make them needless: the kind was asked for."""
 
 
 def make_one(recipe: Recipe, seed: Sequence[int], stop: Stop) -> tuple[Puzzle, Digits] | None:
-    """A unique puzzle that is no harder than the target, and its solution.
+    """A unique puzzle that aims at the target, and its solution.
 
     None if the regions that were drawn have no grid, or the grid has no room for the clues.
     """
@@ -52,25 +55,31 @@ class _Setter:
         self, recipe: Recipe, frame: Puzzle, grid: Digits, chance: random.Random, stop: Stop
     ) -> None:
         self._frame, self._chance = frame, chance
-        self._draft = Draft(frame.with_givens(grid), grid, recipe.target, stop)
+        target = recipe.target
+        # Where no given may stay to keep it easy, it is quicker to rate only the finished puzzle.
+        ceiling = Target() if recipe.forbids_givens else target
+        self._draft = Draft(frame.with_givens(grid), grid, ceiling, stop)
+        self._trades = target.givens or not ceiling.has_difficulty
+        """Whether to trade givens for clues. Under a ceiling, each try would take a rating."""
         self._orbits = orbits_of(recipe.symmetry, frame.size)
-        floors = recipe.target.floors(len(grid))
+        floors = target.floors(len(grid))
         self._floor = chance.choice(floors) if len(floors) > 1 else floors[0]
         """No given goes that would leave fewer."""
         names = [name for name in recipe.kinds if name in KINDS]
         self._kinds = [KINDS[name] for name in names]
         images = images_of(recipe.symmetry, frame.size)
-        self._layout = Layout(Grid(grid, frame.geometry), names, images, frame.rules)
+        growth = _growth_for(target)
+        self._layout = Layout(Grid(grid, frame.geometry), names, images, frame.rules, growth)
         self._laid: list[Piece] = []
 
     def finished(self) -> Puzzle | None:
         if self._kinds and not any(self._lay_around([]) for _ in range(RELAYINGS)):
             return None
         self._drop_givens()
-        if self._kinds:
+        if self._kinds and self._trades:
             self._trade_givens_for_clues()
             self._drop_givens()
-            self._drop_clues()
+        self._drop_clues()
         self._draft.confirm()
         return self._draft.puzzle
 
@@ -128,6 +137,12 @@ class _Setter:
                 continue
             if self._draft.drop([rule_clue(rule) for rule in piece.rules]):
                 self._laid.remove(piece)
+
+
+def _growth_for(target: Target) -> float:
+    if target.is_above_medium:
+        return HARD_GROWTH
+    return EASY_GROWTH if target.grade == "easy" else 1.0
 
 
 def _random_grid(solver: ClueSolver, rules: list[int], chance: random.Random) -> Digits:

@@ -17,8 +17,8 @@ SpanLike: TypeAlias = float | tuple[float, float]
 
 _NUMBER = r"\s*[0-9]+(?:\.[0-9]+)?\s*"
 
-EXTREME_RATING = 8.5
-"""Where the hardest grade begins."""
+HARD_RATING, EXTREME_RATING = 4.1, 8.5
+"""Where those grades begin."""
 
 
 class Span(NamedTuple):
@@ -83,6 +83,12 @@ class Target:
     @property
     def has_difficulty(self) -> bool:
         return bool(self.grade or self.ratings)
+
+    @property
+    def is_above_medium(self) -> bool:
+        if self.ratings:
+            return self.ratings.least >= HARD_RATING
+        return self.grade in ("hard", "expert", "extreme")
 
     @property
     def is_extreme(self) -> bool:
