@@ -113,7 +113,8 @@ def generate(
         with RowWriter(writing.output, [rules]) as rows:
             for puzzle, result in made():
                 extra = {name: [getattr(result, name)] for name in ("rating", "grade") if rate}
-                rows.add(Entry(puzzle, solution=result.solution, _row=(Frame(extra), 0)))
+                solution = None if form == "npy" else result.solution
+                rows.add(Entry(puzzle, solution=solution, _row=(Frame(extra), 0)))
             rows.output.may_replace = not shortfall
     else:
         with output:
