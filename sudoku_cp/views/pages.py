@@ -57,7 +57,7 @@ def _explanation(explanation: Explanation) -> Iterator[str]:
         f"<p>{rated}A step rests on the yellow cells, "
         "places the green digit and removes the red.</p>"
     )
-    yield '<div class="cards">' + figure(draw(puzzle), "The puzzle")
+    yield '<div class="cards steps">' + figure(draw(puzzle), "The puzzle")
     position = Position(puzzle)
     for number, step in enumerate(steps, 1):
         marks = Annotation(position.masks, step.cells, step.placed, step.removed)

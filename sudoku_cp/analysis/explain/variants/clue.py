@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from sudoku_cp.analysis.explain.layout import Layout
 from sudoku_cp.analysis.explain.sets import Board, board_of
@@ -112,11 +113,8 @@ def sum_clue(layout: Layout, terms: Iterable[tuple[int, int]], value: int | rang
 @lru_cache(maxsize=4)
 def clues_of(layout: Layout) -> list[Clue]:
     """One for each of a puzzle's clues, and one for each piece of a global rule or a pattern."""
-    by_rule: dict[Rule | None, list[Constraint]] = defaultdict(list)
-    for constraint in layout.structure.constraints:
-        by_rule[constraint.rule].append(constraint)
     clues = []
-    for rule, parts in by_rule.items():
+    for rule, parts in groupby(layout.structure.constraints, key=lambda part: part.rule):
         whole = Clue(layout, tuple(parts), f"the {rule}")
         if rule is None or not whole.conditions:
             continue
@@ -129,17 +127,27 @@ def clues_of(layout: Layout) -> list[Clue]:
 
 
 def _pieces(whole: Clue, rule: Rule) -> Iterator[Clue]:
-    """Parts stay together if they have the same variables, or share a hidden one."""
     layout = whole.layout
-    pieces: dict[frozenset[object], list[Constraint]] = {}
-    for part in whole.conditions:
-        hidden = [variable for variable in part.cells if variable >= len(layout.peers)]
-        ties, parts = frozenset([frozenset(part.cells), *hidden]), [part]
-        for other in [other for other in pieces if other & ties]:
-            ties, parts = ties | other, pieces.pop(other) + parts
-        pieces[ties] = parts
     names = layout.structure.geometry.cells
-    for parts in pieces.values():
-        cells = Clue(layout, tuple(parts)).cells
+    for parts in _tied(whole.conditions, len(names)):
+        cells = Clue(layout, parts).cells
         where = " ".join(names[cell] for cell in cells) if len(cells) <= layout.size else "the grid"
-        yield Clue(layout, tuple(parts), f"the {kind_of(rule)} rule on {where}")
+        yield Clue(layout, parts, f"the {kind_of(rule)} rule on {where}")
+
+
+def _tied(parts: Sequence[Constraint], first_hidden: int) -> Iterator[tuple[Constraint, ...]]:
+    """Parts stay together if they have the same variables, or share a hidden one."""
+    ties = [[frozenset(p.cells), *(v for v in p.cells if v >= first_hidden)] for p in parts]
+    sharing: dict[object, list[int]] = defaultdict(list)
+    for number, own in enumerate(ties):
+        for tie in own:
+            sharing[tie].append(number)
+    for own in ties:
+        piece: set[int] = set()
+        unfollowed = list(own)
+        while unfollowed:
+            for number in sharing.pop(unfollowed.pop(), []):
+                piece.add(number)
+                unfollowed += ties[number]
+        if piece:
+            yield tuple(parts[number] for number in sorted(piece))

@@ -18,6 +18,8 @@ MOST_CELLS = 6
 """A sum of more open cells says little, unless they lie in one house."""
 MOST_REGIONS = 4
 """So many touching boxes or regions are tried together."""
+MOST_CLUSTERS = 300
+"""Of one size. Scattered regions, such as disjoint groups, all touch and would give far more."""
 
 
 class Block(NamedTuple):
@@ -145,6 +147,8 @@ def _clusters(layout: Layout) -> Iterator[list[House]]:
             for at, region in enumerate(regions):
                 if around[at] & board and not region.board & board:
                     grown.add(tuple(sorted([*cluster, at])))
+        if len(grown) > MOST_CLUSTERS:
+            return
         clusters = sorted(grown)
 
 

@@ -17,7 +17,7 @@ from sudoku_cp.analysis.explain.variants.fillings import (
     fillings_of,
 )
 from sudoku_cp.analysis.explain.variants.leftovers import Leftover, leftovers
-from sudoku_cp.model.masks import highest
+from sudoku_cp.model.masks import highest, mask_of
 from sudoku_cp.model.primitives import AllDifferent
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.structure import Constraint
@@ -153,8 +153,8 @@ def required_digit(position: Position) -> Iterator[Deduction]:
 
 def _pointing(position: Position, found: Fillings) -> tuple[str, list[Candidate]] | None:
     """The digits that a clue holds and so removes, in words, and what they remove."""
-    cells = position.open_cells(found.clue.cells)
-    written = sum({1 << position.digits[cell] for cell in found.clue.cells})
+    cells = position.open_cells(sorted(found.clue.cells))
+    written = mask_of(position.digits[cell] for cell in found.clue.cells)
     digits, removed = [], []
     for digit in digits_of(found.held & ~written):
         if seen := position.seen_by_all(position.places(cells, digit), digit):
