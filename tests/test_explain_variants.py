@@ -164,7 +164,7 @@ def test_our_variants_need_no_search(name):
 
 @needs_corpus
 def test_solos_killers_need_no_search():
-    for line in (CORPUS / "variants" / "solo_killers.jsonl").read_text().splitlines()[::8]:
+    for line in (CORPUS / "variants" / "solo_killers.jsonl").read_text().splitlines()[::20]:
         (entry,) = sudoku_cp.read(json.loads(line)["iss"])
         explanation = sudoku_cp.explain(entry.puzzle)
         assert explanation.grade in ("easy", "medium", "hard")

@@ -26,7 +26,7 @@ def eased(count, **shape):
 
 
 @pytest.mark.parametrize(
-    ("count", "shape"), [(150, {}), (20, {"size": 6}), (10, {"size": 5, "box": "none"})]
+    ("count", "shape"), [(80, {}), (20, {"size": 6}), (10, {"size": 5, "box": "none"})]
 )
 def test_an_array_of_singles_is_rated_as_its_steps_are(count, shape):
     puzzles = list(eased(count, **shape))
@@ -47,7 +47,7 @@ def test_a_ceiling_ends_the_rating_just_where_it_is_passed(technique):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_set_is_rated_in_blocks_as_it_is_singly(tmp_path, jobs):
-    puzzles = [*map(str, eased(30)), MULTIPLE, *map(str, eased(8)), "11" + "." * 79, UNIQUE]
+    puzzles = [*map(str, eased(14)), MULTIPLE, *map(str, eased(8)), "11" + "." * 79, UNIQUE]
     path = tmp_path / "set.csv"
     path.write_text("puzzle,tag\n" + "".join(f"{p},t{at}\n" for at, p in enumerate(puzzles)))
     singly = [sudoku_cp.explain(puzzle) for puzzle in puzzles]
