@@ -11,7 +11,7 @@ from sudoku_cp.formats.layouts.symbols import ANNOTATION, Alphabet, fitting_alph
 from sudoku_cp.formats.records import Board, Cells
 from sudoku_cp.formats.stated import solution_cells, with_solution
 from sudoku_cp.model.geometry import Geometry, size_for
-from sudoku_cp.model.grid import SYMBOLS, Grid
+from sudoku_cp.model.grid import SYMBOLS
 from sudoku_cp.model.puzzle import Puzzle
 
 USUAL_COUNTS = (16, 36, 81, 144, 256, 625, 729, 1296, 2401, 4096)
@@ -42,7 +42,8 @@ def build(board: Board, stated: Cells | None, options: ReadOptions) -> Entry:
             limits[key] = [int(digit) for digit in value.split("/") if digit]
         else:
             raise InputError(f"@{key} must list digits, as in @{key}=1/2/5")
-    puzzle = Puzzle.on(Geometry.of(size, options.box or box), Grid(tuple(givens), geometry), limits)
+    boxed = Geometry.of(size, options.box or box)
+    puzzle = Puzzle.on(boxed, givens, limits) if limits else Puzzle._plain(boxed, tuple(givens))
     if not (options.box or box) and (
         shapes := better_boxes(puzzle.givens, size, geometry.box_rows)
     ):

@@ -17,8 +17,8 @@ from sudoku_cp.formats.columns.numbers import Numbers
 from sudoku_cp.formats.columns.texts import TextCoding, Texts
 from sudoku_cp.formats.containers import roles
 from sudoku_cp.formats.containers.claims import claim_frame, where
+from sudoku_cp.formats.containers.holdings import holding
 from sudoku_cp.formats.containers.roles import Holds
-from sudoku_cp.formats.containers.tree import holding
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.frames import Column, Frame
 from sudoku_cp.formats.layouts.nested import any_cells
@@ -27,7 +27,7 @@ from sudoku_cp.formats.limits import MAX_NESTING
 from sudoku_cp.formats.setters.signs import is_definition
 
 MOST_FIELDS = 64  # an object with more is a set, or has a field for each cell
-SAMPLES = 5  # the values by which a column is judged
+SAMPLES = 3  # the values by which a column is judged
 
 _WORDS = re.compile(r"(?:(?!N4)\w[-\w.]{0,63}\n|\n)*+")
 """Ids and hashes, a line each: too short for a 9x9 grid, and no list of cells."""

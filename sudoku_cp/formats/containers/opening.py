@@ -1,5 +1,6 @@
 """Starting the container that the sniffer chose. Each is imported only when it is met."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -55,16 +56,16 @@ def open_container(
         case "parquet" | "npy" | "npz":
             return _open_typed(stream, plan.kind, options)
         case "jsonl":
-            from sudoku_cp.formats.containers.tree import read_json_lines
+            from sudoku_cp.formats.containers.documents import read_json_lines
 
             return read_json_lines(lines, options)
         case "json":
             return _open_json(stream, options, sizes, fewest)
         case "xml":
-            from sudoku_cp.formats.containers import markup, tree
+            from sudoku_cp.formats.containers import documents, holdings, markup
 
-            holds_records = partial(tree.holds_records, options=options)
-            return tree.read_statements(markup.parse(stream.texts(), holds_records), options)
+            holds_records = partial(holdings.holds_records, options=options)
+            return documents.read_statements(markup.parse(stream.texts(), holds_records), options)
         case "toml" | "iss":
             text = decode(data := stream.whole())
             return iter([Record(Setter(plan.kind, text), 1, data, warnings=plan.warnings)])
@@ -87,15 +88,15 @@ def _open_typed(stream: Stream, kind: str, options: ReadOptions) -> Iterator[Pie
 def _open_json(
     stream: Stream, options: ReadOptions, sizes: Sequence[int], fewest: int
 ) -> Iterator[Piece]:
-    from sudoku_cp.formats.containers import literal, tree
+    from sudoku_cp.formats.containers import documents, holdings, literal
 
     parts: Iterable[str | Block] = stream.texts()
     if sizes and len(stream.head) >= min(fewest * CLASSIC_CELLS, HEAD_BYTES):
         from sudoku_cp.formats.containers.json_blocks import claim_items
 
         parts = claim_items(stream.texts(), options, sizes, fewest)
-    holds_records = partial(tree.holds_records, options=options)
-    return tree.read_statements(literal.parse(parts, holds_records), options)
+    holds_records = partial(holdings.holds_records, options=options)
+    return documents.read_statements(literal.parse(parts, holds_records), options)
 
 
 def _block_sizes(plan: Plan, options: ReadOptions) -> list[int]:
@@ -114,7 +115,7 @@ def _block_sizes(plan: Plan, options: ReadOptions) -> list[int]:
 def _claim(
     plan: Plan, options: ReadOptions, sizes: Sequence[int], fewest: int, chunk: bytes, first: int
 ) -> "Iterator[Block | bytes]":
-    if len(chunk.split(b"\n", fewest)) <= fewest:
+    if len(list(islice(io.BytesIO(chunk), fewest + 1))) <= fewest:
         return iter([chunk])
     if plan.table:
         from sudoku_cp.formats.containers.table_blocks import claim_rows

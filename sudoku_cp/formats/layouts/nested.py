@@ -14,6 +14,7 @@ from sudoku_cp.formats.records import Aside, Board, Cells, Record
 from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
 VALUE_NAMES = ("value", "val", "v", "digit", "d", "number", "num", "text", "content")
+_LEAST_NUMBER = 10**3  # a smaller one is a cell, perhaps out of range
 _FLAG = re.compile(
     r"(?i)(?:is_?)?(?:(given|fixed|locked|clue|initial|original|pre\w+|read_?only)"
     r"|editable|mutable|entered|user\w*)"
@@ -31,8 +32,11 @@ def read_list(items: list[Any], line: int, options: ReadOptions) -> list[Record 
         found = list(read_rows(rows, options))
     else:
         return None
+    first = items[0][0] if isinstance(items[0], list) and items[0] else items[0]
+    if not isinstance(first, dict):
+        return found
     flat = [cell for item in items for cell in (item if isinstance(item, list) else [item])]
-    flags = [_is_given(cell) for cell in flat] if isinstance(flat[0], dict) else [None]
+    flags = [_is_given(cell) for cell in flat]
     if set(flags) == {None} or len(found) > 1 or not isinstance(found[0], Record):
         return found
     are_given = [True not in flags if flag is None else flag for flag in flags]
@@ -98,7 +102,7 @@ def _is_given(cell: object) -> bool | None:
 
 def _cell(item: object) -> str | None:
     """The item as a cell: a short value, a run of candidates, or an object with such a value."""
-    if type(item) is int and item < 10**3:
+    if type(item) is int and item < _LEAST_NUMBER:
         return str(item)
     if isinstance(item, dict):
         is_named = any(key.lower() in VALUE_NAMES for key in item)
@@ -116,6 +120,8 @@ def _cell(item: object) -> str | None:
 
 def _cells(items: list[Any]) -> list[str] | None:
     """The items as cells, if most are, and none could be a row or a puzzle."""
+    if set(map(type, items)) == {int} and max(items) < _LEAST_NUMBER:
+        return list(map(str, items))
     cells: list[str] = []
     odd = 0
     for item in items:

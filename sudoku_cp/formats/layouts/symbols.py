@@ -82,7 +82,10 @@ def fitting_alphabets(cells: Cells, size: int, symbols: str | None) -> dict[str,
 
 def to_digits(cells: Cells, alphabet: Alphabet) -> list[int]:
     """0 for a blank, and -1 for a cell that the alphabet lacks."""
-    return [alphabet[c] if c in alphabet else alphabet.get(c.upper(), -1) for c in cells]
+    try:
+        return list(map(alphabet.__getitem__, cells))
+    except KeyError:
+        return [alphabet[c] if c in alphabet else alphabet.get(c.upper(), -1) for c in cells]
 
 
 @cache

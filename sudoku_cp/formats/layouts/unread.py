@@ -34,10 +34,13 @@ _CAGE = (
 def is_map(cells: Cells) -> bool:
     """Whether a grid paints regions: no symbol is commoner than a digit, yet many touch."""
     size = size_for(len(cells))
-    if not size or any(len(cell) > 2 or cells.count(cell) > size for cell in sorted(set(cells))):
+    symbols = set(cells)
+    if not size or max(map(len, symbols)) > 2 or max(map(cells.count, symbols)) > size:
         return False
-    rows = [cells[at : at + size] for at in range(0, len(cells), size)]
-    touching = sum(sum(map(eq, row, row[1:])) for row in rows) + sum(map(eq, cells, cells[size:]))
+    across = sum(map(eq, cells, cells[1:])) - sum(
+        map(eq, cells[size - 1 :: size], cells[size::size])
+    )
+    touching = across + sum(map(eq, cells, cells[size:]))
     return 2 * touching >= len(cells)  # cages of two cells give just this many
 
 
