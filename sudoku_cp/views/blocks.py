@@ -11,7 +11,7 @@ from sudoku_cp.formats.frames import Column
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import one_line
 from sudoku_cp.solving.block_results import STATUSES, BlockResults
-from sudoku_cp.views.columns import Part, Same, Words, fill
+from sudoku_cp.views.columns import Part, Same, WordLists, Words, fill
 from sudoku_cp.views.terminal import Style, safe
 
 
@@ -79,7 +79,7 @@ def result_columns(results: BlockResults) -> dict[str, Column]:
         "solution_matches": _or_same(results.matches()),
         "reason": _or_same(results.reasons()),
         "engine": Same(results.engine),
-        "wrong_cells": _or_same(results.wrong_cells()),
+        "wrong_cells": _or_same(WordLists(results.wrong_cells())),
     }
 
 

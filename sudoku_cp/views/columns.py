@@ -26,6 +26,10 @@ class Words(list[Any]):
     """A column of texts, or nulls, that need no quoting or escaping."""
 
 
+class WordLists(list[Any]):
+    """A column of sequences of such texts, or nulls."""
+
+
 def listed(column: Column, count: int) -> list[Any]:
     return [column.value] * count if isinstance(column, Same) else values_of(column)
 
@@ -61,15 +65,14 @@ def _json_parts(column: Column) -> list[Part]:
 
 
 def _as_json(values: list[Any]) -> list[str]:
-    kinds = set(map(type, values))
-    if kinds <= {str, int, bool, type(None)}:  # then one call writes them all
+    if isinstance(values, WordLists):
+        return list(map(_json_words, values))
+    if set(map(type, values)) <= {str, int, bool, type(None)}:  # then one call writes them all
         return json.dumps(values, separators=("\n", ":"))[1:-1].split("\n")
-    if kinds <= {tuple, type(None)}:  # names of cells
-        return [_json_names(value) for value in values]
     return list(map(json_text, values))
 
 
-def _json_names(names: tuple[str, ...] | None) -> str:
+def _json_words(names: tuple[str, ...] | None) -> str:
     if not names:
         return "null" if names is None else "[]"
     return '["' + '", "'.join(names) + '"]'

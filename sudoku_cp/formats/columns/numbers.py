@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.columns.texts import Bytes, Flags, Indexes
+from sudoku_cp.formats.columns.texts import LARGEST, Bytes, Flags, Indexes
 from sudoku_cp.formats.frames import Rows
 from sudoku_cp.model.geometry import Geometry, size_for
 
@@ -177,7 +177,7 @@ def are_sound(grids: Bytes, geometry: Geometry) -> Flags:
 
 def houses_with_repeats(grids: Bytes, geometry: Geometry) -> Flags:
     """For each house in turn, the grids in which it has a digit twice."""
-    word = np.uint16 if geometry.size < 16 else np.uint64
+    word = np.uint16 if geometry.size <= LARGEST else np.uint64  # a house's sum must fit
     bits = word(1) << (np.ascontiguousarray(grids.T) - 1)  # a blank's is shifted out
     held = bits[houses_of(geometry).T]
     return np.asarray(held.sum(axis=0, dtype=word) != np.bitwise_or.reduce(held))
