@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 
 NO_BUDGET = 2**63 - 1
 OVER_BUDGET = -1
+PATHS = ("avx512", "avx2", "neon", "portable")
 
 
 class Native(Engine):
     summary = "A SIMD kernel in C for classic 9x9, made for large sets"
-    options = (Option("simd", "auto", ("auto", "avx2", "portable"), "the instruction set"),)
+    options = (Option("simd", "auto", ("auto", *PATHS), "the instruction set"),)
 
     @staticmethod
     def version() -> str:

@@ -1,63 +1,50 @@
 /* The choice of a guess, in every lane at once.
  *
- * A digit crosses a chute in one of six *ways*: three triads, no two in one line or box.
- * Take the chute with the fewest ways left, and in it a digit with few ways, two if possible.
- * The guess is a triad that one of those ways uses and another avoids. Against guessing at a
- * cell, this about halves the search on hard puzzles.
+ * Take the chute that is nearest to being decided, and in it a digit with few open ways, two if
+ * possible. The guess is a triad that one of those ways uses and another avoids. Against guessing
+ * at a cell, this about halves the search on hard puzzles.
  */
 #include "sweep.h"
 
-static const int WAYS[6][3] = {{0, 4, 8}, {1, 5, 6}, {2, 3, 7}, {0, 5, 7}, {1, 3, 8}, {2, 4, 6}};
-
 typedef struct {
     Vector chute;  /* 0 to 5 */
-    Vector digit;  /* as a mask. A grid that is stable and unsolved always has one */
+    Vector digit;  /* as a mask. A lane that is neither dead nor solved always has one */
     Vector triads; /* bit t is set if triad t would do */
 } Guesses;
 
-/* The digits for which a way is open. */
-INLINE Vector open_for(const Vector *any, int way) {
-    return any[WAYS[way][0]] & any[WAYS[way][1]] & any[WAYS[way][2]];
-}
-
-INLINE Vector carry(Vector a, Vector b, Vector c) { return (a & b) | ((a ^ b) & c); }
-
-/* Count the ways of all nine digits side by side, in binary: one mask for each place value.
- * Return the total, and set `digits` to those with the fewest ways above one. */
-INLINE Vector count_ways(const Vector *any, Vector *digits) {
-    Vector w[6];
-    UNROLLED for (int way = 0; way < 6; way++) w[way] = open_for(any, way);
-    Vector odd_a = w[0] ^ w[1] ^ w[2], two_a = carry(w[0], w[1], w[2]);
-    Vector odd_b = w[3] ^ w[4] ^ w[5], two_b = carry(w[3], w[4], w[5]);
-    Vector ones = odd_a ^ odd_b;
-    Vector twos = two_a ^ two_b ^ (odd_a & odd_b);
-    Vector fours = carry(two_a, two_b, odd_a & odd_b);
-
-    Vector two_or_three = twos & ~fours, two = two_or_three & ~ones;
-    *digits = choose(is_zero(two), choose(is_zero(two_or_three), fours, two_or_three), two);
-    return digit_count(ones) + 2 * (digit_count(twos) + 2 * digit_count(fours));
+/* Of the digits with several open ways, those with two; failing that three; failing that all. */
+INLINE Vector tightest_digits(const Vector *open) {
+    Vector two_right = most_of(open[0], open[1], open[2]);
+    Vector two_left = most_of(open[3], open[4], open[5]);
+    Vector both_sides = any_of(open[0], open[1], open[2]) & any_of(open[3], open[4], open[5]);
+    Vector two_up = any_of(two_right, two_left, both_sides);
+    Vector three_up = (two_right | two_left) & both_sides;
+    Vector four_up = two_right & two_left;
+    return or_else(two_up & ~three_up, or_else(three_up & ~four_up, four_up));
 }
 
 INLINE Guesses choose_guesses(const Board *board) {
     Guesses best = {splat(0), splat(0), splat(0)};
-    Vector fewest = splat(0xFFFF), any[9] = {{0}};
-    ROLLED for (int chute = 0; chute < 6; chute++) {
-        Vector digits, ways = count_ways(board->any[chute], &digits);
-        Vector lower = lesser(fewest, ways | is_zero(digits));
-        Vector same = (Vector)(lower == fewest);
-        fewest = lower;
-        best.chute = choose(same, best.chute, splat(chute));
-        best.digit = choose(same, best.digit, digits);
-        UNROLLED for (int t = 0; t < 9; t++) any[t] = choose(same, any[t], board->any[chute][t]);
+    Vector least = splat(UINT16_MAX), open[WAYS] = {{0}};
+    ROLLED for (int chute = 0; chute < CHUTES; chute++) {
+        /* Roughly, the bits that it would take to say which way each digit goes. */
+        Vector doubt = digit_count(board->several[chute]) + digit_count(board->many[chute]);
+        Vector lower = lesser(least, doubt - 1); /* a decided chute wraps round, and never wins */
+        best.chute = if_equal(lower, least, best.chute, splat(chute));
+        UNROLLED for (int way = 0; way < WAYS; way++)
+            open[way] = if_equal(lower, least, open[way], board->open[chute][way]);
+        least = lower;
     }
+    best.digit = tightest_digits(open);
     best.digit &= -best.digit;
 
     Vector used = splat(0), avoided = splat(0);
-    UNROLLED for (int way = 0; way < 6; way++) {
-        uint16_t triads = 1 << WAYS[way][0] | 1 << WAYS[way][1] | 1 << WAYS[way][2];
-        Vector closed = is_zero(open_for(any, way) & best.digit);
-        used |= ~closed & triads;
-        avoided |= ~closed & (uint16_t)~triads;
+    UNROLLED for (int way = 0; way < WAYS; way++) {
+        const int *t = TRIADS_ON[way];
+        uint16_t triads = 1 << t[0] | 1 << t[1] | 1 << t[2];
+        Vector is_open = (Vector)((open[way] & best.digit) != 0);
+        used |= is_open & triads;
+        avoided |= is_open & (uint16_t)~triads;
     }
     best.triads = used & avoided;
     return best;

@@ -12,6 +12,8 @@
  *                   |        |        |              |
  *                 stack    stack    stack          stack     alternatives still to try
  *
+ * There are 32 lanes with AVX-512, 16 with AVX2, and 8 with NEON or anything else.
+ *
  * One sweep draws inferences in all lanes at once, without a branch. Then each lane that is
  * dead, solved or stuck gets a little scalar work: it pops, reports or guesses. A lane that
  * has finished its puzzle loads the next, so that no lane waits for another.
@@ -19,8 +21,10 @@
  *     lanes.h   the vector type and its few operations
  *     sweep.h   inference
  *     guess.h   the choice of a guess
+ *     frames.h  copies between a lane and its stack
  *     search.h  the loop, the stacks and the hand-over of work between lanes
- *     path_*.c  those four, compiled once for each instruction set
+ *     path_*.c  those five, compiled once for each instruction set
+ *     paths.c   the choice among them, by what the processor has
  *     check.c   the test of finished grids, which shares nothing with the search
  *     module.c  the Python binding
  */
@@ -59,11 +63,27 @@ typedef struct {
 
 typedef enum { FINISHED, STOPPED, OUT_OF_MEMORY } Outcome;
 
+/* The search, compiled for one instruction set. */
+typedef struct {
+    const char *name;
+    Outcome (*solve)(Batch *batch);
+} Path;
+
+enum { MOST_PATHS = 3 };
+
+/* List the paths that this processor can run, fastest first, and return their number. */
+int find_paths(Path paths[MOST_PATHS]);
+
 Outcome solve_portable(Batch *batch);
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#define HAVE_AVX2_PATH
+/* On Windows, GCC does not align the stack for vectors of more than 128 bits. */
+#if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#define HAVE_AVX_PATHS
 Outcome solve_avx2(Batch *batch);
+Outcome solve_avx512(Batch *batch);
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#define HAVE_NEON_PATH
+Outcome solve_neon(Batch *batch);
 #endif
 
 #endif

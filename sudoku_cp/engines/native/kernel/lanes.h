@@ -1,4 +1,11 @@
-/* The vector type, and the operations on it that C has no operator for. */
+/* The vector type, and the operations on it that C has no operator for.
+ *
+ * Each ends with its meaning in plain C. Above that stands the same in the instructions of any
+ * processor that has a shorter way. The path_*.c that includes this sets LANES and a USE_ name.
+ */
+#ifndef SUDOKU_LANES_H
+#define SUDOKU_LANES_H
+
 #include <string.h>
 
 #include "kernel.h"
@@ -9,87 +16,165 @@
 
 typedef uint16_t Vector __attribute__((vector_size(2 * LANES)));
 
-/* A set of lanes, with bit 2k for lane k. */
-typedef uint32_t LaneSet;
-#define EVERY_LANE ((LaneSet)0x55555555 >> (32 - 2 * LANES))
-
-INLINE int first_lane(LaneSet lanes) { return __builtin_ctz(lanes) / 2; }
-INLINE LaneSet only_lane(int lane) { return (LaneSet)1 << 2 * lane; }
-
-INLINE Vector splat(uint16_t value) { return (Vector){0} + value; }
-INLINE Vector is_zero(Vector v) { return (Vector)(v == 0); }
-INLINE Vector without_lowest(Vector v) { return v & (v - 1); }
-
-/* Each operation stands twice: its meaning in plain C, then the same in AVX2. */
-#ifndef USE_AVX2
-
-/* Compute an accumulator here and now. GCC would put it off, and spill all of its terms. */
-#define SETTLE(v) (void)(v)
-
-INLINE Vector choose(Vector test, Vector yes, Vector no) { return (test & yes) | (~test & no); }
-INLINE Vector lesser(Vector a, Vector b) { return choose((Vector)(a < b), a, b); }
-
-/* A mask of one digit is kept; any other becomes 0. */
-INLINE Vector if_single(Vector v) { return v & is_zero(without_lowest(v)); }
-
-INLINE Vector digit_count(Vector v) {
-    v -= v >> 1 & 0x5555;
-    v = (v & 0x3333) + (v >> 2 & 0x3333);
-    return (v + (v >> 4) + (v >> 8)) & 15;
-}
-
-INLINE LaneSet lanes_where(Vector test) {
-    LaneSet lanes = 0;
-    UNROLLED for (int lane = 0; lane < LANES; lane++) lanes |= test[lane] & only_lane(lane);
-    return lanes;
-}
-
-INLINE void masks_from_digits(uint16_t *masks, const uint8_t *digits) {
-    for (int cell = 0; cell < CELLS; cell++) {
-        int digit = digits[cell];
-        masks[cell] = digit == 0 ? ALL_DIGITS : digit <= 9 ? 1 << (digit - 1) : 0;
-    }
-}
-
-#else
-
-#define SETTLE(v) __asm__("" : "+x"(v))
+/* The same bits, as the type that the processor's own functions take. */
+#if defined(USE_AVX512)
+#define RAW(v) ((__m512i)(v))
+#elif defined(USE_AVX2)
 #define RAW(v) ((__m256i)(v))
 #define BYTE_TABLE(...) _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__)
+#elif defined(USE_NEON)
+#define RAW(v) ((uint16x8_t)(v))
+#endif
 
-INLINE Vector choose(Vector test, Vector yes, Vector no) {
-    return (Vector)_mm256_blendv_epi8(RAW(no), RAW(yes), RAW(test));
+/* A set of lanes, with bit k for lane k. */
+typedef uint32_t LaneSet;
+#define EVERY_LANE (UINT32_MAX >> (32 - LANES))
+
+INLINE int first_lane(LaneSet lanes) { return __builtin_ctz(lanes); }
+INLINE LaneSet only_lane(int lane) { return (LaneSet)1 << lane; }
+INLINE LaneSet later_lanes(LaneSet lanes) { return lanes & (lanes - 1); }
+
+INLINE Vector splat(uint16_t value) { return (Vector){0} + value; }
+INLINE Vector without_lowest(Vector v) { return v & (v - 1); }
+
+/* Compute an accumulator here and now. GCC would put it off, and spill all of its terms. */
+#if defined(USE_AVX512) || defined(USE_AVX2)
+#define SETTLE(v) __asm__("" : "+v"(v))
+#else
+#define SETTLE(v) (void)(v)
+#endif
+
+/* Define a bitwise function of a, b and c. AVX-512 does any such function in one instruction,
+ * given its truth table, which is its value on three bytes that hold all eight cases. */
+#if defined(USE_AVX512)
+#define BITWISE(name, formula)                                                     \
+    INLINE Vector name(Vector x, Vector y, Vector z) {                             \
+        enum { a = 0xF0, b = 0xCC, c = 0xAA, TABLE = (formula) & 0xFF };           \
+        return (Vector)_mm512_ternarylogic_epi32(RAW(x), RAW(y), RAW(z), TABLE);   \
+    }
+#else
+#define BITWISE(name, formula) \
+    INLINE Vector name(Vector a, Vector b, Vector c) { return formula; }
+#endif
+
+BITWISE(any_of, a | b | c)
+BITWISE(all_of, a & b & c)
+BITWISE(most_of, (a & b) | ((a ^ b) & c))
+BITWISE(only_first, a & ~(b | c))
+BITWISE(with_difference, a | (b ^ c))
+
+INLINE LaneSet lanes_equal(Vector a, Vector b) {
+#if defined(USE_AVX512)
+    return _mm512_cmpeq_epi16_mask(RAW(a), RAW(b));
+#elif defined(USE_AVX2)
+    __m256i same = RAW(a == b);
+    __m128i bytes = _mm_packs_epi16(_mm256_castsi256_si128(same), _mm256_extracti128_si256(same, 1));
+    return (LaneSet)_mm_movemask_epi8(bytes);
+#elif defined(USE_NEON)
+    const Vector bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    return vaddvq_u16(RAW((Vector)(a == b) & bits));
+#else
+    Vector same = (Vector)(a == b);
+    LaneSet lanes = 0;
+    UNROLLED for (int lane = 0; lane < LANES; lane++)
+        lanes |= (LaneSet)(same[lane] & 1) << lane;
+    return lanes;
+#endif
 }
 
-INLINE Vector lesser(Vector a, Vector b) { return (Vector)_mm256_min_epu16(RAW(a), RAW(b)); }
+INLINE Vector if_equal(Vector a, Vector b, Vector yes, Vector no) {
+#if defined(USE_AVX512)
+    return (Vector)_mm512_mask_mov_epi16(RAW(no), lanes_equal(a, b), RAW(yes));
+#elif defined(USE_AVX2)
+    return (Vector)_mm256_blendv_epi8(RAW(no), RAW(yes), RAW(a == b));
+#elif defined(USE_NEON)
+    return (Vector)vbslq_u16(RAW(a == b), RAW(yes), RAW(no));
+#else
+    Vector same = (Vector)(a == b);
+    return (same & yes) | (~same & no);
+#endif
+}
 
-/* v ^ (v - 1) exceeds v - 1 only when v has one bit, and then by exactly v. */
-INLINE Vector if_single(Vector v) {
-    return (Vector)_mm256_subs_epu16(RAW(v ^ (v - 1)), RAW(v - 1));
+/* Like Python's `a or b`. */
+INLINE Vector or_else(Vector a, Vector b) {
+#if defined(USE_AVX512)
+    return (Vector)_mm512_mask_mov_epi16(RAW(b), _mm512_test_epi16_mask(RAW(a), RAW(a)), RAW(a));
+#else
+    return a | (b & (Vector)(a == 0));
+#endif
+}
+
+INLINE Vector lesser(Vector a, Vector b) {
+#if defined(USE_AVX512)
+    return (Vector)_mm512_min_epu16(RAW(a), RAW(b));
+#elif defined(USE_AVX2)
+    return (Vector)_mm256_min_epu16(RAW(a), RAW(b));
+#elif defined(USE_NEON)
+    return (Vector)vminq_u16(RAW(a), RAW(b));
+#else
+    Vector less = (Vector)(a < b);
+    return (less & a) | (~less & b);
+#endif
 }
 
 INLINE Vector digit_count(Vector v) {
+#if defined(USE_AVX512)
+    return (Vector)_mm512_popcnt_epi16(RAW(v));
+#elif defined(USE_AVX2)
     const __m256i bits = BYTE_TABLE(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
     __m256i low = _mm256_shuffle_epi8(bits, RAW(v & 0x10F));
     __m256i high = _mm256_shuffle_epi8(bits, RAW(v >> 4 & 15));
     return (Vector)_mm256_maddubs_epi16(_mm256_add_epi8(low, high), _mm256_set1_epi8(1));
+#elif defined(USE_NEON)
+    return (Vector)vpaddlq_u8(vcntq_u8((uint8x16_t)v));
+#else
+    v -= v >> 1 & 0x5555;
+    v = (v & 0x3333) + (v >> 2 & 0x3333);
+    return (v + (v >> 4) + (v >> 8)) & 15;
+#endif
 }
 
-INLINE LaneSet lanes_where(Vector test) {
-    return (LaneSet)_mm256_movemask_epi8(RAW(test)) & EVERY_LANE;
+/* A mask of one digit is kept; any other becomes 0.
+ * v ^ (v - 1) exceeds v - 1 only when v has one bit, and then by exactly v. */
+INLINE Vector if_single(Vector v) {
+#if defined(USE_AVX512)
+    return (Vector)_mm512_maskz_mov_epi16(lanes_equal(digit_count(v), splat(1)), RAW(v));
+#elif defined(USE_AVX2)
+    return (Vector)_mm256_subs_epu16(RAW(v ^ (v - 1)), RAW(v - 1));
+#elif defined(USE_NEON)
+    return (Vector)vbicq_u16(RAW(v), vtstq_u16(RAW(v), RAW(v - 1)));
+#else
+    return v & (Vector)(without_lowest(v) == 0);
+#endif
 }
 
-INLINE void masks_from_digits(uint16_t *masks, const uint8_t *digits) {
+/* `few` where it has three digits or more, and elsewhere `all`, of which it is a part. */
+INLINE Vector if_three(Vector few, Vector all) {
+#if defined(USE_AVX512)
+    LaneSet three = _mm512_cmpgt_epi16_mask(RAW(digit_count(few)), RAW(splat(2)));
+    return (Vector)_mm512_mask_mov_epi16(RAW(all), three, RAW(few));
+#elif defined(USE_NEON)
+    return (Vector)vbslq_u16(RAW(digit_count(few) > 2), RAW(few), RAW(all));
+#else
+    return few | (all & (Vector)(without_lowest(without_lowest(few)) == 0));
+#endif
+}
+
+/* The candidates of a given: all for 0, one for 1 to 9, and none for anything else. */
+INLINE Vector candidates_of(Vector given) {
+#if defined(USE_AVX512)
+    Vector mask = (Vector)_mm512_sllv_epi16(RAW(splat(1)), RAW(given - 1));
+    return if_equal(given, splat(0), splat(ALL_DIGITS), mask & ALL_DIGITS);
+#elif defined(USE_AVX2)
     const __m256i low = BYTE_TABLE(-1, 1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0);
     const __m256i high = BYTE_TABLE(1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0);
-    UNROLLED for (int run = 0; run < 6; run++) {
-        int at = run < 5 ? 16 * run : CELLS - 16;
-        __m128i bytes = _mm_loadu_si128((const __m128i *)(digits + at));
-        Vector digit = lesser((Vector)_mm256_cvtepu8_epi16(bytes), splat(10));
-        Vector mask = (Vector)_mm256_shuffle_epi8(low, RAW(digit | 0x8000)) |
-                      (Vector)_mm256_shuffle_epi8(high, RAW(digit)) << 8;
-        memcpy(masks + at, &mask, sizeof mask);
-    }
+    Vector index = lesser(given, splat(10));
+    return (Vector)_mm256_shuffle_epi8(low, RAW(index | 0x8000)) |
+           (Vector)_mm256_shuffle_epi8(high, RAW(index)) << 8;
+#else
+    Vector mask = splat(1) << lesser(given, splat(10)) >> 1;
+    return (mask | (Vector)(given == 0)) & ALL_DIGITS;
+#endif
 }
 
 #endif

@@ -6,24 +6,8 @@
 #include "check.h"
 #include "kernel.h"
 
-typedef struct {
-    const char *name;
-    Outcome (*solve)(Batch *);
-} Path;
-
-/* The paths that this processor can run, fastest first. */
-static Path paths[2];
+static Path paths[MOST_PATHS];
 static int path_count;
-
-static void find_paths(void) {
-    path_count = 0;
-#ifdef HAVE_AVX2_PATH
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        __builtin_cpu_supports("popcnt"))
-        paths[path_count++] = (Path){"avx2", solve_avx2};
-#endif
-    paths[path_count++] = (Path){"portable", solve_portable};
-}
 
 typedef struct {
     PyThreadState *thread;
@@ -136,7 +120,8 @@ static PyObject *check(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 static PyObject *list_paths(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
-    return Py_BuildValue(path_count == 2 ? "(ss)" : "(s)", paths[0].name, paths[1].name);
+    static const char *const TUPLE_OF[MOST_PATHS + 1] = {"()", "(s)", "(ss)", "(sss)"};
+    return Py_BuildValue(TUPLE_OF[path_count], paths[0].name, paths[1].name, paths[2].name);
 }
 
 /* _kernel.pyi documents these. */
@@ -150,6 +135,6 @@ static PyMethodDef methods[] = {
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_kernel", .m_methods = methods};
 
 PyMODINIT_FUNC PyInit__kernel(void) {
-    find_paths();
+    path_count = find_paths(paths);
     return PyModule_Create(&definition);
 }

@@ -1,7 +1,7 @@
-/* The search in 256-bit vectors. Only this file may use AVX2; module.c asks the processor. */
+/* The search in 256-bit vectors. Only this file may use AVX2; paths.c asks the processor. */
 #include "kernel.h"
 
-#ifdef HAVE_AVX2_PATH
+#ifdef HAVE_AVX_PATHS
 #include <immintrin.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* The search in the compiler's generic 128-bit vectors: SSE2, NEON, or plain integers. */
+/* The search in the compiler's generic 128-bit vectors: SSE2, say, or plain integers. */
 #define LANES 8
 #include "search.h"
 
