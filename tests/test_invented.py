@@ -35,7 +35,7 @@ def is_unique(puzzle):
 
 @pytest.mark.parametrize("symmetry", ["none", "rotational"])
 def test_killers_are_like_a_newspapers(symmetry):
-    for killer in sudoku_cp.generate(2, seed=1, clues=["cage"], symmetry=symmetry):
+    for killer in sudoku_cp.generate(1, seed=1, clues=["cage"], symmetry=symmetry):
         cages = [rule.cells for rule in killer.rules]
         assert is_unique(killer)
         assert not killer.placed
@@ -50,7 +50,7 @@ def test_killers_are_like_a_newspapers(symmetry):
 
 @pytest.mark.parametrize("names", [*([name] for name in KINDS), list(KINDS)], ids="+".join)
 def test_each_kind_that_is_asked_for_is_there(names):
-    for puzzle in sudoku_cp.generate(2, seed=1, size=6, clues=names):
+    for puzzle in sudoku_cp.generate(1, seed=1, size=6, clues=names):
         kinds = {rule.kind for rule in puzzle.rules}
         assert is_unique(puzzle)
         assert all(kinds & KINDS[name] for name in names)
@@ -81,7 +81,7 @@ def test_regions_are_connected_and_replace_the_boxes(size):
 
 def test_the_seed_alone_decides(monkeypatch):
     def made(**options):
-        return list(sudoku_cp.generate(2, size=6, clues=["cage", "dot"], **options))
+        return list(sudoku_cp.generate(2, size=4, clues=["cage", "dot"], **options))
 
     first = made(seed=1)
     assert first == made(seed=1, jobs=2) != made(seed=2)

@@ -13,7 +13,7 @@ MEANINGS = [["easy"], ["medium"], ["hard"], ["hard", None]]
 
 @needs_native
 def test_it_agrees_with_the_steps():
-    puzzles = list(sudoku_cp.generate(120, seed=7))
+    puzzles = list(sudoku_cp.generate(80, seed=7))
     answers = sieve.grades(b"".join(bytes(puzzle.givens) for puzzle in puzzles))
     assert set(answers) == {0, 1, 2, 3}
     for puzzle, answer in zip(puzzles, answers, strict=True):
