@@ -12,7 +12,7 @@ from sudoku_cp.formats.columns.grids import coding_of, grid_column
 from sudoku_cp.formats.columns.numbers import SAMPLE_ROWS, SHAPES, NumberCoding, Numbers
 from sudoku_cp.formats.columns.texts import Bytes
 from sudoku_cp.formats.containers.batches import find_roles
-from sudoku_cp.formats.containers.claims import read_answers
+from sudoku_cp.formats.containers.claims import are_free_of_rules, read_answers
 from sudoku_cp.formats.containers.columns import as_field
 from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.frames import Column, Frame, is_table, values_of
@@ -40,7 +40,12 @@ def frame_of(grids: Any) -> Frame:
     if not is_table(grids):
         return Frame({"puzzle": _stacked(as_column(grids))}, ("puzzle",))
     columns = columns_of(grids)
-    return find_roles(columns, ReadOptions()).frame(list(columns.values()))
+    roles = find_roles(columns, ReadOptions())
+    frame = roles.frame(list(columns.values()))
+    are_plain = are_free_of_rules(frame, roles, len(grids))
+    if not are_plain.all():
+        raise InputError(f"puzzle {are_plain.argmin()} is more than its givens, as its row says")
+    return frame
 
 
 def _stacked(column: Column) -> Column:

@@ -16,7 +16,7 @@ from sudoku_cp.formats.entry import Entry
 from sudoku_cp.formats.frames import is_table
 from sudoku_cp.formats.given import Grids, read_array
 from sudoku_cp.formats.reading import Item
-from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE, Geometry
+from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.api import as_entry, items_of
 from sudoku_cp.solving.request import check_positive
@@ -32,7 +32,6 @@ def canonical(puzzles: Any) -> Bytes:
     array([[0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0],
            [0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0]], dtype=uint8)
     """
-    _refuse_rules_in_columns(puzzles)
     grids = read_array(puzzles)
     geometry = Geometry.of(grids.size)
     if grids.size not in SIZES:
@@ -41,15 +40,6 @@ def canonical(puzzles: Any) -> Bytes:
             "dedupe compares those exactly"
         )
     return grids.shaped(forms_of(grids.digits, geometry))
-
-
-def _refuse_rules_in_columns(puzzles: Any) -> None:
-    """A table's other columns may state rules or boxes, of which its grids show nothing."""
-    if not is_table(puzzles):
-        return
-    for row, item in _readable(puzzles, range(MIN_SIZE, MAX_SIZE + 1)):
-        if isinstance(item, Entry) and not item.require().is_plain:
-            raise UnsupportedError(f"puzzle {row} is more than its givens")
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +113,6 @@ def shuffle(
     shuffler = Shuffler(seed)
     if isinstance(puzzles, Iterator):
         puzzles = list(puzzles)
-    _refuse_rules_in_columns(puzzles)
     if solutions is not None:
         return _shuffle_pairs(read_array(puzzles), _read_solutions(solutions), copies, shuffler)
     if is_table(puzzles):
