@@ -19,9 +19,13 @@ static const float FIRST_ACTIVITY = 0.1f; /* for each unit of a variable's weigh
 static const Cause GUESS = {NULL, 0, BY_GUESS};
 
 static double now(void) {
+#ifdef _WIN32
+    return (double)clock() / CLOCKS_PER_SEC; /* there, it is the time since the process began */
+#else
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+#endif
 }
 
 static void back_to(Solver *s, int level) {
@@ -41,7 +45,8 @@ void start(Solver *s, const Mask *visible_domains, bool wants_candidates) {
     s->bump = 1;
     s->usual_glue = 0;
     s->wants_candidates = wants_candidates;
-    s->is_at_solution = s->is_exhausted = s->is_interrupted = false;
+    s->is_at_solution = s->is_exhausted = false;
+    s->is_interrupted = false;
     memset(s->entry_marks, 0, (size_t)(s->value_count + 1) * sizeof *s->entry_marks);
     memset(s->level_marks, 0, (size_t)(s->count + 1) * sizeof *s->level_marks);
     for (int at = 0; at < s->count; at++) {
