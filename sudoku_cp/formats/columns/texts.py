@@ -94,7 +94,7 @@ class TextCoding:
         cells: Bytes = sliding_window_view(data, len(outline))[np.where(fits, column.starts, 0)]
         is_cell = outline == ord("0")
         if not is_cell.all():
-            strays = np.flatnonzero((cells != outline) & np.tile(~is_cell, (len(cells), 1)))
+            strays = np.flatnonzero((cells != outline) & ~is_cell)
             fits[strays // len(outline)] = False
             cells = cells.take(np.flatnonzero(is_cell), axis=1)
         dots = cells == ord(".")

@@ -12,6 +12,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from sudoku_cp.formats.blocks import Block
 from sudoku_cp.formats.columns.texts import TextCoding, Texts
@@ -26,7 +27,7 @@ from sudoku_cp.formats.limits import MAX_RECORD_BYTES
 
 SAMPLES = 5  # the records in which lists of digits are looked for
 
-_decode = json.JSONDecoder(strict=False).raw_decode  # a quoted list may hold line ends
+_decode = json.JSONDecoder().raw_decode
 _FAULTS = (ValueError, RecursionError)
 _DIGIT_LIST = re.compile(rb"\[[\s0-9,]*+(?:\[[\s0-9,]*+\][\s,]*+)*+\]")
 _OPENING = re.compile(r"\s*(\{[^][{}]*:\s*)?\[\s*")
@@ -147,11 +148,11 @@ def _list_codings(sample: bytes) -> set[TextCoding]:
     """Of the lists in some text that are grids of digits."""
     outlines = set(_DIGIT_LIST.findall(sample.translate(OUTLINE)))
     codings = (TextCoding.of(Texts.of([outline.decode()])) for outline in outlines)
-    return {coding for coding in codings if coding}
+    return {coding for coding in codings if coding and b"," in coding.outline}
 
 
 def _quote_lists(data: bytes, codings: set[TextCoding]) -> bytes:
-    """Put quotes for the outer brackets of each list that has one of these codings."""
+    """Write each list that has one of these codings as a string, padded to the same length."""
     if not codings:
         return data
     quoted = np.frombuffer(data, np.uint8).copy()
@@ -160,6 +161,11 @@ def _quote_lists(data: bytes, codings: set[TextCoding]) -> bytes:
         length = len(coding.outline)
         starts = openings[openings + length <= len(data)]
         starts = starts[quoted[starts + length - 1] == ord("]")]
-        starts = starts[coding.read(Texts(data, starts, starts + length))[1]]
-        quoted[starts] = quoted[starts + length - 1] = ord('"')
+        digits, fits = coding.read(Texts(data, starts, starts + length))
+        strings = np.full((np.count_nonzero(fits), length), ord(" "), np.uint8)
+        end = 1 + coding.size**2
+        strings[:, 0] = strings[:, end] = ord('"')
+        strings[:, 1:end] = digits[fits] + ord("0")
+        if len(strings):
+            sliding_window_view(quoted, length, writeable=True)[starts[fits]] = strings
     return quoted.tobytes()
