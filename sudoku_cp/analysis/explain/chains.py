@@ -92,7 +92,8 @@ def _whole_web(
 
 @lru_cache(DIGITS_REMEMBERED)
 def _rivals(layout: Layout, digit: int, places: Board) -> list[Sequence[int]]:
-    return [_numbered(layout, digit, places & group) for group in layout.groups if places & group]
+    inside = {places & group for group in layout.groups}
+    return [_numbered(layout, digit, board) for board in inside if board.bit_count() > 1]
 
 
 @lru_cache(DIGITS_REMEMBERED)

@@ -37,27 +37,25 @@ def digits_of(mask: Mask) -> tuple[int, ...]:
 
 
 @lru_cache(REMEMBERED)
-def covers(sets: tuple[Mask, ...], count: int, spare: int = 0) -> list[Cover]:
+def covers(sets: tuple[Mask, ...], count: int, spare: int = 0) -> tuple[Cover, ...]:
     """Each `count` sets, none empty, that have just `count + spare` members between them.
 
     >>> covers((0b011, 0b111, 0b011), 2)
-    [((0, 2), 3)]
+    (((0, 2), 3),)
     """
     most = count + spare
-    small = [at for at, members in enumerate(sets) if 0 < members.bit_count() <= most]
-    found: list[Cover] = []
-
-    def extend(chosen: tuple[int, ...], union: Mask, start: int) -> None:
-        lacking = count - len(chosen)
-        for index in range(start, len(small) - lacking + 1):
-            joined = union | sets[small[index]]
-            if lacking == 1 and joined.bit_count() == most:
-                found.append(((*chosen, small[index]), joined))
-            elif lacking > 1 and joined.bit_count() <= most:
-                extend((*chosen, small[index]), joined, index + 1)
-
-    extend((), 0, 0)
-    return found
+    small = [(at, members) for at, members in enumerate(sets) if 0 < members.bit_count() <= most]
+    begun: list[tuple[tuple[int, ...], Mask, int]] = [((), 0, 0)]
+    for lacking in reversed(range(count)):
+        begun = [
+            ((*chosen, small[index][0]), joined, index + 1)
+            for chosen, union, start in begun
+            for index in range(start, len(small) - lacking)
+            if (joined := union | small[index][1]).bit_count() <= most
+        ]
+        if not begun:
+            return ()
+    return tuple([(chosen, union) for chosen, union, _ in begun if union.bit_count() == most])
 
 
 @lru_cache(REMEMBERED)

@@ -12,6 +12,9 @@ from typing import NamedTuple, TypeAlias
 
 from sudoku_cp.model.rules.base import Rule
 
+GUARD = -1
+"""Stands where a bit is no candidate's."""
+
 
 class Choice(NamedTuple):
     members: Sequence[int]
@@ -41,39 +44,36 @@ class Web:
     def __init__(self, choices: Iterable[Choice], rivals: Iterable[Sequence[int]]) -> None:
         self._choices: dict[int, tuple[Choice, int]] = {}
         """Each choice and its members' bits, by the length of its guard."""
-        self._candidates: dict[int, int] = {}
-        """What each member's bit stands for, by its length."""
-        self._bits: dict[int, int] = defaultdict(int)
-        """For each candidate, its bit in each of its choices."""
-        self._settles: dict[int, int] = defaultdict(int)
-        """For each candidate, the guards of its choices."""
-        self._firsts = self._guards = self._pair_guards = 0
+        self._candidates = [GUARD]
+        """What each bit stands for, by its length."""
+        bits: dict[int, int] = defaultdict(int)
+        bit, guards, pair_guards = 1, 0, 0
         for choice in choices:
-            self._add(choice)
-        self._members = self._guards - self._firsts
-        self._strikes = dict.fromkeys(sorted(self._bits), 0)
+            first = bit
+            for candidate in choice.members:
+                bits[candidate] |= bit
+                bit <<= 1
+            self._candidates += [*choice.members, GUARD]
+            self._choices[bit.bit_length()] = choice, bit - first
+            guards |= bit
+            if len(choice.members) == 2:
+                pair_guards |= bit
+            bit <<= 1
+        self._bits, self._guards, self._pair_guards = bits, guards, pair_guards
+        """`_bits` has, for each candidate, its bit in each of its choices."""
+        self._firsts = (guards << 1 | 1) ^ bit
+        self._members = members = guards - self._firsts
+        self._settles = {candidate: (members + own) & guards for candidate, own in bits.items()}
+        """For each candidate, the guards of its choices, into which adding its bits carries."""
+        self._strikes = strikes = dict.fromkeys(sorted(bits), 0)
         """For each candidate, the bits of its rivals."""
         for group in rivals:
-            together = self._bits_of(group)
+            together = sum(map(bits.__getitem__, group))
             for candidate in group:
-                self._strikes[candidate] |= together ^ self._bits[candidate]
+                strikes[candidate] |= together ^ bits[candidate]
 
     def _bits_of(self, candidates: Iterable[int]) -> int:
         return sum(map(self._bits.__getitem__, candidates))
-
-    def _add(self, choice: Choice) -> None:
-        start = self._guards.bit_length()
-        first = 1 << start
-        guard = first << len(choice.members)
-        for at, candidate in enumerate(choice.members, start):
-            self._candidates[at + 1] = candidate
-            self._bits[candidate] |= 1 << at
-            self._settles[candidate] |= guard
-        self._choices[guard.bit_length()] = choice, guard - first
-        self._firsts |= first
-        self._guards |= guard
-        if len(choice.members) == 2:
-            self._pair_guards |= guard
 
     def shortest(self, wide_links: bool, wide_end: bool, longest: int) -> Chain | None:
         """The first of the shortest chains, if it is no longer than `longest`.
@@ -101,20 +101,22 @@ class Web:
         If it dies out, so would any candidate that it forced, and those join `harmless`.
         """
         strikes, settles, guards, firsts = self._strikes, self._settles, self._guards, self._firsts
+        choices = self._choices
         live = self._members & ~strikes[start]
         forcing &= ~settles[start]
         forced: list[Link] = []
-        for _ in range(longest):
+        for length in range(1, longest + 1):
             lowered = (live | guards) - firsts
             if emptied := ending & ~lowered:
-                return self._trace(start, forced, self._first(emptied)[0])
+                choice, _ = choices[(emptied & -emptied).bit_length()]
+                return self._trace(start, forced, choice)
             all_but_first = live & lowered
             wave = forcing & lowered & ~((all_but_first | guards) - firsts)
             if not wave:
                 harmless.update([candidate for candidate, _ in forced])
                 return None
-            while wave:
-                choice, members = self._first(wave)
+            while wave and length < longest:
+                choice, members = choices[(wave & -wave).bit_length()]
                 left = live & members
                 if not left:
                     return self._trace(start, forced, choice)
@@ -124,9 +126,6 @@ class Web:
                 forcing &= ~settles[candidate]
                 wave &= forcing
         return None
-
-    def _first(self, guards: int) -> tuple[Choice, int]:
-        return self._choices[(guards & -guards).bit_length()]
 
     def _trace(self, start: int, forced: Sequence[Link], emptied: Choice) -> Chain:
         """Keep only the links that the end rests on: for each struck candidate, the first."""

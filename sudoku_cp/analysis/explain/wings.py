@@ -33,15 +33,18 @@ def wing(
     digits. So z is in the lone cell or in the set, and no cell that sees all of those is z."""
     masks, boards, layout = position.masks, position.boards, position.layout
     pairs = board_of([cell for cell, mask in enumerate(masks) if mask.bit_count() == 2])
-    for house in position.houses_with(count):
+    paired = [board & pairs for board in boards]
+    for house in position.houses_with(count + 1):
         sets = _almost_locked(layout, house.cells, position.masks_in(house), count)
         for cells, digits, seeing in sets:
-            lones = 0
+            if pairs_only and board_of(cells) & ~pairs:
+                continue
+            sees_all = shares_one = shares_both = 0
             for digit, seers in seeing.items():
-                lones |= seers & boards[digit]
-            for lone in cells_of(lones & pairs):
-                if masks[lone] & ~digits or (pairs_only and board_of(cells) & ~pairs):
-                    continue
+                sees_all |= seers & paired[digit]
+                shares_both |= shares_one & paired[digit]
+                shares_one |= paired[digit]
+            for lone in cells_of(sees_all & shares_both):
                 low, high = digits_of(masks[lone])
                 for x, z in ((low, high), (high, low)):
                     losers = seeing[z] & layout.peers[lone] & boards[z]
