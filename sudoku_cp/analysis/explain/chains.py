@@ -136,7 +136,8 @@ def _deduction(
     for forced, choice in (*chain.links, (None, chain.emptied)):
         struck = [_parts(member, size) for member in choice.members if member != forced]
         helpers = _striking_clues(position, true, struck, clues)
-        given = f", by {listing(clue.name for clue in helpers)}" if helpers else ""
+        called = dict.fromkeys(clue.piece_of or clue.name for clue in helpers)
+        given = f", by {listing(called)}" if called else ""
         if forced is None:
             cell, digit = struck[-1]
             end = f"{names[cell]} would have no candidate"

@@ -44,6 +44,8 @@ class Clue:
     parts: tuple[Constraint, ...]
     name: str = ""
     """As in "the cage r1c1 r1c2"."""
+    piece_of: str = ""
+    """The name of the whole, if it is one piece of a global rule or a pattern."""
 
     @cached_property
     def variables(self) -> tuple[int, ...]:
@@ -128,11 +130,11 @@ def clues_of(layout: Layout) -> list[Clue]:
 
 def _pieces(whole: Clue, rule: Rule) -> Iterator[Clue]:
     layout = whole.layout
-    names = layout.structure.geometry.cells
+    name, names = f"the {kind_of(rule)} rule", layout.structure.geometry.cells
     for parts in _tied(whole.conditions, len(names)):
         cells = Clue(layout, parts).cells
         where = " ".join(names[cell] for cell in cells) if len(cells) <= layout.size else "the grid"
-        yield Clue(layout, parts, f"the {kind_of(rule)} rule on {where}")
+        yield Clue(layout, parts, f"{name} on {where}", piece_of=name)
 
 
 def _tied(parts: Sequence[Constraint], first_hidden: int) -> Iterator[tuple[Constraint, ...]]:

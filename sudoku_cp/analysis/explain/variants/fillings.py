@@ -28,7 +28,7 @@ FEW_EDGES = 4000
 """More than any cage has. A clue with more is too much work to fill under further conditions."""
 MOST_VARIABLES = 64
 """With more, hidden ones included, each state is large and the edges are sure to be too many."""
-CLUES_REMEMBERED = 2048
+CLUES_REMEMBERED = 4096
 """More than a killer has cages, sums and pairs of them. A step changes few."""
 
 Need: TypeAlias = tuple[int, Board]

@@ -9,7 +9,7 @@ from sudoku_cp.analysis.explain.layout import House, Layout
 from sudoku_cp.analysis.explain.position import ANY, Candidate, Deduction, Position, listing
 from sudoku_cp.analysis.explain.sets import Board, board_of, digits_of
 from sudoku_cp.analysis.explain.variants import words
-from sudoku_cp.analysis.explain.variants.clue import Clue, Total, clues_of, kind_of, sum_clue
+from sudoku_cp.analysis.explain.variants.clue import Clue, Total, clues_of, sum_clue
 from sudoku_cp.analysis.explain.variants.fillings import (
     CLUES_REMEMBERED,
     Fillings,
@@ -65,7 +65,7 @@ def _all_around(
 ) -> Deduction | None:
     """Under a global rule on pairs, all that one cell does to its partners is one step."""
     rule, source = found.clue.rules[0], words.source_of(position, found)
-    if rule.is_clue or source is None or not words.holding(position, source):
+    if not found.clue.piece_of or source is None or not words.holding(position, source):
         return None
     partners = {
         other.clue.board: _narrowing(position, other, "", "")
@@ -79,7 +79,7 @@ def _all_around(
     cells = [cell for part in partners.values() for cell in part.cells]
     return Deduction(
         "rule",
-        f"{words.by_rule(f'the {kind_of(rule)} rule', rule)}; {words.holding(position, source)}",
+        f"{words.by_rule(found.clue.piece_of, rule)}; {words.holding(position, source)}",
         cells,
         sorted(lost for part in partners.values() for lost in part.removed),
         sorted(digit for part in partners.values() for digit in part.placed),
@@ -262,12 +262,18 @@ def _grounds(leftover: Leftover) -> tuple[list[int], list[Rule | None]]:
 
 def two_clues(position: Position) -> Iterator[Deduction]:
     """Two clues that share a cell, or see each other, must be filled together."""
-    clues = _small_clues(position)
-    for pair, found in _filled_together(position, combinations(clues, 2)):
+    pairs = combinations(_small_clues(position), 2)
+    for pair, found in _filled_together(position, filter(_are_worth_joining, pairs)):
         because = f"{words.capitalized(listing(clue.name for clue in pair))} must fit together"
         yield _narrowing(
             position, found, "two clues", because + words.about_joint(position, found, pair)
         )
+
+
+def _are_worth_joining(pair: tuple[Clue, Clue]) -> bool:
+    """A global rule has pieces everywhere, so one is joined only to what it overlaps."""
+    one, other = pair
+    return bool(one.board & other.board) or not (one.piece_of or other.piece_of)
 
 
 def clue_and_45(position: Position) -> Iterator[Deduction]:
