@@ -18,13 +18,25 @@ from helpers import (
 import sudoku_cp
 from sudoku_cp.engines.registry import is_installed
 from sudoku_cp.engines.stop import Stop
-from sudoku_cp.errors import TimeLimitError
+from sudoku_cp.errors import TimeLimitError, UnsupportedError
 
 if not is_installed("native") and not os.environ.get("CI"):
     pytest.skip("the C extension is not built", allow_module_level=True)
 
 from sudoku_cp.engines.native import _kernel
-from sudoku_cp.engines.native.engine import OVER_BUDGET, check_batch, solve_batch
+from sudoku_cp.engines.native.engine import (
+    OVER_BUDGET,
+    PATHS,
+    check_batch,
+    solve_batch,
+    solve_batch_twice,
+)
+
+HARD = (
+    "800000000003600000070090200050007000000045700000100030001000068008500010090000400",
+    "100000002090400050006000700050903000000070000000850040700000600030009080002000001",
+    "000000012000000003002300400001800005060070800000009000008500000900040500470006000",
+)
 
 
 @pytest.fixture(params=_kernel.paths())
@@ -40,11 +52,11 @@ def digits(*lines):
 
 def test_every_batch_length_around_the_lane_count(simd):
     kinds = digits(UNIQUE, EMPTY, SOLUTION, CLASHING, MULTIPLE, UNSOLVABLE, "1" * 81)
-    for length in range(50):
+    for length in range(80):
         order = np.arange(length) % len(kinds)
         solutions, counts = solve_batch(kinds[order], 2, Stop(), simd=simd)
         assert counts.tolist() == np.array([1, 2, 1, 0, 2, 0, 0])[order].tolist()
-        assert (check_batch(kinds[order], solutions) == (counts > 0)).all()
+        assert (check_batch(kinds[order], solutions, simd) == (counts > 0)).all()
         assert not solutions[counts == 0].any()
 
 
@@ -56,12 +68,34 @@ def test_out_of_range_cells_have_no_solution(simd):
     assert solve_batch(masks, 5, Stop(), simd=simd)[1].tolist() == [5, 0, 0]
 
 
-def test_counts_match_the_reference(simd):
+@pytest.fixture(scope="module")
+def counted():
     chance = random.Random(5)
     grids = [mutated(chance, list(map(int, SOLUTION)), chance.randint(28, 45)) for _ in range(150)]
     expected = [sudoku_cp.count(grid, engine="backtrack", limit=40).count for grid in grids]
     assert {0, 1, 40} < set(expected)
-    assert solve_batch(np.array(grids, np.uint8), 40, Stop(), simd=simd)[1].tolist() == expected
+    return np.array(grids, np.uint8), expected
+
+
+def test_counts_match_the_reference(simd, counted):
+    grids, expected = counted
+    assert solve_batch(grids, 40, Stop(), simd=simd)[1].tolist() == expected
+
+
+def test_the_solutions_found_depend_on_neither_the_path_nor_the_batch(simd):
+    """Less one given, a hard puzzle takes long enough for idle lanes to join in."""
+    hard = digits(*HARD)
+    loosened = [np.where(np.arange(81) == cell, 0, p) for p in hard for cell in np.flatnonzero(p)]
+    grids = np.array([*hard, *loosened, *digits(EMPTY, MULTIPLE)], np.uint8)
+    orders = [np.arange(len(grids))[::-1], *np.arange(len(grids))[:, None]]
+    first, second, counts = solve_batch_twice(grids, Stop(), simd="portable")
+    assert set(counts) == {1, 2}
+    for order in orders:
+        found = solve_batch_twice(grids[order], Stop(), simd=simd)
+        assert (found[0] == first[order]).all()
+        assert (found[1] == second[order]).all()
+        assert (found[2] == counts[order]).all()
+        assert (solve_batch(grids[order], 1, Stop(), simd=simd)[0] == first[order]).all()
 
 
 def test_lanes_that_share_a_puzzle_list_each_solution_once(simd):
@@ -83,23 +117,54 @@ def test_it_stops(simd):
         solve_batch(digits(EMPTY), 10**15, Stop(0.05), simd=simd)
 
 
-def test_the_checker_rejects_any_changed_cell():
+def test_the_checker_rejects_any_changed_cell(simd):
     grids = np.repeat(digits(SOLUTION), 81 * 12, axis=0)
     values = np.tile([*range(11), 255], 81)
     grids[np.arange(len(grids)), np.repeat(np.arange(81), 12)] = values
     assert (
-        check_batch(np.zeros_like(grids), grids) == (grids == digits(SOLUTION)).all(axis=1)
+        check_batch(np.zeros_like(grids), grids, simd) == (grids == digits(SOLUTION)).all(axis=1)
     ).all()
     latin = np.array([[(r + c) % 9 + 1 for r in range(9) for c in range(9)]], np.uint8)
     swapped = digits(
         SOLUTION[1::-1] + SOLUTION[2:], SOLUTION[9] + SOLUTION[1:9] + SOLUTION[0] + SOLUTION[10:]
     )
-    assert not check_batch(digits(EMPTY, EMPTY, EMPTY), np.concatenate([latin, swapped])).any()
-    assert not check_batch(digits(UNSOLVABLE), digits(SOLUTION)).any()
+    assert not check_batch(
+        digits(EMPTY, EMPTY, EMPTY), np.concatenate([latin, swapped]), simd
+    ).any()
+    assert not check_batch(digits(UNSOLVABLE), digits(SOLUTION), simd).any()
+
+
+def test_the_checker_agrees_with_the_plain_rules(simd):
+    chance = np.random.default_rng(3)
+    count, rows = 6000, np.arange(6000)
+    labels = chance.random((count, 9)).argsort(axis=1).astype(np.uint8) + 1
+    grids = labels[:, digits(SOLUTION)[0] - 1].reshape(count, 9, 9)
+    givens = (grids * (chance.random(grids.shape) < 0.02)).reshape(count, 81)
+    a, b = chance.integers(9, size=(2, count))
+    for part, lines in ((rows[0::4], grids), (rows[1::4], grids.transpose(0, 2, 1))):
+        lines[part, a[part]], lines[part, b[part]] = lines[part, b[part]], lines[part, a[part]]
+    grids[rows[2::4], a[2::4], b[2::4]] = chance.integers(256, size=count // 4)
+    givens[rows[3::4], 9 * a[3::4] + b[3::4]] = chance.integers(11, size=count // 4)
+
+    boxes = grids.reshape(count, 3, 3, 3, 3).transpose(0, 1, 3, 2, 4).reshape(count, 9, 9)
+    houses = np.concatenate([grids, grids.transpose(0, 2, 1), boxes], axis=1)
+    flat = grids.reshape(count, 81)
+    is_full = (np.sort(houses) == np.arange(1, 10)).all(axis=(1, 2))
+    is_kept = ((givens == 0) | (givens == flat)).all(axis=1)
+    assert len(set(zip(is_full, is_kept, strict=True))) == 4
+    assert (check_batch(givens, flat, simd) == is_full & is_kept).all()
 
 
 def test_buffers_of_the_wrong_size_are_refused(simd):
     with pytest.raises(ValueError, match="buffers"):
         _kernel.solve(simd, bytes(80), bytearray(81), bytearray(8), 2, 9, bool, None)
     with pytest.raises(ValueError, match="buffers"):
-        _kernel.check(bytes(81), bytes(80), bytearray(1))
+        _kernel.check(simd, bytes(81), bytes(80), bytearray(1))
+
+
+def test_a_path_that_the_processor_lacks_is_refused():
+    lacking = next(path for path in PATHS if path not in _kernel.paths())
+    with pytest.raises(ValueError, match="no such path"):
+        solve_batch(digits(UNIQUE), 2, Stop(), simd=lacking)
+    with pytest.raises(UnsupportedError, match=f"no {lacking}"):
+        sudoku_cp.solve(UNIQUE, engine=f"native:simd={lacking}")

@@ -21,5 +21,5 @@ def solve(
     is n * 81 uint8, or twice that to take second solutions too, and `counts` is n int64.
     """
 
-def check(givens: Any, grids: Any, verdicts: Any, /) -> None:
+def check(path: str, givens: Any, grids: Any, verdicts: Any, /) -> None:
     """Set each of n verdict bytes to whether that grid (81 uint8) solves those givens."""

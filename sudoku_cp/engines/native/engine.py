@@ -52,7 +52,7 @@ class Native(Engine):
         limit = min(search.limit, NO_BUDGET)
         search.built()
         finished, guesses = _kernel.solve(
-            _path(self.settings),
+            _path(self.settings["simd"]),
             cells,
             bytearray(81),
             counts,
@@ -102,20 +102,22 @@ def _fill(
     import numpy as np
 
     counts = np.empty(len(cells), np.int64)
-    path, cells = _path({"simd": simd}), np.ascontiguousarray(cells)
+    path, cells = _path(simd), np.ascontiguousarray(cells)
     if not _kernel.solve(path, cells, solutions, counts, limit, budget, stop.expired, None)[0]:
         raise TimeLimitError("the time limit was reached")
     return counts
 
 
-def check_batch(givens: "NDArray[np.uint8]", grids: "NDArray[np.uint8]") -> "NDArray[np.bool_]":
+def check_batch(
+    givens: "NDArray[np.uint8]", grids: "NDArray[np.uint8]", simd: str = "auto"
+) -> "NDArray[np.bool_]":
     """Whether each grid solves its givens, by code that shares nothing with the search."""
     import numpy as np
 
     verdicts = np.empty(len(givens), np.bool_)
-    _kernel.check(np.ascontiguousarray(givens), np.ascontiguousarray(grids), verdicts)
+    _kernel.check(_path(simd), np.ascontiguousarray(givens), np.ascontiguousarray(grids), verdicts)
     return verdicts
 
 
-def _path(settings: Settings) -> str:
-    return _kernel.paths()[0] if settings["simd"] == "auto" else settings["simd"]
+def _path(simd: str) -> str:
+    return _kernel.paths()[0] if simd == "auto" else simd

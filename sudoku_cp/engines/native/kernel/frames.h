@@ -34,6 +34,10 @@ INLINE void frame_from_givens(Frame *frame, const uint8_t *givens) {
     }
 }
 
+INLINE void frame_from_masks(Frame *frame, const uint16_t *masks) {
+    for (int c = 0; c < CELLS; c++) frame->mask[c] = masks[c] & ALL_DIGITS;
+}
+
 INLINE void digits_from_frame(uint8_t *digits, const Frame *solved) {
     UNROLLED for (int run = 0; run < RUNS; run++) {
         Vector masks;

@@ -16,16 +16,17 @@
  *
  * One sweep draws inferences in all lanes at once, without a branch. Then each lane that is
  * dead, solved or stuck gets a little scalar work: it pops, reports or guesses. A lane that
- * has finished its puzzle loads the next, so that no lane waits for another.
+ * has finished its puzzle loads the next, so that no lane waits for another. When there is no
+ * next, it helps a lane that has a hard one.
  *
  *     lanes.h   the vector type and its few operations
  *     sweep.h   inference
  *     guess.h   the choice of a guess
  *     frames.h  copies between a lane and its stack
  *     search.h  the loop, the stacks and the hand-over of work between lanes
- *     path_*.c  those five, compiled once for each instruction set
+ *     check.h   the test of finished grids, which shares nothing with the search
+ *     path_*.c  those six, compiled once for each instruction set
  *     paths.c   the choice among them, by what the processor has
- *     check.c   the test of finished grids, which shares nothing with the search
  *     module.c  the Python binding
  */
 #ifndef SUDOKU_KERNEL_H
@@ -48,7 +49,8 @@ typedef struct {
     int64_t limit;         /* leave a puzzle at this many solutions */
     uint64_t budget;       /* give a puzzle up when one lane has made this many guesses in it */
 
-    /* The answer. */
+    /* The answer. Unless they are reported, a puzzle's first two solutions are the same on every
+     * path and in any batch. */
     int64_t kept;       /* how many solutions of each puzzle there is room for */
     uint8_t *solutions; /* every puzzle's first solution, then every second one, ...; or zeros */
     int64_t *counts;
@@ -63,10 +65,12 @@ typedef struct {
 
 typedef enum { FINISHED, STOPPED, OUT_OF_MEMORY } Outcome;
 
-/* The search, compiled for one instruction set. */
+/* The kernel, compiled for one instruction set. */
 typedef struct {
     const char *name;
     Outcome (*solve)(Batch *batch);
+    /* Set each verdict to whether that grid of 81 digits solves those 81 givens. */
+    void (*check)(size_t count, const uint8_t *givens, const uint8_t *grids, uint8_t *verdicts);
 } Path;
 
 enum { MOST_PATHS = 3 };
@@ -74,16 +78,15 @@ enum { MOST_PATHS = 3 };
 /* List the paths that this processor can run, fastest first, and return their number. */
 int find_paths(Path paths[MOST_PATHS]);
 
-Outcome solve_portable(Batch *batch);
+extern const Path PORTABLE_PATH;
 
 /* On Windows, GCC does not align the stack for vectors of more than 128 bits. */
 #if defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
 #define HAVE_AVX_PATHS
-Outcome solve_avx2(Batch *batch);
-Outcome solve_avx512(Batch *batch);
+extern const Path AVX2_PATH, AVX512_PATH;
 #elif defined(__aarch64__) && defined(__ARM_NEON)
 #define HAVE_NEON_PATH
-Outcome solve_neon(Batch *batch);
+extern const Path NEON_PATH;
 #endif
 
 #endif

@@ -1,13 +1,23 @@
 /* The Python binding, against the stable ABI. All work is done with the GIL released. */
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
-#include <string.h>
 
-#include "check.h"
 #include "kernel.h"
 
 static Path paths[MOST_PATHS];
 static int path_count;
+
+/* Converts an argument, for PyArg_ParseTuple. */
+static int path_named(PyObject *name, void *path) {
+    for (int k = 0; k < path_count && PyUnicode_Check(name); k++) {
+        if (!PyUnicode_CompareWithASCIIString(name, paths[k].name)) {
+            *(const Path **)path = &paths[k];
+            return true;
+        }
+    }
+    PyErr_SetString(PyExc_ValueError, "no such path on this processor");
+    return false;
+}
 
 typedef struct {
     PyThreadState *thread;
@@ -57,24 +67,21 @@ static PyObject *run(const Path *path, Batch *batch, Caller *caller) {
 }
 
 static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    const char *name;
+    const Path *path;
     Py_buffer cells, solutions, counts;
     long long limit;
     unsigned long long budget;
     Caller caller = {0};
-    if (!PyArg_ParseTuple(arguments, "sy*w*w*LKOO", &name, &cells, &solutions, &counts, &limit,
-                          &budget, &caller.stopped, &caller.report))
+    if (!PyArg_ParseTuple(arguments, "O&y*w*w*LKOO", path_named, &path, &cells, &solutions, &counts,
+                          &limit, &budget, &caller.stopped, &caller.report))
         return NULL;
 
-    const Path *path = NULL;
-    for (int k = 0; k < path_count; k++)
-        if (!strcmp(name, paths[k].name)) path = &paths[k];
     Py_ssize_t n = counts.len / 8, kept = n && solutions.len > n * CELLS ? 2 : 1;
     bool as_digits = holds(&cells, n * CELLS, 1), as_masks = holds(&cells, n * CELLS, 2);
 
     PyObject *result = NULL;
-    if (!path || limit < 1) {
-        PyErr_SetString(PyExc_ValueError, "no such path on this processor, or a limit below 1");
+    if (limit < 1) {
+        PyErr_SetString(PyExc_ValueError, "the limit is below 1");
     } else if (!(as_digits || as_masks) || !holds(&solutions, kept * n * CELLS, 1) ||
                !holds(&counts, n, 8)) {
         PyErr_SetString(PyExc_ValueError, "the buffers do not hold the same number of puzzles");
@@ -101,14 +108,14 @@ static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 static PyObject *check(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    const Path *path;
     Py_buffer givens, grids, verdicts;
-    if (!PyArg_ParseTuple(arguments, "y*y*w*", &givens, &grids, &verdicts)) return NULL;
+    if (!PyArg_ParseTuple(arguments, "O&y*y*w*", path_named, &path, &givens, &grids, &verdicts))
+        return NULL;
     bool fits = holds(&givens, verdicts.len * CELLS, 1) && grids.len == givens.len;
     if (fits) {
         PyThreadState *thread = PyEval_SaveThread();
-        const uint8_t *given = givens.buf, *grid = grids.buf;
-        for (Py_ssize_t k = 0; k < verdicts.len; k++)
-            ((uint8_t *)verdicts.buf)[k] = is_solution(given + k * CELLS, grid + k * CELLS);
+        path->check(verdicts.len, givens.buf, grids.buf, verdicts.buf);
         PyEval_RestoreThread(thread);
     } else {
         PyErr_SetString(PyExc_ValueError, "the buffers do not hold the same number of puzzles");

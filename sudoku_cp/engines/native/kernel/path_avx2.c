@@ -16,7 +16,10 @@
 #define USE_AVX2
 #include "search.h"
 
-Outcome solve_avx2(Batch *batch) { return solve(batch); }
+#define RUN 32
+#include "check.h"
+
+const Path AVX2_PATH = {"avx2", solve, check};
 
 #ifdef __clang__
 #pragma clang attribute pop

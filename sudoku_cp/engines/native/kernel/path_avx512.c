@@ -18,7 +18,10 @@
 #define USE_AVX512
 #include "search.h"
 
-Outcome solve_avx512(Batch *batch) { return solve(batch); }
+#define RUN 32
+#include "check.h"
+
+const Path AVX512_PATH = {"avx512", solve, check};
 
 #ifdef __clang__
 #pragma clang attribute pop

@@ -8,5 +8,8 @@
 #define USE_NEON
 #include "search.h"
 
-Outcome solve_neon(Batch *batch) { return solve(batch); }
+#define RUN 16
+#include "check.h"
+
+const Path NEON_PATH = {"neon", solve, check};
 #endif

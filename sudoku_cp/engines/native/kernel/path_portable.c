@@ -2,4 +2,7 @@
 #define LANES 8
 #include "search.h"
 
-Outcome solve_portable(Batch *batch) { return solve(batch); }
+#define RUN 16
+#include "check.h"
+
+const Path PORTABLE_PATH = {"portable", solve, check};

@@ -8,12 +8,12 @@ int find_paths(Path paths[MOST_PATHS]) {
 #ifdef HAVE_AVX_PATHS
     bool avx2 = HAS("avx2") && HAS("bmi") && HAS("popcnt");
     bool avx512 = HAS("avx512bw") && HAS("avx512vl") && HAS("avx512vbmi") && HAS("avx512bitalg");
-    if (avx512 && avx2 && HAS("bmi2")) paths[count++] = (Path){"avx512", solve_avx512};
-    if (avx2) paths[count++] = (Path){"avx2", solve_avx2};
+    if (avx512 && avx2 && HAS("bmi2")) paths[count++] = AVX512_PATH;
+    if (avx2) paths[count++] = AVX2_PATH;
 #endif
 #ifdef HAVE_NEON_PATH
-    paths[count++] = (Path){"neon", solve_neon};
+    paths[count++] = NEON_PATH;
 #endif
-    paths[count++] = (Path){"portable", solve_portable};
+    paths[count++] = PORTABLE_PATH;
     return count;
 }

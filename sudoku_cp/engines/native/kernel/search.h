@@ -9,10 +9,16 @@ enum { MAX_DEPTH = CHUTES * 9 * 2 };
 /* The caller is asked whether to stop after a few milliseconds, then less and less often, down
  * to a few times a second: each question waits for the GIL, which a rival engine may hold. */
 enum { FIRST_POLL = 1 << 13, LONGEST_POLL = 1 << 19 };
-/* A lane keeps a puzzle to itself for this many backtracks. Most puzzles with several solutions
- * need fewer, so which ones are found depends on neither the processor nor the rest of the batch.
- * A search for only one has less to gain from help, as it need not cover the whole tree. */
-enum { ALONE = 16, ALONE_FOR_ONE = 256 };
+/* A lane keeps a puzzle to itself for so many backtracks, which is enough for most of those that
+ * have several solutions. Lanes that share a puzzle find them in an order that depends on luck. */
+enum { BACKTRACKS_ALONE = 16 };
+
+/* A lane's part in a puzzle. */
+typedef struct {
+    size_t puzzle;
+    uint64_t guesses, backtracks;
+    enum { ALONE, SHARED, NEVER_SHARED } sharing;
+} Task;
 
 typedef struct {
     Board board;
@@ -20,9 +26,7 @@ typedef struct {
     LaneSet idle;    /* lanes that found no puzzle left; all others are waiting for a refill */
     Batch *batch;
     size_t next; /* the first puzzle that no lane has taken */
-    size_t puzzle[LANES];
-    uint64_t guesses[LANES];
-    uint64_t backtracks[LANES];
+    Task task[LANES];
     int depth[LANES];
     Frame stack[MAX_DEPTH + 1][LANES];
 } Search;
@@ -30,16 +34,15 @@ typedef struct {
 /* The free frame above a lane's alternatives. */
 INLINE Frame *top(Search *s, int lane) { return &s->stack[s->depth[lane]][lane]; }
 
-INLINE void take_puzzle(Search *s, int lane) {
+/* Put a puzzle in the lane's free frame. */
+INLINE void take_puzzle(Search *s, int lane, size_t puzzle) {
     const Batch *batch = s->batch;
-    Frame *frame = top(s, lane);
-    size_t at = CELLS * s->next;
     if (batch->digits)
-        frame_from_givens(frame, batch->digits + at);
+        frame_from_givens(top(s, lane), batch->digits + CELLS * puzzle);
     else
-        for (int c = 0; c < CELLS; c++) frame->mask[c] = batch->masks[at + c] & ALL_DIGITS;
-    s->puzzle[lane] = s->next++;
-    s->guesses[lane] = s->backtracks[lane] = 0;
+        frame_from_masks(top(s, lane), batch->masks + CELLS * puzzle);
+    bool only_first_counts = batch->limit == 1 && !batch->report;
+    s->task[lane] = (Task){.puzzle = puzzle, .sharing = only_first_counts ? NEVER_SHARED : ALONE};
 }
 
 /* Give each lane its last alternative, or else the next puzzle. */
@@ -49,9 +52,9 @@ INLINE void refill(Search *s, LaneSet lanes) {
         int lane = first_lane(rest);
         if (s->depth[lane]) {
             s->depth[lane]--;
-            s->backtracks[lane]++;
+            s->task[lane].backtracks++;
         } else if (s->next < s->batch->puzzles) {
-            take_puzzle(s, lane);
+            take_puzzle(s, lane, s->next++);
         } else {
             s->idle |= only_lane(lane);
         }
@@ -62,22 +65,36 @@ INLINE void refill(Search *s, LaneSet lanes) {
     s->running |= lanes;
 }
 
-/* Drop a lane's puzzle. Lanes share a puzzle only after the last one has been taken. */
+INLINE void stop_lane(Search *s, int lane) {
+    s->depth[lane] = 0;
+    s->running &= ~only_lane(lane);
+}
+
+/* Drop a lane's puzzle, there and in any lane that shares it. */
 static void abandon(Search *s, int lane) {
-    bool shared = s->next == s->batch->puzzles;
-    int first = shared ? 0 : lane, last = shared ? LANES - 1 : lane;
-    for (int other = first; other <= last; other++) {
-        if (s->puzzle[other] == s->puzzle[lane]) {
-            s->depth[other] = 0;
-            s->running &= ~only_lane(other);
-        }
-    }
+    stop_lane(s, lane);
+    if (s->task[lane].sharing != SHARED) return;
+    for (int other = 0; other < LANES; other++)
+        if (s->task[other].puzzle == s->task[lane].puzzle) stop_lane(s, other);
+}
+
+static void start_again_alone(Search *s, int lane) {
+    size_t puzzle = s->task[lane].puzzle;
+    abandon(s, lane);
+    s->batch->counts[puzzle] = 0;
+    take_puzzle(s, lane, puzzle);
+    s->task[lane].sharing = NEVER_SHARED;
+    s->depth[lane] = 1;
 }
 
 INLINE void record_solution(Search *s, int lane, const Frame *solved) {
     Batch *batch = s->batch;
-    size_t puzzle = s->puzzle[lane];
+    size_t puzzle = s->task[lane].puzzle;
     int64_t found = batch->counts[puzzle];
+    if (found == 1 && s->task[lane].sharing == SHARED && !batch->report) {
+        start_again_alone(s, lane); /* there are several, so their order matters after all */
+        return;
+    }
     if (found < batch->kept) {
         size_t place = (size_t)found * batch->puzzles + puzzle;
         digits_from_frame(batch->solutions + CELLS * place, solved);
@@ -114,23 +131,23 @@ INLINE void split(Search *s, int lane, Frame *copy, const Guesses *guesses) {
     }
 }
 
-/* The alternative stays on the lane's stack, unless an idle lane can take it. */
+/* The copy stays on the lane's stack as an alternative, unless an idle lane can take it. */
 INLINE void guess(Search *s, int lane, Frame *copy, const Guesses *guesses) {
+    Task *task = &s->task[lane];
     s->batch->guesses++;
-    if (++s->guesses[lane] > s->batch->budget) {
-        s->batch->counts[s->puzzle[lane]] = OVER_BUDGET;
+    if (++task->guesses > s->batch->budget) {
+        s->batch->counts[task->puzzle] = OVER_BUDGET;
         abandon(s, lane);
         return;
     }
     split(s, lane, copy, guesses);
     int keeper = lane;
-    if (s->idle && s->backtracks[lane] >= (s->batch->limit > 1 ? ALONE : ALONE_FOR_ONE)) {
+    if (s->idle && task->sharing != NEVER_SHARED && task->backtracks >= BACKTRACKS_ALONE) {
         keeper = first_lane(s->idle);
         s->idle = later_lanes(s->idle);
+        task->sharing = SHARED;
+        s->task[keeper] = *task;
         *top(s, keeper) = *copy;
-        s->puzzle[keeper] = s->puzzle[lane];
-        s->guesses[keeper] = s->guesses[lane];
-        s->backtracks[keeper] = s->backtracks[lane];
     }
     s->depth[keeper]++;
 }
