@@ -18,7 +18,7 @@ FLAGS = [
 
 
 def extension(folder: Path) -> Extension:
-    (name,) = re.findall(r"PyInit_(\w+)", (folder / "module.c").read_text())
+    (name,) = re.findall(r"PyInit_(\w+)", (folder / "module.c").read_text(encoding="utf-8"))
     return Extension(
         ".".join([*folder.parent.parts, name]),
         sources=sorted(path.as_posix() for path in folder.glob("*.c")),
