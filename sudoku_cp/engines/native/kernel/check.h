@@ -96,7 +96,8 @@ static void check(size_t count, const uint8_t *givens, const uint8_t *grids, uin
         join_threes(&nines, few * GRID, &three_nines);
         for (int k = 0; k < few; k++) {
             int c = k * GRID;
-            verdicts[first + k] = has_full_houses(bits.at + c, three_bits.at + c, three_nines.at + c);
+            verdicts[first + k] =
+                has_full_houses(bits.at + c, three_bits.at + c, three_nines.at + c);
         }
     }
 }

@@ -15,17 +15,18 @@
  * There are 32 lanes with AVX-512, 16 with AVX2, and 8 with NEON or anything else.
  *
  * One sweep draws inferences in all lanes at once, without a branch. Then each lane that is
- * dead, solved or stuck gets a little scalar work: it pops, reports or guesses. A lane that
- * has finished its puzzle loads the next, so that no lane waits for another. When there is no
- * next, it helps a lane that has a hard one.
+ * dead, solved or stuck gets a little work of its own: it pops, reports or guesses. A lane that
+ * has finished its puzzle loads the next, so that none waits for another to finish. When there is
+ * no next, it helps a lane that has a hard one.
  *
  *     lanes.h   the vector type and its few operations
  *     sweep.h   inference
  *     guess.h   the choice of a guess
- *     frames.h  copies between a lane and its stack
+ *     frames.h  one grid, outside the lanes
+ *     copies.h  the moves between lanes and frames
  *     search.h  the loop, the stacks and the hand-over of work between lanes
  *     check.h   the test of finished grids, which shares nothing with the search
- *     path_*.c  those six, compiled once for each instruction set
+ *     path_*.c  all of those, compiled once for each instruction set
  *     paths.c   the choice among them, by what the processor has
  *     module.c  the Python binding
  */
@@ -49,8 +50,8 @@ typedef struct {
     int64_t limit;         /* leave a puzzle at this many solutions */
     uint64_t budget;       /* give a puzzle up when one lane has made this many guesses in it */
 
-    /* The answer. Unless they are reported, a puzzle's first two solutions are the same on every
-     * path and in any batch. */
+    /* The answer. Unless they are reported, the first two solutions of a puzzle that keeps within
+     * its budget are the same on every path and in any batch. */
     int64_t kept;       /* how many solutions of each puzzle there is room for */
     uint8_t *solutions; /* every puzzle's first solution, then every second one, ...; or zeros */
     int64_t *counts;

@@ -1,7 +1,7 @@
 /* The vector type, and the operations on it that C has no operator for.
  *
  * Each ends with its meaning in plain C. Above that stands the same in the instructions of any
- * processor that has a shorter way. The path_*.c that includes this sets LANES and a USE_ name.
+ * processor that has a shorter way. The path_*.c that includes this sets LANES, and a USE_ name.
  */
 #ifndef SUDOKU_LANES_H
 #define SUDOKU_LANES_H
@@ -37,6 +37,9 @@ INLINE LaneSet later_lanes(LaneSet lanes) { return lanes & (lanes - 1); }
 INLINE Vector splat(uint16_t value) { return (Vector){0} + value; }
 INLINE Vector without_lowest(Vector v) { return v & (v - 1); }
 
+/* Keeps the compiler from holding one stage's values in registers through the next. */
+#define STAGE() __asm__ volatile("" ::: "memory")
+
 /* Compute an accumulator here and now. GCC would put it off, and spill all of its terms. */
 #if defined(USE_AVX512) || defined(USE_AVX2)
 #define SETTLE(v) __asm__("" : "+v"(v))
@@ -68,8 +71,8 @@ INLINE LaneSet lanes_equal(Vector a, Vector b) {
     return _mm512_cmpeq_epi16_mask(RAW(a), RAW(b));
 #elif defined(USE_AVX2)
     __m256i same = RAW(a == b);
-    __m128i bytes = _mm_packs_epi16(_mm256_castsi256_si128(same), _mm256_extracti128_si256(same, 1));
-    return (LaneSet)_mm_movemask_epi8(bytes);
+    __m128i low = _mm256_castsi256_si128(same), high = _mm256_extracti128_si256(same, 1);
+    return (LaneSet)_mm_movemask_epi8(_mm_packs_epi16(low, high));
 #elif defined(USE_NEON)
     const Vector bits = {1, 2, 4, 8, 16, 32, 64, 128};
     return vaddvq_u16(RAW((Vector)(a == b) & bits));
@@ -82,6 +85,7 @@ INLINE LaneSet lanes_equal(Vector a, Vector b) {
 #endif
 }
 
+/* `a == b ? yes : no`, lane by lane. */
 INLINE Vector if_equal(Vector a, Vector b, Vector yes, Vector no) {
 #if defined(USE_AVX512)
     return (Vector)_mm512_mask_mov_epi16(RAW(no), lanes_equal(a, b), RAW(yes));
@@ -134,12 +138,12 @@ INLINE Vector digit_count(Vector v) {
 #endif
 }
 
-/* A mask of one digit is kept; any other becomes 0.
- * v ^ (v - 1) exceeds v - 1 only when v has one bit, and then by exactly v. */
+/* A mask of one digit is kept; any other becomes 0. */
 INLINE Vector if_single(Vector v) {
 #if defined(USE_AVX512)
     return (Vector)_mm512_maskz_mov_epi16(lanes_equal(digit_count(v), splat(1)), RAW(v));
 #elif defined(USE_AVX2)
+    /* v ^ (v - 1) exceeds v - 1 only when v has one bit, and then by exactly v. */
     return (Vector)_mm256_subs_epu16(RAW(v ^ (v - 1)), RAW(v - 1));
 #elif defined(USE_NEON)
     return (Vector)vbicq_u16(RAW(v), vtstq_u16(RAW(v), RAW(v - 1)));
@@ -158,6 +162,26 @@ INLINE Vector if_three(Vector few, Vector all) {
 #else
     return few | (all & (Vector)(without_lowest(without_lowest(few)) == 0));
 #endif
+}
+
+/* A byte for each lane, in memory. */
+typedef uint8_t Bytes __attribute__((vector_size(LANES)));
+
+INLINE Vector from_bytes(const uint8_t *bytes) {
+#if defined(USE_AVX512)
+    return (Vector)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const __m256i *)bytes));
+#elif defined(USE_AVX2)
+    return (Vector)_mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)bytes));
+#else
+    Bytes narrow;
+    memcpy(&narrow, bytes, sizeof narrow);
+    return __builtin_convertvector(narrow, Vector);
+#endif
+}
+
+INLINE void to_bytes(uint8_t *bytes, Vector v) {
+    Bytes narrow = __builtin_convertvector(v, Bytes);
+    memcpy(bytes, &narrow, sizeof narrow);
 }
 
 /* The candidates of a given: all for 0, one for 1 to 9, and none for anything else. */

@@ -1,7 +1,7 @@
 /* The search: sweep all lanes, then attend to those that are dead, solved or stuck. */
 #include <stdlib.h>
 
-#include "frames.h"
+#include "copies.h"
 #include "guess.h"
 
 /* A guess fixes one of a digit's triads in a chute, and two of them fix the third. */
@@ -117,16 +117,16 @@ INLINE void split(Search *s, int lane, Frame *copy, const Guesses *guesses) {
     static const uint8_t FIRST[CHUTES] = {0, 27, 54, 0, 3, 6}, ALONG[CHUTES] = {1, 1, 1, 9, 9, 9};
     static const uint8_t START[2][TRIADS] = {{0, 3, 6, 9, 12, 15, 18, 21, 24},
                                              {0, 27, 54, 1, 28, 55, 2, 29, 56}};
-    static const uint8_t LINE_MATES[TRIADS][2] = {{1, 2}, {0, 2}, {0, 1}, {4, 5}, {3, 5},
-                                                  {3, 4}, {7, 8}, {6, 8}, {6, 7}};
+    /* Sets of triads, in octal: one figure for each line. */
+    static const uint16_t REST_OF_LINE[TRIADS] = {06, 05, 03, 060, 050, 030, 0600, 0500, 0300};
     int chute = guesses->chute[lane], triad = __builtin_ctz(guesses->triads[lane]);
     int first = FIRST[chute], along = ALONG[chute];
     const uint8_t *start = START[chute >= 3];
     uint16_t digit = guesses->digit[lane];
 
     strike(copy->mask + first + start[triad], along, digit);
-    UNROLLED for (int k = 0; k < 2; k++) {
-        int cell = first + start[LINE_MATES[triad][k]];
+    for (int others = guesses->used[lane] & REST_OF_LINE[triad]; others; others &= others - 1) {
+        int cell = first + start[__builtin_ctz(others)];
         strike(lane_masks(s->board.cell + cell, lane), along * LANES, digit);
     }
 }
@@ -160,6 +160,8 @@ static void step(Search *s) {
     /* With one way for each digit in each chute, a digit has at most one cell in a box, and none
      * twice in a line. If no cell is empty either, each has exactly one digit. */
     LaneSet decided = lanes_equal(tally.decided, splat(ALL_DIGITS));
+
+    /* If the stacks found nothing, another sweep seldom would. A guess is sound either way. */
     LaneSet quiet = lanes_equal(tally.removed, splat(0));
     LaneSet ready = s->running & (decided | quiet);
     if (!ready) return;
@@ -169,6 +171,7 @@ static void step(Search *s) {
         copies[first_lane(rest)] = top(s, first_lane(rest));
     save_lanes(s->board.cell, ready, copies);
 
+    /* Attending to one lane may stop others that share its puzzle. */
     LaneSet solved = ready & decided, stuck = ready & ~decided;
     for (; (solved &= s->running); solved = later_lanes(solved))
         record_solution(s, first_lane(solved), copies[first_lane(solved)]);
@@ -182,7 +185,8 @@ static Outcome run(Search *s) {
     Batch *batch = s->batch;
     for (uint64_t sweeps = 1, poll = FIRST_POLL; s->idle != EVERY_LANE; sweeps++) {
         LaneSet waiting = EVERY_LANE & ~s->running & ~s->idle;
-        refill(s, s->idle ? waiting : worth_loading(waiting));
+        if (!s->idle) waiting = worth_loading(waiting); /* while more are sure to come */
+        refill(s, waiting);
         if (s->running) step(s);
         if (sweeps == poll) {
             poll += sweeps / 4 < LONGEST_POLL ? sweeps / 4 : LONGEST_POLL;

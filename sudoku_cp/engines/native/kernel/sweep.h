@@ -19,7 +19,8 @@
  *
  * A way is *open* if the digit is a candidate in all of its triads, and solved in no other.
  * A triad keeps only the digits with an open way through it, which covers naked singles and
- * locked candidates. A digit with no open way round a triad is *forced* into it.
+ * locked candidates. A digit with no open way round a triad is *forced* into it; if only one
+ * of the triad's cells has it, that is a hidden single.
  */
 #include "lanes.h"
 
@@ -39,6 +40,12 @@ typedef struct {
     Vector many[CHUTES];       /* and with four or more */
 } Board;
 
+/* For each way through one chute, the digits for which it is open, and those for which the two
+ * beside it are not. */
+typedef struct {
+    Vector open[WAYS], alone[WAYS];
+} Ways;
+
 /* What a sweep learns about each lane. */
 typedef struct {
     Vector possible; /* the digits that have an open way in every chute */
@@ -47,88 +54,97 @@ typedef struct {
     Vector removed;  /* the digits that the stacks took from any cell */
 } Tally;
 
-/* Keeps the compiler from holding one stage's values in registers through the next. */
-#define STAGE() __asm__ volatile("" ::: "memory")
-
 /* Where a chute's cells are: `across` leads to the next line, `along` to a line's next cell. */
-INLINE int triad_start(int triad, int across, int along) {
-    return triad / 3 * across + triad % 3 * 3 * along;
+typedef struct {
+    Vector *first;
+    int across, along;
+} Chute;
+
+INLINE Vector *triad_in(Chute chute, int triad) {
+    return chute.first + triad / 3 * chute.across + triad % 3 * 3 * chute.along;
 }
 
-/* The digits solved in each triad of a band, and in each of its nine columns. */
-INLINE void find_solved(const Vector *cell, Vector *in_triad, Vector *in_column) {
+/* The digits that are solved in each triad of a band, and in the stacks' triads that cross it. */
+INLINE void find_solved(const Board *board, int band, Vector *in_band, Vector (*in_stack)[TRIADS]) {
     UNROLLED for (int box = 0; box < 3; box++) {
+        const Vector *corner = board->cell + 27 * band + 3 * box;
         Vector single[3][3];
         UNROLLED for (int row = 0; row < 3; row++) {
-            UNROLLED for (int k = 0; k < 3; k++)
-                single[row][k] = if_single(cell[9 * row + 3 * box + k]);
-            in_triad[3 * row + box] = any_of(single[row][0], single[row][1], single[row][2]);
+            UNROLLED for (int k = 0; k < 3; k++) single[row][k] = if_single(corner[9 * row + k]);
+            in_band[3 * row + box] = any_of(single[row][0], single[row][1], single[row][2]);
         }
         UNROLLED for (int k = 0; k < 3; k++)
-            in_column[3 * (3 * box + k)] = any_of(single[0][k], single[1][k], single[2][k]);
+            in_stack[box][3 * k + band] = any_of(single[0][k], single[1][k], single[2][k]);
         STAGE();
     }
 }
 
-INLINE void find_open(const Vector *cell, int across, int along, const Vector *solved,
-                      Vector *open) {
-    Vector solved_on[WAYS], any[TRIADS];
+INLINE Ways find_ways(Chute chute, const Vector *solved) {
+    Vector solved_on[WAYS], held[TRIADS];
     UNROLLED for (int way = 0; way < WAYS; way++) {
         const int *t = TRIADS_ON[way];
         solved_on[way] = any_of(solved[t[0]], solved[t[1]], solved[t[2]]);
     }
     UNROLLED for (int t = 0; t < TRIADS; t++) {
-        const Vector *c = cell + triad_start(t, across, along);
-        any[t] = any_of(c[0], c[along], c[2 * along]);
+        const Vector *c = triad_in(chute, t);
+        held[t] = any_of(c[0], c[chute.along], c[2 * chute.along]);
     }
+    Ways ways;
     UNROLLED for (int way = 0; way < WAYS; way++) {
         const int *t = TRIADS_ON[way], *beside = BESIDE[way];
-        Vector candidate = all_of(any[t[0]], any[t[1]], any[t[2]]);
-        open[way] = only_first(candidate, solved_on[beside[0]], solved_on[beside[1]]);
+        Vector held_by_all = all_of(held[t[0]], held[t[1]], held[t[2]]);
+        ways.open[way] = only_first(held_by_all, solved_on[beside[0]], solved_on[beside[1]]);
     }
+    UNROLLED for (int way = 0; way < WAYS; way++)
+        ways.alone[way] = (ways.open[BESIDE[way][0]] | ways.open[BESIDE[way][1]]) ^ ALL_DIGITS;
+    return ways;
+}
+
+/* Note what is left of each digit's freedom in this chute, for the tally and for the guess. */
+INLINE void count_ways(const Ways *ways, Board *board, int chute, Tally *tally) {
+    const Vector *open = ways->open, *alone = ways->alone;
+    Vector right = any_of(open[0], open[1], open[2]);
+    Vector left = any_of(open[3], open[4], open[5]);
+    Vector right_under_two = any_of(alone[0], alone[1], alone[2]);
+    Vector left_under_two = any_of(alone[3], alone[4], alone[5]);
+    Vector decided = right_under_two & left_under_two & ~(right & left);
+
+    UNROLLED for (int way = 0; way < WAYS; way++) board->open[chute][way] = open[way];
+    board->several[chute] = decided ^ ALL_DIGITS;
+    board->many[chute] = (right_under_two | left_under_two) ^ ALL_DIGITS;
+    tally->possible &= right | left;
+    tally->decided &= decided;
 }
 
 /* A solved digit stays in the other cells of its triad; the crossing chute removes it there.
  * Hidden singles are left to the `last` half of the sweep: once is enough. */
-INLINE void sweep_chute(Board *board, int chute, Vector *cell, int across, int along, bool last,
-                        const Vector *solved, Tally *tally) {
-    Vector open[WAYS], alone[WAYS];
-    find_open(cell, across, along, solved, open);
-    UNROLLED for (int way = 0; way < WAYS; way++) {
-        board->open[chute][way] = open[way];
-        alone[way] = (open[BESIDE[way][0]] | open[BESIDE[way][1]]) ^ ALL_DIGITS;
-    }
-    Vector right = any_of(open[0], open[1], open[2]), left = any_of(open[3], open[4], open[5]);
-    Vector few_right = any_of(alone[0], alone[1], alone[2]);
-    Vector few_left = any_of(alone[3], alone[4], alone[5]);
-    Vector decided = few_right & few_left & ~(right & left);
-    board->several[chute] = decided ^ ALL_DIGITS;
-    board->many[chute] = (few_right | few_left) ^ ALL_DIGITS;
-    tally->possible &= right | left;
-    tally->decided &= decided;
-
+INLINE void narrow_cells(Chute chute, const Ways *ways, bool last, Tally *tally) {
     UNROLLED for (int t = 0; t < TRIADS; t++) {
         STAGE();
-        Vector *c = cell + triad_start(t, across, along);
+        Vector *a = triad_in(chute, t), *b = a + chute.along, *c = b + chute.along;
         const int *way = WAYS_THROUGH[t];
-        Vector keep = open[way[0]] | open[way[1]];
-        Vector forced = alone[way[0]] & alone[way[1]];
+        Vector forced = ways->alone[way[0]] & ways->alone[way[1]];
+        Vector keep = ways->open[way[0]] | ways->open[way[1]];
         keep = if_three(forced, keep); /* three forced digits leave no room for another */
-        Vector x = c[0] & keep, y = c[along] & keep, z = c[2 * along] & keep;
+        Vector x = *a & keep, y = *b & keep, z = *c & keep;
 
         if (last) {
             Vector only_x = only_first(forced, y, z);
             Vector only_y = only_first(forced, x, z);
             Vector only_z = only_first(forced, x, y);
-            x = or_else(only_x, x), y = or_else(only_y, y), z = or_else(only_z, z);
+            x = or_else(only_x, x);
+            y = or_else(only_y, y);
+            z = or_else(only_z, z);
             tally->least = lesser(tally->least, lesser(lesser(x, y), z));
-            tally->removed = with_difference(tally->removed, c[0], x);
-            tally->removed = with_difference(tally->removed, c[along], y);
-            tally->removed = with_difference(tally->removed, c[2 * along], z);
+            tally->removed = with_difference(tally->removed, *a, x);
+            tally->removed = with_difference(tally->removed, *b, y);
+            tally->removed = with_difference(tally->removed, *c, z);
             SETTLE(tally->least);
             SETTLE(tally->removed);
         }
-        c[0] = x, c[along] = y, c[2 * along] = z;
+        *a = x;
+        *b = y;
+        *c = z;
     }
 }
 
@@ -136,15 +152,19 @@ INLINE void sweep_chute(Board *board, int chute, Vector *cell, int across, int a
  * than the few sweeps that it saves. */
 INLINE Tally sweep(Board *board) {
     Tally tally = {splat(ALL_DIGITS), splat(ALL_DIGITS), splat(ALL_DIGITS), splat(0)};
-    Vector in_band[TRIADS], in_stacks[3 * TRIADS];
+    Vector solved_in_band[TRIADS], solved_in_stack[3][TRIADS];
     ROLLED for (int band = 0; band < 3; band++) {
-        Vector *cell = board->cell + 27 * band;
-        find_solved(cell, in_band, in_stacks + band);
-        sweep_chute(board, band, cell, 9, 1, false, in_band, &tally);
+        Chute chute = {board->cell + 27 * band, .across = 9, .along = 1};
+        find_solved(board, band, solved_in_band, solved_in_stack);
+        Ways ways = find_ways(chute, solved_in_band);
+        count_ways(&ways, board, band, &tally);
+        narrow_cells(chute, &ways, false, &tally);
     }
     ROLLED for (int stack = 0; stack < 3; stack++) {
-        Vector *cell = board->cell + 3 * stack;
-        sweep_chute(board, 3 + stack, cell, 1, 9, true, in_stacks + TRIADS * stack, &tally);
+        Chute chute = {board->cell + 3 * stack, .across = 1, .along = 9};
+        Ways ways = find_ways(chute, solved_in_stack[stack]);
+        count_ways(&ways, board, 3 + stack, &tally);
+        narrow_cells(chute, &ways, true, &tally);
     }
     return tally;
 }
