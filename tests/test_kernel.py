@@ -32,11 +32,13 @@ from sudoku_cp.engines.native.engine import (
     solve_batch_twice,
 )
 
-HARD = (
-    "800000000003600000070090200050007000000045700000100030001000068008500010090000400",
-    "100000002090400050006000700050903000000070000000850040700000600030009080002000001",
-    "000000012000000003002300400001800005060070800000009000008500000900040500470006000",
+HARD_WITH_SEVERAL = (
+    "000060002007402050000009800000008006500100030000020900080000000304000070100300000",
+    "304000700009080000015000000000100050000006002008070400400090300000002060000500001",
+    "100400300002800007060000090000006000000050800400380000800010500090000002007000060",
+    "000030001000008500000504800037060000800009000006000007010020006400000900070000050",
 )
+"""Their first solutions take so long to find that idle lanes join in."""
 
 
 @pytest.fixture(params=_kernel.paths())
@@ -83,11 +85,8 @@ def test_counts_match_the_reference(simd, counted):
 
 
 def test_the_solutions_found_depend_on_neither_the_path_nor_the_batch(simd):
-    """Less one given, a hard puzzle takes long enough for idle lanes to join in."""
-    hard = digits(*HARD)
-    loosened = [np.where(np.arange(81) == cell, 0, p) for p in hard for cell in np.flatnonzero(p)]
-    grids = np.array([*hard, *loosened, *digits(EMPTY, MULTIPLE)], np.uint8)
-    orders = [np.arange(len(grids))[::-1], *np.arange(len(grids))[:, None]]
+    grids = digits(*HARD_WITH_SEVERAL, UNIQUE, EMPTY, MULTIPLE)
+    orders = [np.arange(100) % len(grids), *np.arange(len(grids))[:, None]]
     first, second, counts = solve_batch_twice(grids, Stop(), simd="portable")
     assert set(counts) == {1, 2}
     for order in orders:
