@@ -1,6 +1,7 @@
 // Runs in the page: adds each rule through the list of all rules, types its fields, notes what
 // was stored, and removes it. Events are sent from here, as a round trip for each would be slow.
 (rules) => {
+  window.fetch = () => new Promise(() => {}); // the answers to these many edits are not wanted
   const find = (selector) => document.querySelector(selector);
   const control = (key) => find(`#inspector [data-key="${key}"]`);
   const stored = () => JSON.parse(Object.values(localStorage)[0]).draft.rule;

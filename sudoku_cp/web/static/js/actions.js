@@ -15,13 +15,21 @@ function targets() {
   return insideOnly(state.strokes, state.draft).flat();
 }
 
-/** Make it the given of the selected cells. @param {number} digit @param {unknown} [run] */
+/**
+ * Make it the given of the selected cells.
+ * @param {number} digit
+ * @param {unknown} [run]
+ */
 export function giveDigit(digit, run) {
   const cells = targets();
   if (accepts(digit, cells)) edit(withGiven(withBlanks(state.draft, cells), cells, digit), { run });
 }
 
-/** Add it to the digits that the selected cells are limited to, or take it out. @param {number} digit @param {unknown} [run] */
+/**
+ * Add it to the digits that the selected cells are limited to, or take it out.
+ * @param {number} digit
+ * @param {unknown} [run]
+ */
 export function toggleLimit(digit, run, draft = state.draft) {
   const cells = targets().filter((cell) => givenAt(draft, cell) === null);
   if (!accepts(digit, cells)) return;
@@ -101,7 +109,11 @@ function freshStrokes() {
   return state.isAdding ? [] : [[state.cursor]];
 }
 
-/** All regions are one rule, and a new one takes its cells from the others. @param {Form} form @param {Rule} drawn */
+/**
+ * All regions are one rule, and a new one takes its cells from the others.
+ * @param {Form} form
+ * @param {Rule} drawn
+ */
 function addRegions(form, drawn) {
   const { draft } = state;
   const field = placeFields(form)[0].name;
@@ -123,7 +135,10 @@ export function replaceRule(place, rule, run) {
   edit(withExemptions(draft, withRules(draft, draft.rule.with(place, rule))), { run });
 }
 
-/** The boxes come back when the regions that replaced them go. @param {number[]} places */
+/**
+ * The boxes come back when the regions that replaced them go.
+ * @param {number[]} places
+ */
 export function removeRules(places) {
   const { draft } = state;
   const rest = withoutRules(draft, places);

@@ -22,14 +22,22 @@ export function moved(cell, [down, right]) {
   return cellAt(row + down, column + right);
 }
 
-/** The rows and columns from one cell to another. @param {Cell} from @param {Cell} to */
+/**
+ * The rows and columns from one cell to another.
+ * @param {Cell} from
+ * @param {Cell} to
+ */
 export function stepBetween(from, to) {
   const [row, column] = locate(from);
   const [otherRow, otherColumn] = locate(to);
   return [otherRow - row, otherColumn - column];
 }
 
-/** Whether they share a side or a corner. @param {Cell} one @param {Cell} other */
+/**
+ * Whether they share a side or a corner.
+ * @param {Cell} one
+ * @param {Cell} other
+ */
 export function areTouching(one, other) {
   return Math.max(...stepBetween(one, other).map(Math.abs)) === 1;
 }
@@ -40,7 +48,11 @@ export function frameOf(draft) {
   return { height: draft.grid.length, width: draft.grid[0].length, lowest, highest };
 }
 
-/** Whether a cell is in the grid, or within `margin` of it. @param {Draft} draft @param {Cell} cell */
+/**
+ * Whether a cell is in the grid, or within `margin` of it.
+ * @param {Draft} draft
+ * @param {Cell} cell
+ */
 export function isInside(draft, cell, margin = 0) {
   const [row, column] = locate(cell);
   const isInRows = 1 - margin <= row && row <= draft.grid.length + margin;

@@ -87,12 +87,18 @@ export function focusGrid() {
   byId("board").focus({ preventScroll: true });
 }
 
-/** Whether keys belong to this element. @param {EventTarget | null} target */
+/**
+ * Whether keys belong to this element.
+ * @param {EventTarget | null} target
+ */
 export function isTypedIn(target) {
   return target instanceof Element && target.matches("textarea, input:not([type=checkbox])");
 }
 
-/** A picture from the server, as an element. @param {string} text */
+/**
+ * A picture from the server, as an element.
+ * @param {string} text
+ */
 export function parsePicture(text) {
   const root = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   return /** @type {SVGSVGElement} */ (/** @type {Element} */ (document.adoptNode(root)));

@@ -22,19 +22,33 @@ export function withGiven(draft, cells, digit) {
   return { ...draft, grid };
 }
 
-/** No digits means no limit. @param {Draft} draft @param {string} name @param {number[]} digits @returns {Draft} */
+/**
+ * No digits means no limit.
+ * @param {Draft} draft
+ * @param {string} name
+ * @param {number[]} digits
+ * @returns {Draft}
+ */
 export function withLimit(draft, name, digits) {
   const candidates = { ...draft.candidates, [name]: digits.toSorted((a, b) => a - b) };
   if (digits.length === 0) delete candidates[name];
   return { ...draft, candidates };
 }
 
-/** With neither givens nor limits in these cells. @param {Draft} draft @param {Cell[]} cells */
+/**
+ * With neither givens nor limits in these cells.
+ * @param {Draft} draft
+ * @param {Cell[]} cells
+ */
 export function withBlanks(draft, cells) {
   return cells.reduce((rest, cell) => withLimit(rest, cell, []), withGiven(draft, cells, null));
 }
 
-/** A named variable is given its value by a limit. @param {Draft} draft @param {Given[]} givens */
+/**
+ * A named variable is given its value by a limit.
+ * @param {Draft} draft
+ * @param {Given[]} givens
+ */
 export function withGivens(draft, givens) {
   let changed = draft;
   for (const { name, digit } of givens) {
@@ -45,7 +59,11 @@ export function withGivens(draft, givens) {
   return changed;
 }
 
-/** A cell that is limited to one digit counts as a given. @param {Draft} draft @param {Cell} cell */
+/**
+ * A cell that is limited to one digit counts as a given.
+ * @param {Draft} draft
+ * @param {Cell} cell
+ */
 function withLoneLimitGone(draft, cell) {
   const isLone = givenAt(draft, cell) === null && draft.candidates[cell]?.length === 1;
   return isLone ? withLimit(draft, cell, []) : draft;
@@ -102,7 +120,10 @@ export function reframed(draft, height, width, values) {
   return limited;
 }
 
-/** How many givens, limits and rules there are. @param {Draft} draft */
+/**
+ * How many givens, limits and rules there are.
+ * @param {Draft} draft
+ */
 export function clueCount(draft) {
   const givens = draft.grid.flat().filter((digit) => digit !== null);
   return givens.length + Object.keys(draft.candidates).length + draft.rule.length;

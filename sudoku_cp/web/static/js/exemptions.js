@@ -5,7 +5,11 @@ import { stepBetween } from "./cells.js";
 import { withRules } from "./draft.js";
 import { formOf } from "./session.js";
 
-/** The draft after an edit, with exemptions for the marks that came and none for those that went. @param {Draft} before @param {Draft} after */
+/**
+ * The draft after an edit, with exemptions for the marks that came and none for those that went.
+ * @param {Draft} before
+ * @param {Draft} after
+ */
 export function withExemptions(before, after) {
   const followed = after.rule.map((rule, place) => {
     if (!formOf(rule.kind).exempts) return rule;
@@ -21,7 +25,12 @@ export function withExemptions(before, after) {
   return withRules(after, followed);
 }
 
-/** The marked pairs; or, for a rule in one cell, its neighbours that have the same mark. @param {Rule} rule @param {Draft} draft @returns {(Cell | Cell[])[]} */
+/**
+ * The marked pairs; or, for a rule in one cell, its neighbours that have the same mark.
+ * @param {Rule} rule
+ * @param {Draft} draft
+ * @returns {(Cell | Cell[])[]}
+ */
 function marksFor(rule, draft) {
   const marks = draft.rule.filter((other) => formOf(rule.kind).exempts?.includes(other.kind));
   if (!rule.cell) return marks.map((mark) => mark.cells).filter((pair) => pair?.length === 2);

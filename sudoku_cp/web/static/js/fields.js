@@ -27,7 +27,11 @@ export function fieldControls(handle, fields = formOf(handle.get().kind).fields)
   });
 }
 
-/** Any rule may also have the fields that `described` adds. @param {Handle} handle @param {boolean} wasOpen */
+/**
+ * Any rule may also have the fields that `described` adds.
+ * @param {Handle} handle
+ * @param {boolean} wasOpen
+ */
 export function descriptionControls(handle, wasOpen) {
   const rule = handle.get();
   const own = formOf(rule.kind).fields.map(({ name }) => name);
@@ -57,7 +61,13 @@ function controlFor(field, handle, key) {
   ];
 }
 
-/** A field that is emptied has its default again. @param {Handle} handle @param {Field} field @param {unknown} value @param {unknown} [run] */
+/**
+ * A field that is emptied has its default again.
+ * @param {Handle} handle
+ * @param {Field} field
+ * @param {unknown} value
+ * @param {unknown} [run]
+ */
 function setField(handle, field, value, run) {
   const rule = { ...handle.get(), [field.name]: value };
   if (value === undefined) delete rule[field.name];
@@ -75,7 +85,12 @@ function checkbox(field, handle, key) {
   return box;
 }
 
-/** An outside clue that is turned stays where it is written, if it can. @param {Field} field @param {Handle} handle @param {string} key */
+/**
+ * An outside clue that is turned stays where it is written, if it can.
+ * @param {Field} field
+ * @param {Handle} handle
+ * @param {string} key
+ */
 function choice(field, handle, key) {
   const current = fieldValue(handle.get(), field);
   const options =
@@ -117,7 +132,11 @@ function textBox(field, handle, key) {
   return box;
 }
 
-/** The default, or else an example. @param {Field} field @param {Form} form */
+/**
+ * The default, or else an example.
+ * @param {Field} field
+ * @param {Form} form
+ */
 function placeholder(field, form) {
   const notation = NOTATIONS[field.control];
   if (field.isRequired) return form.example ?? notation.hint;
@@ -156,7 +175,10 @@ function innerRules(field, handle, key) {
   ];
 }
 
-/** If the selection does not suit, the rule's cells are left to be typed. @param {Form} form */
+/**
+ * If the selection does not suit, the rule's cells are left to be typed.
+ * @param {Form} form
+ */
 function onSelection(form) {
   try {
     return rulesFrom(form, state.strokes, state.draft, regions());

@@ -68,7 +68,11 @@ function faultsView(faults) {
   );
 }
 
-/** A button that writes these givens. @param {Given[]} givens @param {string} label */
+/**
+ * A button that writes these givens.
+ * @param {Given[]} givens
+ * @param {string} label
+ */
 function giving(givens, label) {
   const cells = givens.map(({ name }) => name).filter(isCell);
   return button(label, () => edit(withGivens(state.draft, givens)), {
@@ -77,7 +81,12 @@ function giving(givens, label) {
   });
 }
 
-/** A button that removes these clues. @param {Clue[]} clues @param {Child[]} label @param {Record<string, unknown>} attributes */
+/**
+ * A button that removes these clues.
+ * @param {Clue[]} clues
+ * @param {Child[]} label
+ * @param {Record<string, unknown>} attributes
+ */
 function removing(clues, label, attributes) {
   const pointing = pointingAt(clueCells(state.draft, clues));
   return button(label, () => edit(withoutClues(state.draft, clues)), {
@@ -217,7 +226,10 @@ function ratingView({ rating, grade, steps }) {
   ];
 }
 
-/** What qualifies the verdict. @param {Answers} answers */
+/**
+ * What qualifies the verdict.
+ * @param {Answers} answers
+ */
 function notesView({ verdict, crossCheck, diagnosis, undiagnosed, failure, isCutShort, isDone }) {
   const isDecided = verdict && verdict.status in VIEWS;
   const trouble = failure ?? (isDecided ? null : verdict?.reason);

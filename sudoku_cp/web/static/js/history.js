@@ -5,7 +5,10 @@ import { state, update } from "./state.js";
 
 const MOST_UNDONE = 500;
 
-/** Edits of one run, such as the keys typed in one field, are undone together. @type {unknown} */
+/**
+ * Edits of one run, such as the keys typed in one field, are undone together.
+ * @type {unknown}
+ */
 let currentRun = null;
 
 /** @param {Draft} draft @param {{run?: unknown, also?: Partial<State>}} options */

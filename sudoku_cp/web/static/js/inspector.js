@@ -26,7 +26,10 @@ export function startInspector() {
   });
 }
 
-/** Open a rule, with the keys going to its first control. @param {number} place */
+/**
+ * Open a rule, with the keys going to its first control.
+ * @param {number} place
+ */
 export function editRule(place) {
   update({ chosen: place });
   focusField();

@@ -20,7 +20,10 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 /** Two digits that are typed within this time are one number, where the grid has such numbers. */
 const NUMBER_MS = 1000;
 
-/** The digit just typed, which a second may join. @type {{digit: number, at: number, strokes: Cell[][], draft: Draft} | null} */
+/**
+ * The digit just typed, which a second may join.
+ * @type {{digit: number, at: number, strokes: Cell[][], draft: Draft} | null}
+ */
 let opened = null;
 
 export function startKeys() {

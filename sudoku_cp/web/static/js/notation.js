@@ -1,6 +1,9 @@
 // How each type of field is typed. What cannot be read is kept as text, for the server to refuse.
 
-/** @typedef {{write: (value: any) => string, read: (text: string) => unknown, hint: string}} Notation */
+/**
+ * @typedef {{write: (value: any) => string, read: (text: string) => unknown, hint: string}}
+ *   Notation
+ */
 
 /** @param {string} text */
 function words(text) {
@@ -12,7 +15,10 @@ function number(word) {
   return /^-?\d{1,15}$/.test(word) ? Number(word) : word;
 }
 
-/** Cells have one spelling; a variable's name keeps its case. @param {string} word */
+/**
+ * Cells have one spelling; a variable's name keeps its case.
+ * @param {string} word
+ */
 function cell(word) {
   return word.replace(/^r0*(\d+)c0*(\d+)$/i, "r$1c$2");
 }
@@ -36,7 +42,12 @@ function list(read, hint) {
   return { write: (items) => items.join(" "), read: (text) => words(text).map(read), hint };
 }
 
-/** A list to a line. @param {Notation} inner @param {string} hint @returns {Notation} */
+/**
+ * A list to a line.
+ * @param {Notation} inner
+ * @param {string} hint
+ * @returns {Notation}
+ */
 function lines(inner, hint) {
   const filled = (/** @type {string} */ text) => text.split(/[\n;]/).filter((line) => line.trim());
   return {

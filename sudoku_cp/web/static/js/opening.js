@@ -41,7 +41,10 @@ export function startOpening() {
   });
 }
 
-/** What was pasted or dropped. If it cannot be read, the dialog holds it, with the reason. @param {DataTransfer | null} transfer */
+/**
+ * What was pasted or dropped. If it cannot be read, the dialog holds it, with the reason.
+ * @param {DataTransfer | null} transfer
+ */
 async function openTransfer(transfer) {
   const text = transfer?.getData("text/plain") ?? "";
   const file = transfer?.files[0];
@@ -91,7 +94,10 @@ function uploaded(content, options = {}) {
     post(`api/open?${new URLSearchParams({ ...options, name, start: String(start) })}`, blob);
 }
 
-/** Open the source's only puzzle, or the one that is picked. @param {Source} source */
+/**
+ * Open the source's only puzzle, or the one that is picked.
+ * @param {Source} source
+ */
 async function open(source) {
   const listing = await source(0);
   const [first, second] = listing.entries;
@@ -106,7 +112,10 @@ async function open(source) {
   return entry.draft;
 }
 
-/** @param {{draft: Draft, warnings: string[]}} entry @param {string} replacement what to say if work is replaced */
+/**
+ * @param {{draft: Draft, warnings: string[]}} entry
+ * @param {string} replacement what to say if work is replaced
+ */
 function take({ draft, warnings }, replacement) {
   const hadWork = !isBlank(state.draft) && JSON.stringify(draft) !== JSON.stringify(state.draft);
   edit(draft, { also: { chosen: null, tool: null, strokes: [["r1c1"]], cursor: "r1c1" } });
@@ -115,7 +124,10 @@ function take({ draft, warnings }, replacement) {
   else if (hadWork) notify(replacement, { action: ["Undo", undo] });
 }
 
-/** @param {File | string} content what was already tried @param {string} failure and why it failed */
+/**
+ * @param {File | string} content what was already tried
+ * @param {string} failure and why it failed
+ */
 export function showOpenDialog(content = "", failure = "") {
   let chosenFile = content instanceof File ? content : null;
   const text = el("textarea", {

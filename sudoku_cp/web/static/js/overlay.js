@@ -100,7 +100,11 @@ function label(row, column, text) {
   return shape("text", { x: column * UNIT, y: row * UNIT }, text);
 }
 
-/** Some cells, tinted and outlined. @param {Cell[]} cells @param {string} kind */
+/**
+ * Some cells, tinted and outlined.
+ * @param {Cell[]} cells
+ * @param {string} kind
+ */
 function area(cells, kind) {
   const members = new Set(cells.filter((cell) => isInside(state.draft, cell, 1)));
   const squares = [...members]
@@ -122,7 +126,12 @@ function area(cells, kind) {
   );
 }
 
-/** One side of a cell, cut short or drawn on to meet the next part of the outline. @param {Cell} cell @param {number[]} side @param {Set<Cell>} members */
+/**
+ * One side of a cell, cut short or drawn on to meet the next part of the outline.
+ * @param {Cell} cell
+ * @param {number[]} side
+ * @param {Set<Cell>} members
+ */
 function edge(cell, [down, right], members) {
   const [row, column] = locate(cell);
   const ends = [
@@ -139,7 +148,10 @@ function edge(cell, [down, right], members) {
   return `M${ends.join("L")}`;
 }
 
-/** The order of a stroke, which a line will follow. @param {Cell[]} stroke */
+/**
+ * The order of a stroke, which a line will follow.
+ * @param {Cell[]} stroke
+ */
 function trail(stroke) {
   const points = stroke.map(locate).map(([row, column]) => `${column * UNIT},${row * UNIT}`);
   const start = shape("circle", { ...centre(...locate(stroke[0])), r: 0.12 * UNIT });
@@ -153,7 +165,10 @@ function badge(cell, sign, kind) {
   return shape("g", { class: `badge ${kind}` }, disc, label(row - CORNER, column + CORNER, sign));
 }
 
-/** A folded corner tells a cell that the setter has limited from one whose candidates follow. @param {Cell} cell */
+/**
+ * A folded corner tells a cell that the setter has limited from one whose candidates follow.
+ * @param {Cell} cell
+ */
 function limitMark(cell) {
   const [row, column] = locate(cell);
   const side = 0.2 * UNIT;

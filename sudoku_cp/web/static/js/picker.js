@@ -5,11 +5,19 @@ import { button, el, parsePicture, refill, showDialog } from "./dom.js";
 import { clueCount } from "./draft.js";
 import { counted, messageOf, sentence } from "./words.js";
 
-/** Lists a set's records, from the one with this index. @typedef {(start: number) => Promise<Listing>} Source */
+/**
+ * Lists a set's records, from the one with this index.
+ * @typedef {(start: number) => Promise<Listing>} Source
+ */
 
 const VISIBLE_ROWS = 14;
 
-/** The record that is picked, or null. @param {Source} source @param {Listing} opening its first records @returns {Promise<Listed | null>} */
+/**
+ * The record that is picked, or null.
+ * @param {Source} source
+ * @param {Listing} opening its first records
+ * @returns {Promise<Listed | null>}
+ */
 export function pickFrom(source, opening) {
   let listing = opening;
   let start = 0;

@@ -39,7 +39,11 @@ export function rulesFrom(form, strokes, draft, regions) {
   return [{ ...bare, [first.name]: filling(first, parts) }];
 }
 
-/** Whether a rule has been drawn where an old one of its kind stands, or as a click inside it. @param {Rule} old @param {Rule} drawn */
+/**
+ * Whether a rule has been drawn where an old one of its kind stands, or as a click inside it.
+ * @param {Rule} old
+ * @param {Rule} drawn
+ */
 export function isRedrawn(old, drawn) {
   const form = formOf(drawn.kind);
   const hasOtherChoice = form.fields.some(
@@ -54,7 +58,11 @@ export function isRedrawn(old, drawn) {
   );
 }
 
-/** A field's value, if all of these strokes go into it. @param {Field} field @param {Cell[][]} strokes */
+/**
+ * A field's value, if all of these strokes go into it.
+ * @param {Field} field
+ * @param {Cell[][]} strokes
+ */
 export function filling(field, strokes) {
   if (field.control === "groups") return strokes;
   return field.control === "cell" ? strokes.flat()[0] : strokes.flat();
@@ -66,7 +74,11 @@ export function insideOnly(strokes, draft) {
   return inside.filter((stroke) => stroke.length > 0);
 }
 
-/** With the first of each choice that must be made. @param {Form} form @returns {Rule} */
+/**
+ * With the first of each choice that must be made.
+ * @param {Form} form
+ * @returns {Rule}
+ */
 export function bareRule(form) {
   const choices = form.fields.filter((field) => field.isRequired && field.choices);
   return {
@@ -89,7 +101,12 @@ function outsidePlace(form, [first, second], draft) {
   return ways.find(({ direction }) => String(form.steps?.[direction]) === drawn) ?? ways[0];
 }
 
-/** Each way in which a clue at, or just outside, this cell can look into the grid. @param {Form} form @param {Cell} cell @param {Draft} draft */
+/**
+ * Each way in which a clue at, or just outside, this cell can look into the grid.
+ * @param {Form} form
+ * @param {Cell} cell
+ * @param {Draft} draft
+ */
 export function waysFrom(form, cell, draft) {
   const directions = form.fields.find((field) => field.name === "direction")?.choices ?? [];
   return directions.flatMap((direction) => {
@@ -100,7 +117,10 @@ export function waysFrom(form, cell, draft) {
   });
 }
 
-/** Each two successive cells of a stroke. Single clicks count as one stroke. @param {Cell[][]} strokes */
+/**
+ * Each two successive cells of a stroke. Single clicks count as one stroke.
+ * @param {Cell[][]} strokes
+ */
 function pairsAlong(strokes) {
   const paths = strokes.every((stroke) => stroke.length > 1) ? strokes : [strokes.flat()];
   return paths.flatMap((path) => path.slice(1).map((cell, at) => [path[at], cell]));

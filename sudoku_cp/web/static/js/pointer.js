@@ -19,7 +19,10 @@ const STRIDE = 0.2;
 const BORDER = 0.25;
 
 const board = byId("board");
-/** Where the pointer last was, while it is down. @type {Point | null} */
+/**
+ * Where the pointer last was, while it is down.
+ * @type {Point | null}
+ */
 let last = null;
 
 export function startPointer() {
@@ -45,7 +48,10 @@ function pointOf(event) {
   return { row: y / UNIT, column: x / UNIT };
 }
 
-/** The nearest cell, and how far below and to the right of its centre the point is. @param {Point} point */
+/**
+ * The nearest cell, and how far below and to the right of its centre the point is.
+ * @param {Point} point
+ */
 function nearest({ row, column }) {
   const cell = cellAt(Math.round(row), Math.round(column));
   return { cell, down: row - Math.round(row), right: column - Math.round(column) };
@@ -103,7 +109,10 @@ function extendTo(cell) {
   update({ strokes: [...state.strokes.slice(0, -1), stroke], cursor: cell });
 }
 
-/** While strokes are being added, a tool waits for Enter or for its button. @param {PointerEvent} event */
+/**
+ * While strokes are being added, a tool waits for Enter or for its button.
+ * @param {PointerEvent} event
+ */
 function release(event) {
   if (!last || !event.isPrimary) return;
   last = null;
@@ -113,7 +122,10 @@ function release(event) {
   useTool();
 }
 
-/** A click on a border selects the cells on both sides. @param {Point} point */
+/**
+ * A click on a border selects the cells on both sides.
+ * @param {Point} point
+ */
 function crossBorder(point) {
   const { cell, down, right } = nearest(point);
   if (Math.max(Math.abs(down), Math.abs(right)) < BORDER) return;

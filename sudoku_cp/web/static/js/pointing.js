@@ -2,7 +2,10 @@
 
 import { update } from "./state.js";
 
-/** Listeners that mark these cells while a control has the pointer or the focus. @param {Cell[]} cells */
+/**
+ * Listeners that mark these cells while a control has the pointer or the focus.
+ * @param {Cell[]} cells
+ */
 export function pointingAt(cells) {
   const point = () => update({ pointed: cells });
   const leave = () => update({ pointed: [] });

@@ -44,7 +44,10 @@ function showRules() {
   refill(byId("rules"), ...items, items.length === 0 && el("li", { class: "muted" }, "None yet."));
 }
 
-/** A limit on a named variable has no cell to be erased in. @param {string} limit */
+/**
+ * A limit on a named variable has no cell to be erased in.
+ * @param {string} limit
+ */
 function variableLimit(limit) {
   const name = clueName(state.draft, { limit });
   const remove = () => edit(withLimit(state.draft, limit, []));

@@ -8,7 +8,10 @@ const SPATIAL = ["cell", "cells", "groups"];
 const BRIEF = ["integer", "integers", "choice"];
 const LONGEST_DETAIL = 40;
 
-/** A rule is never changed in place, so its cells are found once. @type {WeakMap<Rule, Cell[]>} */
+/**
+ * A rule is never changed in place, so its cells are found once.
+ * @type {WeakMap<Rule, Cell[]>}
+ */
 const knownCells = new WeakMap();
 
 /** @param {Field} field */
@@ -16,12 +19,18 @@ export function isSpatial(field) {
   return SPATIAL.includes(field.control);
 }
 
-/** The fields that a selection must fill. @param {Form} form */
+/**
+ * The fields that a selection must fill.
+ * @param {Form} form
+ */
 export function placeFields(form) {
   return form.fields.filter((field) => field.isRequired && isSpatial(field));
 }
 
-/** The fields that only the setter can fill, such as a cage's total. @param {Form} form */
+/**
+ * The fields that only the setter can fill, such as a cage's total.
+ * @param {Form} form
+ */
 export function valueFields(form) {
   return form.fields.filter(
     (field) => field.default === null && !isSpatial(field) && !field.choices,
@@ -33,7 +42,11 @@ export function fieldValue(rule, field) {
   return rule[field.name] ?? field.default;
 }
 
-/** The cells that a rule names; for an outside clue, the place where it is written. @param {Rule} rule @returns {Cell[]} */
+/**
+ * The cells that a rule names; for an outside clue, the place where it is written.
+ * @param {Rule} rule
+ * @returns {Cell[]}
+ */
 export function cellsOf(rule) {
   const cells = knownCells.get(rule) ?? findCells(rule);
   knownCells.set(rule, cells);
@@ -48,13 +61,20 @@ function findCells(rule) {
   return [...new Set(text.match(/(?<![a-z0-9])r\d+c\d+/g))];
 }
 
-/** The places of the rules that name any of these cells. @param {Draft} draft @param {Cell[]} cells */
+/**
+ * The places of the rules that name any of these cells.
+ * @param {Draft} draft
+ * @param {Cell[]} cells
+ */
 export function rulesAt(draft, cells) {
   const isThere = (/** @type {Rule} */ rule) => cellsOf(rule).some((cell) => cells.includes(cell));
   return draft.rule.flatMap((rule, place) => (isThere(rule) ? [place] : []));
 }
 
-/** Its title and what is written on it, as in "Cage 12". @param {Rule} rule */
+/**
+ * Its title and what is written on it, as in "Cage 12".
+ * @param {Rule} rule
+ */
 export function nameOf(rule) {
   const form = formOf(rule.kind);
   const isOnlyText = (/** @type {Field} */ field) =>
@@ -65,7 +85,10 @@ export function nameOf(rule) {
   return `${form.title} ${isLong ? `${detail.slice(0, LONGEST_DETAIL)}…` : detail}`.trim();
 }
 
-/** Its first cell and its last, as in "r1c1…r2c3". @param {Rule} rule */
+/**
+ * Its first cell and its last, as in "r1c1…r2c3".
+ * @param {Rule} rule
+ */
 export function whereabouts(rule) {
   const cells = placeFields(formOf(rule.kind)).flatMap(({ name }) => [rule[name] ?? []].flat(2));
   return cells.length > 2 ? `${cells[0]}…${cells.at(-1)}` : cells.join(" ");

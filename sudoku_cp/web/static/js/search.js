@@ -47,7 +47,10 @@ export function showRuleSearch(choose) {
   query.focus();
 }
 
-/** Those that have the words as their name come first, then in their name, then in their meaning. @param {string} words */
+/**
+ * Those that have the words as their name come first, then in their name, then in their meaning.
+ * @param {string} words
+ */
 function matches(words) {
   const namesOf = (/** @type {Form} */ form) => [form.title.toLowerCase(), form.kind];
   const named = session.forms.filter((form) => namesOf(form).includes(words));

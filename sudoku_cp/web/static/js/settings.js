@@ -11,7 +11,10 @@ import { counted, messageOf, sentence } from "./words.js";
 
 const LONGEST_SIDE = 64;
 
-/** @typedef {{key: string, label: string, hint: string, write: (draft: Draft) => string, read: (text: string, draft: Draft) => Draft}} Setting */
+/**
+ * @typedef {{key: string, label: string, hint: string, write: (draft: Draft) => string, read:
+ *   (text: string, draft: Draft) => Draft}} Setting
+ */
 
 /** @type {Setting[]} */
 const FRAME = [
@@ -57,7 +60,10 @@ export function startSettings() {
   });
 }
 
-/** @param {HTMLInputElement | HTMLTextAreaElement} box @param {"name" | "author" | "ruleset"} key */
+/**
+ * @param {HTMLInputElement | HTMLTextAreaElement} box
+ * @param {"name" | "author" | "ruleset"} key
+ */
 function bindText(box, key) {
   box.addEventListener("input", () =>
     edit({ ...state.draft, [key]: box.value || undefined }, { run: box }),
@@ -135,7 +141,11 @@ async function reframe(change, error) {
   }
 }
 
-/** Another size has its usual boxes and digits. @param {string} text @param {Draft} draft */
+/**
+ * Another size has its usual boxes and digits.
+ * @param {string} text
+ * @param {Draft} draft
+ */
 function withShape(text, draft) {
   const [, rows, columns = rows] = /^(\d+)(?:\s*[x×]\s*(\d+))?$/i.exec(text) ?? [];
   const [height, width] = [Number(rows), Number(columns)];

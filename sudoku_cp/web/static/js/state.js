@@ -31,7 +31,11 @@ export const state = {
 /** @type {{keys: (keyof State)[], react: () => void}[]} */
 const watchers = [];
 
-/** React now, and whenever one of these changes. @param {(keyof State)[]} keys @param {() => void} react */
+/**
+ * React now, and whenever one of these changes.
+ * @param {(keyof State)[]} keys
+ * @param {() => void} react
+ */
 export function watch(keys, react) {
   watchers.push({ keys, react });
   react();

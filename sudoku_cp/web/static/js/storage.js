@@ -6,7 +6,9 @@ import { session } from "./session.js";
 import { state, update, watch } from "./state.js";
 
 const KEY = `sudoku-cp 1 ${session.file?.path ?? ""}`;
-/** So many edits can be undone after a reload. The draft is stored without them if they do not fit. */
+/**
+ * So many edits can be undone after a reload. The draft is stored without them if they do not fit.
+ */
 const STORED_EDITS = 30;
 
 let isRestoring = false;

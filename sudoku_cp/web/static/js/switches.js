@@ -11,7 +11,11 @@ const ALWAYS_SHOWN = 8;
 const SWITCHES = session.forms.flatMap(switchesOf);
 let isUnfolded = false;
 
-/** A rule whose one required field is a choice, as a diagonal's is, has a switch for each. @param {Form} form @returns {{form: Form, label: string, rule: Rule}[]} */
+/**
+ * A rule whose one required field is a choice, as a diagonal's is, has a switch for each.
+ * @param {Form} form
+ * @returns {{form: Form, label: string, rule: Rule}[]}
+ */
 function switchesOf(form) {
   const required = form.fields.filter((field) => field.isRequired);
   if (required.length === 0) return [{ form, label: form.title, rule: { kind: form.kind } }];
@@ -48,7 +52,11 @@ function showSwitches() {
   );
 }
 
-/** Where there are no boxes, a rule about them is told the regions. @param {Form} form @param {Rule} rule */
+/**
+ * Where there are no boxes, a rule about them is told the regions.
+ * @param {Form} form
+ * @param {Rule} rule
+ */
 function switchOn(form, rule) {
   const wantsRegions =
     state.draft.box === "none" && form.fields.some((field) => field.name === "regions");

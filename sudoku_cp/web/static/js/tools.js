@@ -36,7 +36,12 @@ function showTools() {
   );
 }
 
-/** @param {string} title @param {string | undefined} key @param {() => void} action @param {Record<string, unknown>} attributes */
+/**
+ * @param {string} title
+ * @param {string | undefined} key
+ * @param {() => void} action
+ * @param {Record<string, unknown>} attributes
+ */
 function toolButton(title, key, action, attributes) {
   const hint =
     key && el("kbd", { "aria-hidden": "true" }, key.length === 1 ? key.toUpperCase() : key);
@@ -47,7 +52,10 @@ export function searchRules() {
   showRuleSearch(pickUp);
 }
 
-/** One selected cell is only where the cursor happens to be, so a button does not draw on that. @param {Form} form */
+/**
+ * One selected cell is only where the cursor happens to be, so a button does not draw on that.
+ * @param {Form} form
+ */
 function pickUp(form) {
   if (selection().length > 1 || placeFields(form).length === 0) {
     drawNow(form);
@@ -57,7 +65,10 @@ function pickUp(form) {
   }
 }
 
-/** Draw on the selection; or, if that does not suit, take the tool in hand. @param {Form} form */
+/**
+ * Draw on the selection; or, if that does not suit, take the tool in hand.
+ * @param {Form} form
+ */
 export function drawNow(form) {
   if (!drawOnSelection(form)) update({ tool: form.kind });
 }
@@ -66,7 +77,10 @@ export function useTool() {
   if (state.tool) drawOnSelection(formOf(state.tool));
 }
 
-/** The keys that follow go to the new rule's value, such as a cage's total. @param {Form} form */
+/**
+ * The keys that follow go to the new rule's value, such as a cage's total.
+ * @param {Form} form
+ */
 function drawOnSelection(form) {
   focusGrid();
   if (!drawRule(form)) return false;
@@ -75,7 +89,10 @@ function drawOnSelection(form) {
   return true;
 }
 
-/** How to use a tool. @param {Form} form */
+/**
+ * How to use a tool.
+ * @param {Form} form
+ */
 export function instruction(form) {
   const [first, second] = placeFields(form);
   if (form.steps) return "click just outside the grid, or drag inwards from there";

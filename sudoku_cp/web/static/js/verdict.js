@@ -39,7 +39,10 @@ function bindCheckbox(id, key) {
   box.addEventListener("change", () => update({ [key]: box.checked }));
 }
 
-/** Its status, a sign and its words. @returns {[string, string, string]} */
+/**
+ * Its status, a sign and its words.
+ * @returns {[string, string, string]}
+ */
 function verdictNow() {
   const { verdict, count, explanation, failure, isStopped } = state.answers;
   const faults = currentReading()?.faults.length;

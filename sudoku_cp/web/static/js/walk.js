@@ -17,7 +17,10 @@ function steps() {
   return state.answers.explanation?.steps ?? [];
 }
 
-/** Go forwards or back; the first move starts the walk. @param {number} count */
+/**
+ * Go forwards or back; the first move starts the walk.
+ * @param {number} count
+ */
 export function walkBy(count) {
   const isStarting = !state.walk;
   walkTo(state.walk ? state.walk.at + count : 0);
