@@ -4,7 +4,9 @@ import gzip
 import json
 import shutil
 import time
+from contextlib import closing
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from typing import Annotated
 
 import pytest
@@ -78,6 +80,14 @@ def test_a_closed_request_frees_its_worker(server):
         with server.request("/api/answers", {"draft": endless_draft(), "engine": "backtrack"}) as r:
             assert json.loads(r.readline()) == {"working": "Solving"}
     assert server.answers(draft(TWO_SOLUTIONS))["isDone"]
+
+
+def test_a_draft_that_is_slow_to_read_holds_up_nothing(server):
+    product = "*".join(f"r{row}c{column}" for row in (1, 2) for column in range(1, 10))
+    slow = draft("." * 81) | {"rule": [{"kind": "expression", "text": product}]}
+    with closing(HTTPConnection("127.0.0.1", server.port)) as abandoned:
+        abandoned.request("POST", "/api/picture", json.dumps({"draft": slow}))
+        assert server.ask("/api/picture", {"draft": draft(TWO_SOLUTIONS)})["faults"] == []
 
 
 def test_a_worker_that_heeds_its_stop_is_spared():

@@ -3,9 +3,15 @@
 The page holds the puzzle, as a *draft*, and the server holds nothing: each request brings the
 draft that it is about. So a reload or a restart of either side loses no work.
 
-    server    listens on 127.0.0.1      guard     refuses other sites
-    routes    the requests              drafts    the page's data, to and from a puzzle
-    forms     each rule's controls      pictures  the grid, with candidates or a step
-    answers   what is found, in stages  workers   the processes that find it
-    files     FILE, and dropped files   static/   the page; start at js/main.js
+    server    listens on 127.0.0.1
+    guard     refuses other sites
+    routes    the requests
+    workers   the processes in which drafts are read and solved
+    answers   the verdict and all that follows from it, in stages
+    replies   what needs no solver: pictures and exports
+    pictures  the grid, with candidates or a step
+    drafts    the page's data, to and from a puzzle
+    forms     each rule's controls
+    files     FILE, and dropped files
+    static/   the page; start at js/main.js
 """

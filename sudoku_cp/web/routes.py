@@ -1,11 +1,12 @@
 """The requests that the page makes. Each brings all that is needed to answer it."""
 
+import asyncio
 import json
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import get_args
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -15,45 +16,38 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from sudoku_cp.engines.registry import AUTO
-from sudoku_cp.errors import InputError, SudokuError, UnsupportedError
+from sudoku_cp.errors import InputError, SudokuError
 from sudoku_cp.formats.entry import Entry, Kind, ReadOptions
 from sudoku_cp.formats.setters.definition import load_json
-from sudoku_cp.formats.stated import with_solution
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.model.rules.paths import gap_in
-from sudoku_cp.views.exports import Exporter
-from sudoku_cp.views.publishing import render
-from sudoku_cp.web import files, pictures
+from sudoku_cp.web import files, replies
 from sudoku_cp.web.answers import OFFERED_ENGINES, Inquiry
-from sudoku_cp.web.drafts import Data, draft_of, read_draft, require_whole
+from sudoku_cp.web.drafts import Data, draft_of, require_whole
 from sudoku_cp.web.forms import rule_forms
 from sudoku_cp.web.workers import Workers
-
-T = TypeVar("T")
 
 STATIC = Path(__file__).with_name("static")
 MAX_REQUEST_BYTES = 16 * 2**20
 """Four times the largest puzzle file that can be read; a larger set is opened as FILE."""
-EXPORTS = ("toml", "iss", "fpuzzles")
 
 
-def application(file: files.PuzzleFile | None, workers: Workers) -> Starlette:
+def application(file: files.PuzzleFile | None, readers: Workers, solvers: Workers) -> Starlette:
     app = Starlette(
         routes=[
             Route("/api/session", session),
             Route("/api/file", listed_file),
             Route("/api/open", listed_upload, methods=["POST"]),
             Route("/api/answers", answers, methods=["POST"]),
-            Route("/api/picture", _with_json(picture), methods=["POST"]),
-            Route("/api/step", _with_json(step), methods=["POST"]),
-            Route("/api/export", _with_json(export), methods=["POST"]),
+            Route("/api/picture", _in_worker(replies.picture), methods=["POST"]),
+            Route("/api/step", _in_worker(replies.step), methods=["POST"]),
+            Route("/api/export", _in_worker(replies.export), methods=["POST"]),
             Route("/api/save", save, methods=["POST"]),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ],
         exception_handlers=dict.fromkeys((SudokuError, OSError, ClientDisconnect), _refusal),
         max_body_size=MAX_REQUEST_BYTES,
     )
-    app.state.file, app.state.workers = file, workers
+    app.state.file, app.state.readers, app.state.solvers = file, readers, solvers
     return app
 
 
@@ -98,62 +92,17 @@ async def answers(request: Request) -> Response:
     """A line of JSON for each finding, as it is made. Closing the request calls off the work."""
     body = await _body(request)
     inquiry = Inquiry(
-        _part(body, "draft", dict),
+        replies.part(body, "draft", dict),
         engine=body.get("engine", AUTO),
         cross_check=bool(body.get("crossCheck")),
         is_patient=bool(body.get("isPatient")),
     )
 
     async def lines() -> AsyncIterator[str]:
-        async for news in request.app.state.workers.news_of(inquiry.run):
+        async for news in request.app.state.solvers.news_of(inquiry.run):
             yield json.dumps(news) + "\n"
 
     return StreamingResponse(lines(), media_type="application/x-ndjson")
-
-
-def picture(body: Data) -> Data:
-    """The draft as it stands, with what is wrong with its rules."""
-    entry, places, faults = read_draft(_part(body, "draft", dict))
-    puzzle = entry.require()
-    return {
-        "picture": pictures.picture(puzzle),
-        "places": places,
-        "faults": [fault._asdict() for fault in faults],
-        "rules": [{"meaning": rule.describe(), "gap": gap_in(rule)} for rule in puzzle.rules],
-        "boxes": puzzle.geometry.boxes,
-    }
-
-
-def step(body: Data) -> Data:
-    puzzle = require_whole(_part(body, "draft", dict)).require()
-    try:
-        return {"picture": pictures.at_step(puzzle, _part(body, "steps", list))}
-    except (LookupError, TypeError, ValueError, AttributeError):
-        raise InputError("these are not steps of this puzzle") from None
-
-
-def export(body: Data) -> Data:
-    """A `solution` goes with a link, so that SudokuPad can tell a solver who has finished."""
-    entry, to = require_whole(_part(body, "draft", dict)), body.get("to")
-    if to == "svg":
-        return {"text": render(entry, "svg"), "warnings": []}
-    if to not in EXPORTS:
-        raise InputError(f"the page exports svg, {', '.join(EXPORTS)}")
-    if to == "fpuzzles":
-        return _link(with_solution(replace(entry, solution=None), str(body.get("solution") or "")))
-    return {"text": Exporter(to).write(entry).decode(), "warnings": []}
-
-
-def _link(entry: Entry) -> Data:
-    """Nothing is solved here: the link has the entry's solution, or none."""
-    exporter = Exporter("fpuzzles", solution=None if entry.solution else False)
-    warnings = [] if entry.solution else ["it holds no solution, as no unique one is known"]
-    try:
-        link = exporter.write(entry)
-    except UnsupportedError:
-        link = replace(exporter, as_drawings=True).write(entry)
-        warnings.append("rules that f-puzzles lacks are in it as drawings and words only")
-    return {"text": link.decode(), "warnings": warnings}
 
 
 async def save(request: Request) -> Response:
@@ -164,13 +113,22 @@ async def save(request: Request) -> Response:
     body, file = await _body(request), _file(request)
     if body.get("path") != str(file.source):
         raise InputError(f"the server on this port now has another FILE, {file.source.name}")
-    entry = await run_in_threadpool(require_whole, _part(body, "draft", dict))
+    entry = await run_in_threadpool(require_whole, replies.part(body, "draft", dict))
     return _json({"stamp": await run_in_threadpool(file.save, entry, body.get("stamp"))})
 
 
-def _with_json(answer: Callable[[Data], Data]) -> Callable[[Request], Awaitable[Response]]:
+def _in_worker(reply: Callable[[Data], Data]) -> Callable[[Request], Awaitable[Response]]:
+    """Even reading a draft can take seconds, so it is done where an edit can end it."""
+
     async def endpoint(request: Request) -> Response:
-        return _json(await run_in_threadpool(answer, await _body(request)))
+        readers: Workers = request.app.state.readers
+        job, stop = partial(reply, await _body(request)), readers.new_stop()
+        closing = asyncio.ensure_future(request.receive())  # all that can follow the body
+        closing.add_done_callback(lambda _: stop.cancel())
+        try:
+            return _json(await run_in_threadpool(readers.call, job, stop))
+        finally:
+            closing.cancel()
 
     return endpoint
 
@@ -190,13 +148,6 @@ async def _body(request: Request) -> Data:
     if not isinstance(body, dict):
         raise InputError("the request must be a JSON object")
     return body
-
-
-def _part(body: Data, key: str, kind: type[T]) -> T:
-    part: Any = body.get(key)
-    if not isinstance(part, kind):
-        raise InputError(f"the request lacks its '{key}'")
-    return part
 
 
 def _number(request: Request, key: str) -> int | None:

@@ -9,13 +9,15 @@ from types import FrameType
 import uvicorn
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.web.answers import warm_up
+from sudoku_cp.web import answers, replies
 from sudoku_cp.web.files import PuzzleFile
 from sudoku_cp.web.guard import Guard
 from sudoku_cp.web.routes import application
 from sudoku_cp.web.workers import Workers
 
 HOST = "127.0.0.1"
+SOLVERS = 2
+"""One takes the new question while the other winds down the question that it outdates."""
 CLOSING_SECONDS = 3
 """How long Ctrl-C waits for requests to end."""
 
@@ -37,24 +39,25 @@ def run(listener: socket.socket, file: PuzzleFile | None) -> None:
     mimetypes.add_type("text/javascript", ".js")  # whatever a Windows registry says
     # An answer is a header and then a body, which must not wait for the header's receipt.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    workers = Workers(warm_up)
+    readers, solvers = Workers(replies.warm_up, 1), Workers(answers.warm_up, SOLVERS)
     config = uvicorn.Config(
-        Guard(application(file, workers), listener.getsockname()[1]),
+        Guard(application(file, readers, solvers), listener.getsockname()[1]),
         log_level="error",
         lifespan="off",
         ws="none",
         timeout_graceful_shutdown=CLOSING_SECONDS,
     )
-    _Server(config, workers).run([listener])
+    _Server(config, [readers, solvers]).run([listener])
 
 
 class _Server(uvicorn.Server):
     """On Ctrl-C it calls off the questions, whose requests it would otherwise wait for."""
 
-    def __init__(self, config: uvicorn.Config, workers: Workers) -> None:
+    def __init__(self, config: uvicorn.Config, pools: list[Workers]) -> None:
         super().__init__(config)
-        self._workers = workers
+        self._pools = pools
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        self._workers.close()
+        for pool in self._pools:
+            pool.close()
         super().handle_exit(sig, frame)

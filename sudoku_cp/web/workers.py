@@ -5,14 +5,15 @@ import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from typing import TypeVar
 
 from sudoku_cp.engines.stop import POLL_SECONDS, Stop
 from sudoku_cp.errors import SudokuError
 from sudoku_cp.solving.worker import Worker
 from sudoku_cp.web.drafts import Data
 
-FEWEST_WORKERS = 2
-"""One takes the new question while the other winds down the question that it outdates."""
+T = TypeVar("T")
+
 MOST_WORKERS = 6
 """More are started while all are busy, as with several tabs, up to this many."""
 SECONDS_BEFORE_ANOTHER = 1.0
@@ -22,24 +23,38 @@ SECONDS_BEFORE_ANOTHER = 1.0
 class Workers:
     """Warm workers, each of which has run `warm_up`. One that has to be killed is replaced."""
 
-    def __init__(self, warm_up: Callable[[], object]) -> None:
+    def __init__(self, warm_up: Callable[[], object], count: int) -> None:
         self._warm_up = warm_up
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         self._room = threading.Semaphore(MOST_WORKERS)
         self._open = Stop()
-        for _ in range(FEWEST_WORKERS):
+        for _ in range(count):
             self._add()
+
+    def new_stop(self) -> Stop:
+        """One for a job. It also expires when the server closes."""
+        return Stop(parent=self._open)
 
     def close(self) -> None:
         """Call off every question. The processes themselves end with this one."""
         self._open.cancel()
+
+    def call(
+        self, job: Callable[[], T], stop: Stop, hear: Callable[[Data], None] = lambda _: None
+    ) -> T:
+        """Wait for a worker, and run a job there. Raises TimeLimitError if it is called off."""
+        worker = self._take(stop)
+        try:
+            return worker.call(job, stop=stop, hear=hear)
+        finally:
+            self._give_back(worker)
 
     async def news_of(self, job: Callable[[], object]) -> AsyncIterator[Data]:
         """What a job tells its parent, as it comes, or else its "failure".
 
         The job is called off when no one listens any more.
         """
-        loop, stop = asyncio.get_running_loop(), Stop(parent=self._open)
+        loop, stop = asyncio.get_running_loop(), self.new_stop()
         news: asyncio.Queue[Data | None] = asyncio.Queue()
 
         def hear(item: Data | None) -> None:
@@ -57,16 +72,12 @@ class Workers:
     def _run(
         self, job: Callable[[], object], stop: Stop, hear: Callable[[Data | None], None]
     ) -> None:
-        worker = None
         try:
-            worker = self._take(stop)
-            worker.call(job, stop=stop, hear=hear)
+            self.call(job, stop, hear)
         except Exception as error:
             cause = str(error) if isinstance(error, SudokuError) else f"internal error: {error!r}"
             hear({"failure": cause})
         finally:
-            if worker:
-                self._give_back(worker)
             hear(None)
 
     def _take(self, stop: Stop) -> Worker:

@@ -34,7 +34,12 @@ export async function ask(isPatient = false) {
   const { signal } = asking;
   const { draft, engine, crossCheck } = state;
   const since = performance.now();
-  update({ answers: {}, walk: null, shownSolution: null, working: { label: "Starting", since } });
+  update({
+    answers: {},
+    walk: null,
+    shownSolution: null,
+    working: { label: "Reading the rules", since },
+  });
   if (isBlank(draft)) {
     update({ working: null });
     return;
