@@ -32,7 +32,12 @@ export function startPointer() {
   board.addEventListener("pointercancel", () => {
     last = null;
   });
-  board.addEventListener("mousedown", (event) => event.preventDefault()); // the focus is ours to move
+  // The focus is ours to move.
+  board.addEventListener("mousedown", (event) => event.preventDefault());
+  // Or a quick stroke counts as a fling, and the browser spends the next tap on stopping it.
+  board.addEventListener("touchmove", (event) => {
+    if (event.touches.length === 1) event.preventDefault();
+  });
   board.addEventListener("dblclick", () => {
     const place = rulesAt(state.draft, [state.cursor]).at(-1);
     if (!state.tool && place !== undefined) editRule(place);
