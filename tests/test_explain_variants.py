@@ -191,3 +191,12 @@ def test_the_command_on_an_unfinished_puzzle():
         False,
         False,
     )
+
+
+def test_clues_with_many_ways_together_still_say_why():
+    arrows = next(sudoku_cp.generate(seed=3, size=6, clues=["arrow"]))
+    dots = next(sudoku_cp.generate(seed=3, size=6, clues=["dot"]))
+    steps = [step for puzzle in (arrows, dots) for step in sudoku_cp.explain(puzzle).steps]
+    joint = [step.text for step in steps if step.technique in ("two clues", "clues in a house")]
+    assert any("would leave" in text for text in joint)
+    assert not any("together, so" in text or "the digits, so" in text for text in joint)

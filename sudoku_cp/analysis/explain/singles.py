@@ -1,27 +1,29 @@
 """Rating a whole array of puzzles that singles solve, as most of those in large sets are.
 
 A single stays true until it is written, so all of a kind may be written at once, and the
-rating is still the one that the steps give. Here the last axis of each array is the puzzle.
+rating is still the one that the steps give.
+
+An array's axes are the band, the row in it, the stack, the column in it, and last the puzzle.
+A house is then two of those axes, and what is known of it spreads to its cells by broadcasting.
 """
 
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sudoku_cp.analysis.explain.basic import SINGLE_IN_LINE
 from sudoku_cp.analysis.explain.ladder import HIDDEN_SINGLE, NAKED_SINGLE
-from sudoku_cp.analysis.explain.layout import layout_of
 from sudoku_cp.formats.blocks import Bytes
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.masks import mask_of
-from sudoku_cp.model.structure import structure_of
 
 Masks: TypeAlias = NDArray[np.uint16]
 Ratings: TypeAlias = NDArray[np.float64]
 
 LINE_SINGLE = round(HIDDEN_SINGLE + SINGLE_IN_LINE, 1)
-AT_ONCE = 2048
+BAND, ROW, STACK, COLUMN, PUZZLE = range(5)
+AT_ONCE = 4096
 """So many puzzles fit in the processor's cache."""
 
 
@@ -32,69 +34,107 @@ def rate_singles(givens: Bytes, geometry: Geometry) -> Ratings:
     >>> rate_singles(np.array(givens, np.uint8), Geometry.of(4)).tolist()
     [1.2]
     """
-    rater = _Rater(geometry)
     ratings = np.zeros(len(givens))
     for start in range(0, len(givens), AT_ONCE):
         part = slice(start, start + AT_ONCE)
-        ratings[part] = rater.rate(givens[part])
+        ratings[part] = _rate(givens[part], geometry)
     return ratings
 
 
-class _Rater:
-    def __init__(self, geometry: Geometry) -> None:
-        size = geometry.size
-        houses = layout_of(structure_of(geometry, ())).houses
-        self._every = np.uint16(mask_of(geometry.digits))
-        self._lines = 2 * size
-        self._cells = np.array([house.cells for house in houses]).T
-        """For each place in a house, that cell of each house."""
-        self._houses = np.array(
-            [[k for k, h in enumerate(houses) if cell in h.cells] for cell in range(size * size)]
-        ).T
-        """The row of each cell, then its column, then any box."""
+class _Tally(NamedTuple):
+    """The digits that some cells have at least once, and those that they have at least twice."""
 
-    def rate(self, givens: Bytes) -> Ratings:
-        written = (np.uint16(1) << np.ascontiguousarray(givens.T)) & self._every
-        ratings = np.zeros(len(givens))
-        going = np.arange(len(givens))
-        while going.size:
-            found, needed = self._easiest_singles(written, ratings[going])
-            is_open = ~written.all(axis=0)
-            moves = found.any(axis=0)
-            ratings[going[is_open]] = np.where(moves, needed, np.nan)[is_open]
-            written, going = (written | found).compress(moves, axis=1), going[moves]
-        return ratings
+    once: Masks
+    twice: Masks
 
-    def _easiest_singles(self, written: Masks, reached: Ratings) -> tuple[Masks, Ratings]:
-        """The digits to write next, and each puzzle's rating once they are written."""
-        held = np.bitwise_or.reduce(written[self._cells])
-        seen = np.bitwise_or.reduce(held[self._houses])
-        masks = self._every & ~seen & _all_if_none(written)
-        once, twice = np.zeros_like(held), np.zeros_like(held)
-        for cells in self._cells:
-            here = masks.take(cells, axis=0)
-            twice |= once & here
-            once |= here
-        lone = once & ~twice
-        needed = np.maximum(reached, HIDDEN_SINGLE)
+    def along(self, axis: int) -> "_Tally":
+        """That of larger groups of cells, which run the length of an axis."""
+        once, twice = _slice(self.once, axis, 0), _slice(self.twice, axis, 0)
+        for at in range(1, self.once.shape[axis]):
+            here = _slice(self.once, axis, at)
+            twice = twice | _slice(self.twice, axis, at) | once & here
+            once = once | here
+        return _Tally(once, twice)
 
-        # With none in a box, the steps turn to the first line that has one, which is no harder
-        # if it is that line's last cell.
-        in_lines = lone[: self._lines]
-        takes_line = np.flatnonzero(~lone[self._lines :].any(axis=0))
-        first = (in_lines[:, takes_line] != 0).argmax(axis=0)
-        is_last = np.bitwise_count(once[first, takes_line]) == 1
-        needed[takes_line] = np.maximum(needed[takes_line], np.where(is_last, 0, LINE_SINGLE))
-        needed[~lone.any(axis=0)] = NAKED_SINGLE
+    @property
+    def lone(self) -> Masks:
+        return self.once & ~self.twice
 
-        may_use = np.tile(needed >= LINE_SINGLE, (self._lines, 1))
-        may_use[first, takes_line] = True
-        in_lines *= may_use
-        hidden = masks & np.bitwise_or.reduce(lone[self._houses])
-        if not (may_be_naked := needed == NAKED_SINGLE).any():
-            return hidden, needed
-        naked = masks & _all_if_none(masks & (masks - 1))
-        return hidden | naked & (self._every * may_be_naked), needed
+
+def _rate(givens: Bytes, geometry: Geometry) -> Ratings:
+    height, width = geometry.box_rows, geometry.box_columns
+    bands, stacks = geometry.size // height, geometry.size // width
+    digits = np.ascontiguousarray(givens.T).reshape(bands, height, stacks, width, -1)
+    every = np.uint16(mask_of(geometry.digits))
+    masks = _after_writing((np.uint16(1) << digits) & every, np.full(digits.shape, every))
+    ratings, going = np.zeros(len(givens)), np.arange(len(givens))
+    while going.size:
+        found, needed = _easiest_singles(masks, ratings[going], has_boxes=bool(geometry.boxes))
+        is_open, moves = _has_any(masks), _has_any(found)
+        ratings[going[is_open]] = np.where(moves, needed, np.nan)[is_open]
+        masks = _after_writing(found, masks)
+        if not moves.all():
+            masks, going = masks.compress(moves, axis=PUZZLE), going[moves]
+    return ratings
+
+
+def _after_writing(written: Masks, masks: Masks) -> Masks:
+    """The candidates that are left. A cell that is written has none."""
+    in_part_rows = _union(written, COLUMN)
+    masks = masks & _all_if_none(written)
+    masks &= ~(_union(in_part_rows, STACK) | _union(in_part_rows, ROW))
+    masks &= ~_union(_union(written, BAND), ROW)
+    return masks
+
+
+def _easiest_singles(masks: Masks, reached: Ratings, *, has_boxes: bool) -> tuple[Masks, Ratings]:
+    """The digits to write next, and each puzzle's rating once they are written."""
+    cells = _Tally(masks, np.broadcast_to(np.uint16(0), masks.shape))
+    part_rows = cells.along(COLUMN)
+    rows, columns = part_rows.along(STACK), cells.along(BAND).along(ROW)
+    in_boxes = part_rows.along(ROW).lone if has_boxes else np.zeros_like(rows.once)
+    lines = _Tally(_listed(rows.once, columns.once), _listed(rows.twice, columns.twice))
+    in_lines = lines.lone
+    needed = np.maximum(reached, HIDDEN_SINGLE)
+
+    # With none in a box, the steps turn to the first line that has one, which is no harder
+    # if it is that line's last cell.
+    takes_line = np.flatnonzero(~_has_any(in_boxes))
+    has_single = in_lines[:, takes_line] != 0
+    first = has_single.argmax(axis=0)
+    is_last = np.bitwise_count(lines.once[first, takes_line]) == 1
+    needed[takes_line[~is_last]] = np.maximum(needed[takes_line[~is_last]], LINE_SINGLE)
+    needed[takes_line[~has_single.any(axis=0)]] = NAKED_SINGLE
+
+    may_use = np.tile(needed >= LINE_SINGLE, (len(in_lines), 1))
+    may_use[first, takes_line] = True
+    in_rows, in_columns = np.split(in_lines * may_use, 2)
+    lone = in_boxes | in_rows.reshape(rows.once.shape) | in_columns.reshape(columns.once.shape)
+    may_be_naked = needed == NAKED_SINGLE
+    if may_be_naked.any():
+        lone |= _all_if_none(masks & (masks - 1)) * may_be_naked
+    return masks & lone, needed
+
+
+def _slice(masks: Masks, axis: int, at: int) -> Masks:
+    """One place along an axis, which is kept."""
+    return masks[(slice(None),) * axis + (slice(at, at + 1),)]
+
+
+def _union(masks: Masks, axis: int) -> Masks:
+    union: Masks = np.bitwise_or.reduce(masks, axis, keepdims=True)
+    return union
+
+
+def _listed(rows: Masks, columns: Masks) -> Masks:
+    """On two axes: the rows and then the columns, and the puzzle."""
+    count = rows.shape[PUZZLE]
+    return np.concatenate([rows.reshape(-1, count), columns.reshape(-1, count)])
+
+
+def _has_any(masks: Masks) -> NDArray[np.bool_]:
+    """For each puzzle, whether any of its masks has a digit."""
+    return np.asarray(np.bitwise_or.reduce(masks, (BAND, ROW, STACK, COLUMN)) != 0)
 
 
 def _all_if_none(masks: Masks) -> Masks:

@@ -145,9 +145,7 @@ class Fillings:
                 return None
             leaves = {}
             for digit in digits_of(masks[turn]):
-                met = sum(
-                    f for (d, cells), f in flags.items() if d == digit and cells >> variable & 1
-                )
+                met = sum(flag for need, flag in flags.items() if _meets(need, variable, digit))
                 leaves[digit] = ~(plan.strikes(turn, digit) | met) >> plan.offsets[turn + 1]
             moves = [(at, r.moves[turn]) for at, r in enumerate(readers) if turn in r.moves]
             layer, states = _advance(states, plan.widths[turn], leaves, moves)
@@ -217,6 +215,11 @@ class Fillings:
 
 
 fillings_of = lru_cache(CLUES_REMEMBERED)(Fillings)
+
+
+def _meets(need: Need, variable: int, digit: int) -> bool:
+    wanted, cells = need
+    return digit == wanted and bool(cells >> variable & 1)
 
 
 def _advance(

@@ -79,7 +79,7 @@ def _all_around(
     cells = [cell for part in partners.values() for cell in part.cells]
     return Deduction(
         "rule",
-        f"{words.by_rule(found.clue.piece_of, rule)}; {words.holding(position, source)}",
+        words.by_rule(found.clue.piece_of, rule, words.holding(position, source)),
         cells,
         sorted(lost for part in partners.values() for lost in part.removed),
         sorted(digit for part in partners.values() for digit in part.placed),
@@ -176,27 +176,28 @@ def confined_digit(position: Position) -> Iterator[Deduction]:
         for house in position.layout.houses:
             if (house.board & clue.board).bit_count() < 2:
                 continue
-            needs = tuple(
-                (digit, places)
-                for digit in digits_of(position.union(house.cells) & ~fill(position, clue).held)
-                if not (places := position.boards[digit] & house.board) & ~clue.board
-            )
-            for tried in dict.fromkeys([*((need,) for need in needs), needs] if needs else []):
-                found = fill(position, clue, tried)
-                if _is_telling(position, found):
-                    digits = listing(digit for digit, _ in tried)
-                    because = f"In {house.name}, {digits} must be in {clue.name}"
-                    options = words.options(position, found)
-                    because += f"; {options}" if options else ""
-                    yield _narrowing(
-                        position,
-                        found,
-                        "confined digit",
-                        because,
-                        house.cells,
-                        [house.rule],
-                        house.board,
-                    )
+            for needs in _confinements(position, clue, house):
+                found = fill(position, clue, needs)
+                if not _is_telling(position, found):
+                    continue
+                digits = listing(digit for digit, _ in needs)
+                because = f"In {house.name}, {digits} must be in {clue.name}"
+                if options := words.options(position, found):
+                    because += f"; {options}"
+                grounds = house.cells, [house.rule], house.board
+                yield _narrowing(position, found, "confined digit", because, *grounds)
+
+
+def _confinements(position: Position, clue: Clue, house: House) -> Iterator[tuple[Need, ...]]:
+    """The digits that a house has only in a clue: each alone, and then all together."""
+    needs = []
+    for digit in digits_of(position.union(house.cells) & ~fill(position, clue).held):
+        places = position.boards[digit] & house.board
+        if not places & ~clue.board:
+            needs.append((digit, places))
+    yield from ((need,) for need in needs)
+    if len(needs) > 1:
+        yield tuple(needs)
 
 
 # The 45 rule
@@ -265,9 +266,8 @@ def two_clues(position: Position) -> Iterator[Deduction]:
     pairs = combinations(_small_clues(position), 2)
     for pair, found in _filled_together(position, filter(_are_worth_joining, pairs)):
         because = f"{words.capitalized(listing(clue.name for clue in pair))} must fit together"
-        yield _narrowing(
-            position, found, "two clues", because + words.about_joint(position, found, pair)
-        )
+        because += words.about_joint(position, found, pair, "both")
+        yield _narrowing(position, found, "two clues", because)
 
 
 def _are_worth_joining(pair: tuple[Clue, Clue]) -> bool:
@@ -283,7 +283,7 @@ def clue_and_45(position: Position) -> Iterator[Deduction]:
     pairs = ((sum_, clue) for sum_ in derived for clue in clues if sum_.board & clue.board)
     for (sum_, clue), found in _filled_together(position, pairs):
         because = f"{words.derivation(position, derived[sum_])}; that must fit with {clue.name}"
-        because += words.about_joint(position, found, [clue])
+        because += words.about_joint(position, found, [clue], "both")
         yield _narrowing(position, found, "45 rule", because, *_grounds(derived[sum_]))
 
 
@@ -309,14 +309,9 @@ def _filled_together(
 
 def clues_in_house(position: Position) -> Iterator[Deduction]:
     """The clues that lie mostly in a house must share out its digits with its other cells."""
-    unwritten, clues = position.unwritten, _small_clues(position)
+    clues = _small_clues(position)
     for house in position.layout.houses:
-        inside = house.board & unwritten
-        within = tuple(
-            clue
-            for clue in clues
-            if (clue.board & inside).bit_count() > (clue.board & unwritten & ~inside).bit_count()
-        )
+        within = tuple(clue for clue in clues if _is_mostly_in(house, clue, position.unwritten))
         if not within or not _is_telling(position, fill(position, _joined(within, house))):
             continue
         for clue in within:
@@ -326,12 +321,13 @@ def clues_in_house(position: Position) -> Iterator[Deduction]:
         found = fill(position, _joined(within, house))
         names = listing([*(clue.name for clue in within), "the other cells"])
         because = f"In {house.name}, {names} must share out the digits"
-        yield _narrowing(
-            position,
-            found,
-            "clues in a house",
-            because + words.about_joint(position, found, within),
-        )
+        because += words.about_joint(position, found, within, house.name)
+        yield _narrowing(position, found, "clues in a house", because)
+
+
+def _is_mostly_in(house: House, clue: Clue, unwritten: Board) -> bool:
+    cells = clue.board & unwritten
+    return (cells & house.board).bit_count() > (cells & ~house.board).bit_count()
 
 
 @lru_cache(CLUES_REMEMBERED)
