@@ -16,6 +16,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Else each of the hundreds of programs that the tests start would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# As the program does. NumPy would start a thread a core in each of them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # A shell ignores Ctrl-C in a background job, and the programs under test would inherit that.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -2,19 +2,24 @@
 
 import io
 import json
+import os
 import random
 import subprocess
 import sys
 import time
+from contextlib import chdir, contextmanager
 from functools import partial
 from itertools import combinations
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import pytest
 from hypothesis import strategies
 
 import sudoku_cp
 from sudoku_cp import Puzzle, rules
+from sudoku_cp.cli.app import run
+from sudoku_cp.cli.report import INTERRUPTED
 from sudoku_cp.engines.registry import is_installed
 
 ROOT = Path(__file__).parent.parent
@@ -38,11 +43,47 @@ needs_propagate = pytest.mark.skipif(not is_installed("propagate"), reason="it i
 PROPAGATE = pytest.param("propagate", marks=needs_propagate)
 
 
-def cli(*arguments, stdin="", cwd=None):
+def program(*arguments, stdin="", cwd=None):
+    """Runs a command in a new process: for tests of its start, its environment or its children."""
     command = [*PROGRAM, *map(str, arguments)]
-    done = subprocess.run(
-        command, input=stdin, capture_output=True, text=True, cwd=cwd, timeout=200
+    return without_a_crash(
+        subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=cwd, timeout=200)
     )
+
+
+def cli(*arguments, stdin="", cwd="."):
+    """As `program`, but in this process, which has already paid for the imports."""
+    arguments = list(map(str, arguments))
+    with chdir(cwd), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "argv", ["sudoku-cp", *arguments])
+        patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), "utf-8"))
+        with captured("stdout", 1) as out, captured("stderr", 2) as err:
+            code = run(arguments)
+    if code == INTERRUPTED:
+        raise KeyboardInterrupt  # it was meant for pytest
+    return without_a_crash(
+        subprocess.CompletedProcess(arguments, code, out.getvalue(), err.getvalue())
+    )
+
+
+@contextmanager
+def captured(stream, descriptor):
+    """What Python, a solver's C or a child writes to a standard stream, once the block is over."""
+    text, saved = io.StringIO(), os.dup(descriptor)
+    with TemporaryFile("a+", buffering=1, encoding="utf-8", errors="backslashreplace") as file:
+        os.dup2(file.fileno(), descriptor)
+        try:
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setattr(sys, stream, file)
+                yield text
+        finally:
+            os.dup2(saved, descriptor)
+            os.close(saved)
+        file.seek(0)
+        text.write(file.read())
+
+
+def without_a_crash(done):
     assert "Traceback" not in done.stderr and "internal error" not in done.stderr, done.stderr
     return done
 

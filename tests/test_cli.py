@@ -15,6 +15,7 @@ from helpers import (
     UNIQUE,
     UNSOLVABLE,
     cli,
+    program,
     records,
 )
 
@@ -46,13 +47,13 @@ def test_broken_puzzles_are_shown():
 
 def test_line_form_and_records():
     stdin = f"{UNIQUE}\n{UNIQUE[1:]}\n{UNSOLVABLE}\n"
-    done = cli("solve", stdin=stdin)
+    done = program("solve", stdin=stdin)
     assert done.stdout.splitlines() == [f"{SOLUTION} unique", "- invalid", "- unsolvable"]
     assert (done.returncode, done.stderr) == (2, "-:2: 80 cells, expected 81\n")
     assert [
-        list(record) for record in records(cli("solve", "-f", "jsonl", stdin=stdin).stdout)
+        list(record) for record in records(program("solve", "-f", "jsonl", stdin=stdin).stdout)
     ] == [FIELDS + VARIABLES] * 3
-    header, *rows = csv.reader(io.StringIO(cli("count", "-f", "csv", stdin=stdin).stdout))
+    header, *rows = csv.reader(io.StringIO(program("count", "-f", "csv", stdin=stdin).stdout))
     assert header == [*FIELDS, "count", "exact", *VARIABLES]
     assert [row[-5:-3] for row in rows] == [["1", "true"], ["", ""], ["0", "true"]]
 
@@ -104,14 +105,14 @@ def test_each_help_has_an_example(command, capfd):
 
 
 def test_version_and_completion(monkeypatch):
-    assert sudoku_cp.__version__ in cli("--version").stdout
+    assert sudoku_cp.__version__ in program("--version").stdout
     for name, value in {
         "_SUDOKU_CP_COMPLETE": "complete_bash",
         "COMP_WORDS": "sudoku-cp di",
         "COMP_CWORD": "1",
     }.items():
         monkeypatch.setenv(name, value)
-    assert cli().stdout.split() == ["diagnose"]
+    assert program().stdout.split() == ["diagnose"]
 
 
 def test_count_lists_solutions():

@@ -11,6 +11,7 @@ from helpers import (
     cli,
     needs_native,
     pigeonhole,
+    program,
     records,
 )
 
@@ -97,7 +98,7 @@ def test_a_timeout_counts_double_and_is_no_solve():
 def test_an_engine_that_dies_or_hangs_is_restarted(faulty_sat):
     faulty_sat("Moody")
     stdin = "\n".join([UNSOLVABLE, "9" + UNIQUE[1:], UNIQUE])
-    done = cli("compare", *ENGINES, "--timeout", 0.5, "-f", "jsonl", stdin=stdin)
+    done = program("compare", *ENGINES, "--timeout", 0.5, "-f", "jsonl", stdin=stdin)
     statuses = [record["status"] for record in records(done.stdout)]
     assert statuses == ["error", "unsolvable", "unknown", "unsolvable", "unique", "unique"]
     assert done.returncode == 4
@@ -105,7 +106,7 @@ def test_an_engine_that_dies_or_hangs_is_restarted(faulty_sat):
 
 def test_a_disagreement_prints_the_puzzle(faulty_sat):
     faulty_sat("Hasty")
-    done = cli("compare", *ENGINES, stdin=f"{UNIQUE}\n{MULTIPLE}\n")
+    done = program("compare", *ENGINES, stdin=f"{UNIQUE}\n{MULTIPLE}\n")
     assert (done.returncode, MULTIPLE in done.stdout, "DISAGREE on 1 of 2" in done.stdout) == (
         4,
         True,

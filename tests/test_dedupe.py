@@ -6,8 +6,8 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from copies import HARD, cli_here, lines
-from helpers import PUZZLES, SOLUTION, UNIQUE, full_grid, puzzles_in, records
+from copies import HARD, lines
+from helpers import PUZZLES, SOLUTION, UNIQUE, cli, full_grid, puzzles_in, records
 
 import sudoku_cp
 from sudoku_cp import InputError, Puzzle, dedupe, rules, shuffle
@@ -31,7 +31,7 @@ def write(name, rows):
 
 
 def test_a_set_with_no_duplicate():
-    done = cli_here("dedupe", PUZZLES / "hard.txt", "--against", PUZZLES / "easy.txt")
+    done = cli("dedupe", PUZZLES / "hard.txt", "--against", PUZZLES / "easy.txt")
     totals = "10 puzzles: 10 distinct, 0 duplicate (0 found in --against)\n"
     assert (done.returncode, done.stdout, done.stderr) == (0, totals, "")
 
@@ -40,7 +40,7 @@ def test_each_repeat_names_the_first_and_bad_rows_keep_their_lines():
     [copy] = lines(shuffle(HARD[:1], seed=1))
     write("a.txt", [HARD[0], HARD[1][:-1], HARD[1], copy])
     write("b.txt", [HARD[2], HARD[1], HARD[0]])
-    done = cli_here("dedupe", "a.txt", "b.txt", "--passed", "kept.txt")
+    done = cli("dedupe", "a.txt", "b.txt", "--passed", "kept.txt")
     bad, *listed = done.stdout.splitlines()
     assert done.returncode == 2 and bad.startswith("a.txt:2: invalid: ")
     assert listed == [
@@ -62,7 +62,7 @@ def test_leaks_in_tables_long_enough_for_blocks(suffix):
         getattr(table, f"to_{suffix}")(f"{name}.{suffix}", index=False)
     first = 2 if suffix == "csv" else 1
     arguments = "dedupe", f"test.{suffix}", "--against", f"train.{suffix}", "--keep-columns"
-    done = cli_here(*arguments, "--passed", f"clean.{suffix}")
+    done = cli(*arguments, "--passed", f"clean.{suffix}")
     expected = [(row, f"train.{suffix}:{row + first}") for row in (*range(200, 300), 0)]
     expected.append((599, f"test.{suffix}:{399 + first}"))
     found = records(done.stdout)
@@ -76,7 +76,7 @@ def test_leaks_in_tables_long_enough_for_blocks(suffix):
 @pytest.mark.parametrize("form", ["line", "jsonl", "csv"])
 def test_rows_of_blocks_are_written_as_single_ones_are(form):
     write("=odd, name.txt", [UNIQUE] * 200)
-    listed = cli_here("dedupe", "=odd, name.txt", "-f", form).stdout.splitlines()
+    listed = cli("dedupe", "=odd, name.txt", "-f", form).stdout.splitlines()
     rows = listed[1:] if form == "csv" else listed[:199]
     assert len(rows) == 199
     assert len({"".join(c for c in row if not c.isdigit()) for row in rows}) == 1
@@ -85,7 +85,7 @@ def test_rows_of_blocks_are_written_as_single_ones_are(form):
 
 
 def test_the_output_says_what_was_compared_exactly():
-    done = cli_here(
+    done = cli(
         "dedupe", *[PUZZLES / name for name in ("killer.toml", "thermo.toml", "killer.toml")]
     )
     listed, totals = done.stdout.splitlines()
@@ -95,18 +95,18 @@ def test_the_output_says_what_was_compared_exactly():
 
 def test_what_is_unread_in_against_is_not_passed_over():
     write("train.txt", [HARD[0], HARD[1][:-1], HARD[2]])
-    done = cli_here("dedupe", HARD[1], "--against", "train.txt", "-f", "line")
+    done = cli("dedupe", HARD[1], "--against", "train.txt", "-f", "line")
     assert done.returncode == 2 and done.stderr.startswith("train.txt:2: ")
     assert "1 in --against could not be read" in done.stdout
     write("empty.txt", [])
-    done = cli_here("dedupe", HARD[1], "--against", "empty.txt", "--passed", "kept.txt")
+    done = cli("dedupe", HARD[1], "--against", "empty.txt", "--passed", "kept.txt")
     assert (done.returncode, done.stdout) == (2, "") and "empty.txt" in done.stderr
 
 
 @pytest.mark.parametrize("option", ["--passed", "-o"])
 def test_against_is_never_overwritten(option):
     write("train.txt", HARD)
-    done = cli_here("dedupe", UNIQUE, "--against", "train.txt", option, "train.txt")
+    done = cli("dedupe", UNIQUE, "--against", "train.txt", option, "train.txt")
     assert done.returncode == 2 and len(puzzles_in("train.txt")) == len(HARD)
 
 

@@ -14,6 +14,7 @@ from helpers import (
     full_grid,
     needs_corpus,
     pigeonhole,
+    program,
     puzzles_in,
     random_puzzles,
     records,
@@ -160,7 +161,7 @@ def test_a_faulty_engine_is_an_error(monkeypatch, name, cause):
 @pytest.mark.parametrize("command", ["solve", "check", "count"])
 def test_cross_check_catches_a_wrong_engine(faulty_sat, name, puzzle, command):
     faulty_sat(name)
-    done = cli(command, "--cross-check", puzzle)
+    done = program(command, "--cross-check", puzzle)
     assert done.returncode == 4
     assert all(part in done.stdout for part in (puzzle, "cpsat says", "sat says", "backtrack says"))
 

@@ -13,10 +13,10 @@ from helpers import (
     SOLUTION,
     UNIQUE,
     UNSOLVABLE,
-    cli,
     eventually,
     have_ended,
     pigeonhole,
+    program,
     puzzles_in,
     records,
 )
@@ -148,7 +148,9 @@ def test_free_auxiliaries_do_not_multiply_solutions():
 
 
 def test_cpsat_takes_its_own_parameters_and_shows_its_log():
-    done = cli("count", SMALL, "-f", "line", "-e", "cpsat:log=yes,search_branching=FIXED_SEARCH")
+    done = program(
+        "count", SMALL, "-f", "line", "-e", "cpsat:log=yes,search_branching=FIXED_SEARCH"
+    )
     assert done.stdout == "exactly 288\n" and "search_branching: FIXED_SEARCH" in done.stderr
     result = sudoku_cp.solve(UNIQUE, engine="cpsat:max_time_in_seconds=0")
     assert result.status == "unknown" and "gave up" in result.reason
@@ -166,12 +168,12 @@ def test_solve_decodes_an_answer(tmp_path):
     formula = tmp_path / "formula.cnf"
     formula.write_text(write_dimacs(Puzzle(MULTIPLE), "sat:prune=yes,encoding=ladder"))
     answer = subprocess.run(["picosat", formula], capture_output=True, text=True).stdout
-    done = cli("solve", MULTIPLE, "--formula", formula, "-f", "jsonl", stdin=answer)
+    done = program("solve", MULTIPLE, "--formula", formula, "-f", "jsonl", stdin=answer)
     (record,) = records(done.stdout)
     exported = Exported.read(formula.read_text().splitlines())
     assert record["solution"] == str(decoded(Puzzle(MULTIPLE), exported, answer.splitlines()))
     assert record["status"] == "multiple" and record["other_solution"] != record["solution"]
-    assert cli("solve", MULTIPLE, "--formula", formula, stdin="s UNSATISFIABLE").returncode == 4
+    assert program("solve", MULTIPLE, "--formula", formula, stdin="s UNSATISFIABLE").returncode == 4
     for puzzle, lines, message in (
         (UNSOLVABLE, answer.splitlines(), "not this puzzle: changes a given"),
         (SMALL, answer.splitlines(), "another puzzle's"),

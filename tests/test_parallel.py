@@ -11,8 +11,8 @@ from helpers import (
     SOLUTION,
     UNIQUE,
     UNSOLVABLE,
-    cli,
     pigeonhole,
+    program,
     records,
 )
 
@@ -60,7 +60,7 @@ def test_an_endless_input_is_read_only_as_needed(jobs):
 def test_only_the_puzzle_that_kills_a_worker_is_an_error(faulty_sat, fatal):
     faulty_sat("Moody")
     puzzles = [UNSOLVABLE if row in fatal else SOLUTION for row in range(500)]
-    done = cli("solve", "-e", "sat", "-j", 2, "-f", "jsonl", stdin="\n".join(puzzles))
+    done = program("solve", "-e", "sat", "-j", 2, "-f", "jsonl", stdin="\n".join(puzzles))
     found = records(done.stdout)
     assert (done.returncode, [record["puzzle"] for record in found]) == (4, puzzles)
     assert [row for row, record in enumerate(found) if record["status"] != "unique"] == fatal

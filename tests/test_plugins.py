@@ -10,7 +10,7 @@ from multiprocessing import get_context
 
 import pytest
 import unruly
-from helpers import MULTIPLE, PROGRAM, ROOT, UNIQUE, UNSOLVABLE, cli, have_ended, records
+from helpers import MULTIPLE, PROGRAM, ROOT, UNIQUE, UNSOLVABLE, have_ended, program, records
 
 import sudoku_cp
 from sudoku_cp import InputError, Puzzle, rules
@@ -147,7 +147,7 @@ def test_a_missed_solution_is_a_disagreement():
 
 
 def test_what_it_prints_stays_out_of_the_results():
-    done = cli("solve", SMALL, SMALL, "-e", f"{UNRULY}:chatters", "-f", "jsonl", "--jobs", 2)
+    done = program("solve", SMALL, SMALL, "-e", f"{UNRULY}:chatters", "-f", "jsonl", "--jobs", 2)
     assert [record["status"] for record in records(done.stdout)] == ["multiple"] * 2
     assert "still thinking" in done.stderr
 
@@ -205,11 +205,11 @@ def test_a_declared_engine_is_loaded_only_when_named(tmp_path, monkeypatch):
     )
     (tmp_path / "course.py").write_text((EXAMPLES / "engine.py").read_text() + "print('loaded')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
-    listed = cli("engines")
+    listed = program("engines")
     assert "forward: a plug-in, course:Forward" in listed.stdout and not listed.stderr
     assert "sat: a plug-in" not in listed.stdout
-    assert "order=fewest" in cli("engines", "-e", "forward").stdout
-    done = cli("count", SMALL, "-e", "forward:order=first", "-f", "line")
+    assert "order=fewest" in program("engines", "-e", "forward").stdout
+    done = program("count", SMALL, "-e", "forward:order=first", "-f", "line")
     assert (done.stdout, done.stderr) == ("exactly 288\n", "loaded\n")
 
 

@@ -5,7 +5,7 @@ import tarfile
 from dataclasses import dataclass
 
 import pytest
-from helpers import ROOT, cli, puzzles_in, records
+from helpers import ROOT, program, puzzles_in, records
 from released import surface
 
 import sudoku_cp
@@ -141,7 +141,7 @@ def test_new_fields_come_after_the_released_ones(command):
 def test_stored_puzzles_give_the_stored_records(files, stored, name):
     numbered = [f"toml/{number}.toml" for number in range(1, len(stored) + 1)]
     sources = numbered if name == "toml" else [name]
-    done = cli("solve", *sources, "--format", "jsonl", cwd=files)
+    done = program("solve", *sources, "--format", "jsonl", cwd=files)
     assert done.returncode == 1, done.stderr  # some are unsolvable, and none is invalid
     expected = [old for old in stored if old["definition"] or name != "variants.csv"]
     for old, new in zip(expected, records(done.stdout), strict=True):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from copies import HARD, cli_here, lines
+from copies import HARD, lines
 from helpers import PUZZLES, SOLUTION, UNIQUE, cli, full_grid, puzzles_in
 
 import sudoku_cp
@@ -29,7 +29,7 @@ def test_every_container_gives_the_librarys_copies(tmp_path, suffix, rows):
         given.to_json(source, orient="records", lines=True)
     else:
         getattr(given, f"to_{suffix}")(source, index=False)
-    assert cli_here("shuffle", source, "--copies", 3, "--seed", 7, "-o", target).returncode == 0
+    assert cli("shuffle", source, "--copies", 3, "--seed", 7, "-o", target).returncode == 0
     if suffix == "jsonl":
         made = pd.read_json(target, lines=True, dtype=False)
     else:
@@ -103,7 +103,7 @@ def test_wrong_and_missing_answers_stay_so():
 
 def test_what_cannot_be_shuffled_is_left_out_with_a_message():
     limited = f"{UNIQUE} @r1c1=7/8"
-    done = cli_here("shuffle", PUZZLES / "killer.toml", limited, UNIQUE[1:], UNIQUE)
+    done = cli("shuffle", PUZZLES / "killer.toml", limited, UNIQUE[1:], UNIQUE)
     assert done.returncode == 2 and len(done.stderr.splitlines()) == 3
     assert "killer.toml:1: shuffling could change the meaning of the rule cage" in done.stderr
     assert np.array_equal(canonical(done.stdout.split()), canonical([UNIQUE]))
