@@ -258,3 +258,45 @@ def test_kept_values_of_any_type_become_json(capfd):
 def test_options_that_contradict_each_other(options):
     assert run(["solve", UNIQUE, *options.split()]) == 2
     assert not list(Path().iterdir())
+
+
+def test_arrays_saved_one_after_another_are_not_dropped():
+    *first, fault = puzzles(saved(np.save, PUZZLES) * 2)
+    assert first == TEXTS
+    assert "more data follows" in fault
+
+
+@pytest.mark.parametrize("command", [["check", "--passed"], ["shuffle", "-o"]])
+def test_parquet_keeps_the_index_and_types_of_pandas(command):
+    pandas = pytest.importorskip("pandas")
+    columns = {"puzzle": [UNIQUE] * 3, "level": pandas.array([1, None, 3], "Int64")}
+    frame = pandas.DataFrame(columns, index=[7, 2, 5])
+    frame.to_parquet("set.parquet")
+    assert run([*command, "new.parquet", "set.parquet"]) == 0
+    pandas.testing.assert_series_equal(pandas.read_parquet("new.parquet").level, frame.level)
+
+
+@pytest.mark.parametrize("name", ["new.csv.gz", "new.xlsx"])
+def test_no_file_is_silently_given_the_name_of_another_container(name, capfd):
+    np.save("set.npy", PUZZLES)
+    assert run(["shuffle", "set.npy", "-o", name]) == 2
+    assert run(["check", "set.npy", "--passed", name]) == 2
+    assert "the suffixes written are" in capfd.readouterr().err
+    assert [path.name for path in Path().iterdir()] == ["set.npy"]
+    for command in ["solve", UNIQUE, "-o", name], ["check", UNIQUE, "--passed", name]:
+        assert run(command) == 0
+        assert "written as plain text" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["new.parquet", "new.npy", "new.npz"])
+@pytest.mark.parametrize("copies", [1, 60])
+def test_the_library_exports_any_set(name, copies):
+    texts = TEXTS * copies
+    array, table = grids(*texts), pa.table({"puzzle": texts})
+    for source in texts, array, array.tolist(), one_hot(array), table, table["puzzle"]:
+        sudoku_cp.export(source, output=name)
+        assert puzzles(Path(name).read_bytes()) == texts
+    sudoku_cp.export(array[0].reshape(9, 9), output=name)
+    assert puzzles(Path(name).read_bytes()) == [UNIQUE]
+    with pytest.raises(sudoku_cp.InputError, match="is named as"):
+        sudoku_cp.export(texts, "csv", output=name)

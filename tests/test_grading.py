@@ -36,16 +36,17 @@ def test_the_totals_and_the_records(tmp_path, capfd, copies):
     assert cells == [["r1c1", "r1c2"], None, None, None] * copies
 
     assert run(["check", str(source), "--require-answers", "--passed", str(good)]) == 1
-    out = capfd.readouterr().out
-    assert f"{2 * copies} of {6 * copies} puzzles right (33.33%)" in out
-    assert f"({(2 * BLANKS - 2) * copies} of {4 * BLANKS * copies} blanks)" in out
+    out, score = capfd.readouterr()
+    assert out.endswith(f"; {3 * copies} of {5 * copies} stated solutions wrong\n")
+    assert f"{2 * copies} of {6 * copies} puzzles right (33.33%)" in score
+    assert f"({(2 * BLANKS - 2) * copies} of {4 * BLANKS * copies} blanks)" in score
     assert out.count("no solution is stated") == copies
     assert good.read_text() == table([UNIQUE] * copies, [SOLUTION] * copies)
 
 
 def test_a_column_with_no_answer_at_all_is_noticed(capfd):
     assert run(["check", table([UNIQUE] * 2, [""] * 2)]) == 0
-    assert "2 with no answer" in capfd.readouterr().out
+    assert "2 with no answer" in capfd.readouterr().err
     assert run(["check", table([UNIQUE] * 2, [""] * 2), "--require-answers"]) == 1
 
 
@@ -173,3 +174,44 @@ def test_columns_and_tables_of_pandas_and_arrow():
         assert grade_array(source).answered.tolist() == [True, False]
     with pytest.raises(InputError, match="puzzle 1 is more than its givens"):
         solve_array(frame.assign(variant=["classic", "antiknight"]))
+
+
+def faulty_answers():
+    answers = grids(*[SOLUTION] * 6)
+    answers[:, [0, 40]] = 1
+    return answers
+
+
+@pytest.mark.parametrize("form", [np.asarray, np.ndarray.tolist])
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (lambda answers: answers - 1, r"pass answers \+1"),
+        (lambda answers: answers + 0.25, "round"),
+        (lambda answers: np.moveaxis(one_hot(answers.reshape(-1, 9, 9)), -1, 1), "moveaxis"),
+        (lambda answers: np.roll(one_hot(answers, 10), -1, axis=-1), "np.roll"),
+    ],
+)
+def test_imperfect_answers_in_another_convention_are_not_graded_as_wrong(form, mistake, advice):
+    with pytest.raises(InputError, match=advice):
+        grade_array([UNIQUE] * 6, form(mistake(faulty_answers())))
+
+
+def test_a_file_of_imperfect_answers_from_zero_is_read_with_a_warning(tmp_path, capfd):
+    path = tmp_path / "answers.npz"
+    np.savez(path, puzzle=grids(*[UNIQUE] * 6), prediction=faulty_answers() - 1)
+    run(["check", str(path)])
+    messages = capfd.readouterr().err
+    assert "0 to 8 as the digits" in messages
+    assert f"({(BLANKS - 2) * 6} of {BLANKS * 6} blanks)" in messages
+
+
+def test_random_answers_are_graded_and_not_refused():
+    answers = np.random.default_rng(1).integers(1, 10, (8, 9, 9))
+    for form in answers, one_hot(answers), one_hot(answers, 10):
+        assert grade_array([UNIQUE] * 8, form).puzzle_accuracy == 0
+
+
+def test_puzzles_with_the_blank_as_the_last_class_are_not_misread():
+    with pytest.raises(InputError, match="last class"):
+        solve_array(np.roll(one_hot(grids(*[UNIQUE] * 4), 10), -1, axis=-1))

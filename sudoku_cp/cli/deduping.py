@@ -13,10 +13,10 @@ from sudoku_cp.cli.output import refuse_overwriting, say
 from sudoku_cp.cli.report import USAGE, Report, Views
 from sudoku_cp.cli.rows import RowWriter, form_named_by
 from sudoku_cp.errors import InputError
-from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS
+from sudoku_cp.solving.result import LATER_FIELDS, VERDICT_FIELDS
 from sudoku_cp.views import terminal
 
-FIELDS = (*VERDICT_FIELDS, "duplicate_of", *VARIABLE_FIELDS)
+FIELDS = (*VERDICT_FIELDS, "duplicate_of", *LATER_FIELDS)
 
 
 def dedupe(

@@ -15,6 +15,11 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.views.terminal import Style, safe
 
 HTML = (".html", ".htm")
+UNWRITTEN_SUFFIXES = (
+    ".gz", ".bz2", ".xz", ".zst", ".zip", ".xlsx", ".xls", ".ods", ".xml",
+    ".arrow", ".feather", ".h5", ".hdf5", ".pkl", ".pickle", ".pt",
+)  # fmt: skip
+"""Of the archives and tables that people ask for, those that no command writes."""
 READER_GONE = 141
 """The exit code when a pipe is closed, as by `head`: what a shell reports for SIGPIPE."""
 
@@ -40,6 +45,16 @@ def refuse_other_suffixes(path: Path | None, option: str, suffixes: Sequence[str
     """A file must not hold one format under the name of another."""
     if path and not path.is_dir() and path.suffix.lower() not in ("", *suffixes):
         raise InputError(f"{option} writes {' or '.join(suffixes)}, not {path.suffix}")
+
+
+def is_misnamed(path: Path | None) -> bool:
+    """Whether its suffix promises a container that is never written."""
+    return path is not None and path.suffix.lower() in UNWRITTEN_SUFFIXES
+
+
+def warn_if_misnamed(path: Path | None) -> None:
+    if is_misnamed(path):
+        say(f"warning: {path} is written as plain text, whatever its name")
 
 
 class Reading(Protocol):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from sudoku_cp.cli.feed import Bar, Feed
 from sudoku_cp.cli.options import Inputs, Writing
-from sudoku_cp.cli.output import Output, say
+from sudoku_cp.cli.output import Output, say, warn_if_misnamed
 from sudoku_cp.cli.rows import close_table
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import TYPED_KINDS, Entry, place
@@ -92,6 +92,7 @@ class Report:
         form = _form(writing, keep_columns)
         self.feed = Feed(inputs, blocks=() if form == "grid" else blocks)
         self.output = Output(writing.output, [*inputs.sources, also], [self.feed])
+        warn_if_misnamed(writing.output)
         self.form = form or ("grid" if self.feed.is_single() else "line")
         self.views = views
         self.statuses: Counter[str] = Counter()
@@ -135,6 +136,11 @@ class Report:
         if self.output.is_terminal:  # results show the progress, and a bar would get in their way
             self._bar.pause()
         self.output.write(text)
+
+    def say(self, message: str) -> None:
+        """One line on standard error, clear of the progress bar."""
+        self._bar.pause()
+        say(message)
 
     def add(
         self, result: Result, extra: Mapping[str, Any] | None = None, entry: Entry | None = None

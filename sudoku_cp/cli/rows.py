@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from sudoku_cp.cli.output import Output, Reading, say
+from sudoku_cp.cli.output import Output, Reading, is_misnamed, say, warn_if_misnamed
 from sudoku_cp.cli.passed import Copier
-from sudoku_cp.errors import import_extra
+from sudoku_cp.errors import InputError, import_extra
 from sudoku_cp.formats.entry import TYPED_KINDS, Entry, Origin
-from sudoku_cp.views.rows import Converter, form_named_by, origin_of
+from sudoku_cp.views.rows import SUFFIXES, Converter, form_named_by, origin_of
 from sudoku_cp.views.tables import TableWriter
 
 if TYPE_CHECKING:
@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
 __all__ = ["RowWriter", "close_table", "form_named_by"]
 
-TEXT_FORMS = {"csv": "csv", "xlsx": "csv", "parquet": "csv", "npz": "csv"} | dict.fromkeys(
-    ("json", "jsonl", "xml"), "jsonl"
-)
+TEXT_FORMS = {
+    "csv": "csv", "xlsx": "csv", "parquet": "csv", "npz": "csv",
+    "json": "jsonl", "jsonl": "jsonl", "xml": "jsonl",
+}  # fmt: skip
 """The text that keeps the most of each kind of input. That of any other is `line`."""
 
 
@@ -39,8 +40,11 @@ class RowWriter:
         verbatim: bool = False,
     ) -> None:
         self.output = Output(path, protected, feeds)
-        self._form, self._is_verbatim = form or form_named_by(path), verbatim
+        self._form = form or form_named_by(path)
+        self._is_verbatim = verbatim
         self._writer: Converter | Copier | None = None
+        if not verbatim and not form:
+            self._require_known_suffix()
         if self._form == "parquet":
             import_extra("pyarrow", "parquet")
 
@@ -51,9 +55,8 @@ class RowWriter:
     def __exit__(self, *details: Any) -> None:
         if self._writer is None and self._form in TYPED_KINDS:
             self._writer_for(Origin())
-        close_table(
-            self._writer if isinstance(self._writer, Converter) else None, self.output, details
-        )
+        converter = self._writer if isinstance(self._writer, Converter) else None
+        close_table(converter, self.output, details)
 
     def add(self, item: "Item") -> None:
         self._writer_for(origin_of(item)).add(item)
@@ -67,15 +70,32 @@ class RowWriter:
         return self._writer
 
     def _open(self, origin: Origin) -> Converter | Copier:
-        form, delimiter = self._form, ","
-        if self._is_verbatim and form not in TYPED_KINDS and origin.kind not in TYPED_KINDS:
+        is_text = self._form not in TYPED_KINDS and origin.kind not in TYPED_KINDS
+        if self._is_verbatim and is_text:
+            warn_if_misnamed(self.output.path)
             return Copier(self.output)
-        if form is None and origin.kind in TYPED_KINDS and self.output.path:
-            form = origin.kind
-        elif form is None:
-            form = TEXT_FORMS.get(origin.kind, "line")
-            delimiter = origin.delimiter if origin.kind == "csv" else ","
-        return Converter(form, self.output.write, lambda text: say(f"warning: {text}"), delimiter)
+        if self._form:
+            warn_if_misnamed(self.output.path)
+        else:
+            self._require_known_suffix()
+        form = self._form or self._nearest_form(origin)
+        delimiter = origin.delimiter if origin.kind == "csv" and not self._form else ","
+        return Converter(form, self.output.write, _warn, delimiter, origin.metadata)
+
+    def _nearest_form(self, origin: Origin) -> str:
+        """The input's own container, or the text that keeps the most of it."""
+        if origin.kind in TYPED_KINDS and self.output.path:
+            return origin.kind
+        return TEXT_FORMS.get(origin.kind, "line")
+
+    def _require_known_suffix(self) -> None:
+        if is_misnamed(self.output.path):
+            known = ", ".join(SUFFIXES)
+            raise InputError(f"cannot write {self.output.path}: the suffixes written are {known}")
+
+
+def _warn(message: str) -> None:
+    say(f"warning: {message}")
 
 
 def close_table(

@@ -17,11 +17,11 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, CountResult, Result
+from sudoku_cp.solving.result import LATER_FIELDS, VERDICT_FIELDS, CountResult, Result
 from sudoku_cp.solving.score import Score
 from sudoku_cp.solving.streams import Outcome, block_sizes, solve_stream
 from sudoku_cp.views import terminal
-from sudoku_cp.views.totals import totals_line
+from sudoku_cp.views.totals import score_line, totals_line
 
 if TYPE_CHECKING:
     from sudoku_cp.solving.block_results import BlockResults
@@ -85,9 +85,9 @@ def check(
 ) -> int:
     """Check that every puzzle is unique, and each stated solution right.
 
-    Lists the rows that fail, as FILE:LINE: STATUS: PUZZLE REASON, then totals, which score any
-    stated solutions as answers. With jsonl or csv those rows are records, and the totals go to
-    standard error. Exits 1 if any row fails.
+    Lists the rows that fail, as FILE:LINE: STATUS: PUZZLE REASON, then totals. With jsonl or csv
+    those rows are records, and the totals go to standard error. The score of any stated solutions,
+    as answers, always goes there. Exits 1 if any row fails.
 
     \b
     Example:
@@ -106,6 +106,8 @@ def check(
                 _check_row(outcome[0], score.add(*outcome), report, good)
             else:
                 _check_block(score.add_block(outcome), report, good)
+        if scored := score_line(score):
+            report.say(scored)
         totals = totals_line(report.statuses, score)
         if not report.is_records:
             report.write(totals + "\n")
@@ -157,7 +159,7 @@ def count(
       sudoku-cp count --limit 100000 puzzles/multiple.txt
     """
     request = solving.request(limit)
-    listed = (*VERDICT_FIELDS, "count", "exact", "solutions", *VARIABLE_FIELDS, "all_variables")
+    listed = (*VERDICT_FIELDS, "count", "exact", "solutions", *LATER_FIELDS, "all_variables")
     fields = listed if listing else CountResult.FIELDS
     views = Views(terminal.count_view, terminal.count_line, fields)
     with Report(inputs, writing, views, keep_columns=keep_columns) as report:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sudoku_cp.formats.columns.grids import coding_of, grid_column, with_grids
-from sudoku_cp.formats.columns.numbers import are_sound
+from sudoku_cp.formats.columns.houses import are_sound
 from sudoku_cp.formats.columns.texts import Bytes, Flags, Indexes, Texts
 from sudoku_cp.formats.entry import Entry, Origin, amended
 from sudoku_cp.formats.frames import Frame, Rows, values_of
@@ -16,7 +16,7 @@ from sudoku_cp.model.geometry import CLASSIC, Geometry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.puzzle import Puzzle
 
-__all__ = ["Answers", "Block", "Bytes", "Flags", "Indexes", "are_sound", "with_puzzle"]
+__all__ = ["Answers", "Block", "Bytes", "Flags", "Indexes", "with_puzzle"]
 
 FEWEST_ROWS = 4  # a shorter run of plain rows is not worth a block
 

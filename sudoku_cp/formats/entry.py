@@ -57,6 +57,10 @@ class ReadOptions:
         return rule.lower() in map(str.lower, self.skip_rules)
 
 
+Metadata = tuple[tuple[bytes, bytes], ...]
+"""A Parquet file's keys and values, where pandas notes its index and its types."""
+
+
 class Origin(NamedTuple):
     """What it takes to copy a file's records into a new file of the same kind."""
 
@@ -64,6 +68,7 @@ class Origin(NamedTuple):
     encoding: str = "utf-8"
     kind: str = "text"  # as `--from` names it; "csv" only for a table with a header
     delimiter: str = " "
+    metadata: Metadata = ()
 
 
 @dataclass(frozen=True)

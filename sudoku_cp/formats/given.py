@@ -7,12 +7,14 @@ import numpy as np
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.blocks import Answers
+from sudoku_cp.formats.columns.conventions import refuse_other_one_hots, sample_of, shifted_to_fit
 from sudoku_cp.formats.columns.foreign import as_column, columns_of
 from sudoku_cp.formats.columns.grids import coding_of, grid_column
-from sudoku_cp.formats.columns.numbers import SAMPLE_ROWS, SHAPES, NumberCoding, Numbers
+from sudoku_cp.formats.columns.numbers import SHAPES, NumberCoding, Numbers
 from sudoku_cp.formats.columns.texts import Bytes
+from sudoku_cp.formats.containers.answers import read_answers
 from sudoku_cp.formats.containers.batches import find_roles
-from sudoku_cp.formats.containers.claims import are_free_of_rules, read_answers
+from sudoku_cp.formats.containers.claims import are_free_of_rules
 from sudoku_cp.formats.containers.columns import as_field
 from sudoku_cp.formats.entry import Entry, ReadOptions
 from sudoku_cp.formats.frames import Column, Frame, is_table, values_of
@@ -44,7 +46,10 @@ def frame_of(grids: Any) -> Frame:
     frame = roles.frame(list(columns.values()))
     are_plain = are_free_of_rules(frame, roles, len(grids))
     if not are_plain.all():
-        raise InputError(f"puzzle {are_plain.argmin()} is more than its givens, as its row says")
+        raise InputError(
+            f"puzzle {are_plain.argmin()} is more than its givens, as its row has rules or a "
+            "definition; use solve_many, or pass the puzzles' column alone"
+        )
     return frame
 
 
@@ -77,7 +82,7 @@ def read_puzzles(frame: Frame) -> Grids:
         size = _puzzle_at(frame, 0).size if len(source) else 9
         digits, fits = np.zeros((len(source), size**2), np.uint8), np.zeros(len(source), np.bool_)
     if isinstance(coding, NumberCoding) and isinstance(column, Numbers):
-        coding.refuse_other_axes(column)
+        refuse_other_one_hots(coding, column)
         _refuse_faults(coding, column, fits)
     for row in np.flatnonzero(~fits).tolist():
         puzzle = _puzzle_at(frame, row)
@@ -94,7 +99,7 @@ def _read_numbers(array: np.ndarray) -> Grids:
     if coding is None or (array.dtype.kind == "f" and not coding.classes):
         raise InputError(f"expected an array of integers, or one-hot; not of {array.dtype}")
     column = Numbers.of(array)
-    coding.refuse_other_axes(column)
+    refuse_other_one_hots(coding, column)
     digits, fits = coding.read(column)
     if array.dtype.kind == "i" and array.min(initial=0) < 0:
         row = int(np.argmax((array < 0).reshape(len(array), -1).any(axis=1)))
@@ -104,7 +109,9 @@ def _read_numbers(array: np.ndarray) -> Grids:
 
 
 def _refuse_faults(coding: NumberCoding, column: Numbers, fits: np.ndarray) -> None:
-    for row in np.flatnonzero(column.present & ~fits)[:1].tolist():
+    are_faulty = column.present & ~fits
+    if are_faulty.any():
+        row = int(are_faulty.argmax())
         raise InputError(f"puzzle {row}, {coding.fault(column.array[row])}")
 
 
@@ -126,25 +133,33 @@ def read_answer_grids(frame: Frame, geometry: Geometry) -> Answers:
     """A frame's stated solutions, or else its only grids. A malformed one is not an error."""
     frame = frame._replace(solution=frame.solution or frame.puzzle)
     source = frame.columns[frame.solution[0]]
-    if isinstance(source, np.ndarray) and source.dtype.kind in "biuf" and len(frame.solution) == 1:
-        _require_answers(Numbers.of(source), geometry)
+    column = grid_column(frame, frame.solution)
+    if isinstance(column, Numbers):
+        coding = NumberCoding.of(column.array)
+        if coding and coding.size == geometry.size:
+            _refuse_other_forms(coding, column)
+        elif isinstance(source, np.ndarray) and source.dtype.kind in "biuf":
+            raise InputError(
+                f"the answers have the shape {source.shape}, which is not of {geometry.shape} grids"
+            )
     return read_answers(frame, geometry, np.ones(len(source), np.bool_))[0]
 
 
-def _require_answers(column: Numbers, geometry: Geometry) -> None:
-    """Refuse an array that would be wrong in every row only for its form."""
-    coding, shape = NumberCoding.of(column.array), column.array.shape
-    if coding is None or coding.size != geometry.size:
-        raise InputError(
-            f"the answers have the shape {shape}, which is not of {geometry.shape} grids"
-        )
-    coding.refuse_other_axes(column)
-    if shift := coding.shifted_to_fit(column).shift:
+def _refuse_other_forms(coding: NumberCoding, answers: Numbers) -> None:
+    """Refuse answers that would be wrong in every row only for their form."""
+    refuse_other_one_hots(coding, answers)
+    if shift := shifted_to_fit(coding, answers).shift:
         digits = f"{1 + shift} to {coding.size + shift}"
         raise InputError(f"the answers' digits are {digits}; pass answers {-shift:+}")
-    if coding.classes and len(column) and not coding.read(column[:SAMPLE_ROWS])[1].any():
-        plus = " + 1" if coding.classes == coding.size else ""
+    sample = sample_of(answers)
+    _, fits = coding.read(sample)
+    if not len(sample) or fits.any():
+        return
+    if coding.classes:
         axis = 1 if coding.are_classes_first else -1
+        plus = " + 1" if coding.classes == coding.size else ""
         raise InputError(
             f"the answers are not one-hot; of scores, pass answers.argmax({axis}){plus}"
         )
+    if (sample.array % 1 > 0).any():
+        raise InputError("the answers are not whole numbers; pass answers.round()")

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sudoku_cp.formats.blocks import Block, Bytes, Flags, are_sound
+from sudoku_cp.formats.blocks import Block, Bytes, Flags
+from sudoku_cp.formats.columns.houses import are_sound
 from sudoku_cp.formats.frames import Rows
 from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid

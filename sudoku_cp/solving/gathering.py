@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from sudoku_cp.formats.blocks import FEWEST_ROWS, Answers, Block
+from sudoku_cp.formats.columns.conventions import refuse_other_one_hots
 from sudoku_cp.formats.columns.foreign import as_column
 from sudoku_cp.formats.columns.grids import packed
 from sudoku_cp.formats.columns.numbers import NumberCoding, Numbers
@@ -38,7 +39,7 @@ def _claimed(column: Column) -> Iterator[tuple[slice, Block]]:
     if claimed := claim_frame(frame, no_lines, range(MIN_SIZE, MAX_SIZE + 1)):
         block, plain = claimed
         if isinstance(coding := block.frame.codings[0], NumberCoding):
-            coding.refuse_other_axes(cast("Numbers", packed(column)))
+            refuse_other_one_hots(coding, cast("Numbers", packed(column)))
         yield from ((rows, block.take(rows)) for rows in block.runs(plain, margin=0))
 
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sudoku_cp.formats.columns.numbers import houses_of, houses_with_repeats
+from sudoku_cp.formats.columns.houses import houses_of, houses_with_repeats
 from sudoku_cp.formats.columns.texts import Bytes, Indexes
 from sudoku_cp.model.geometry import Geometry
 

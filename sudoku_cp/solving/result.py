@@ -18,7 +18,7 @@ VERDICT_FIELDS = (
     "file", "line", "name", "puzzle", "definition", "status", "solution", "other_solution",
     "solution_matches", "reason", "engine", "seconds",
 )  # fmt: skip
-VARIABLE_FIELDS = ("variables", "other_variables", "wrong_cells")
+LATER_FIELDS = ("variables", "other_variables", "wrong_cells")
 """These come after a command's own fields, so that no column of a stored CSV has moved."""
 STATED = "stated solution: "
 NO_ANSWER = "no solution is stated"
@@ -46,7 +46,7 @@ class Result:
     wrong_cells: tuple[str, ...] | None = None
     """Where the stated solution differs from the only one."""
 
-    FIELDS: ClassVar[tuple[str, ...]] = (*VERDICT_FIELDS, *VARIABLE_FIELDS)
+    FIELDS: ClassVar[tuple[str, ...]] = (*VERDICT_FIELDS, *LATER_FIELDS)
 
     @property
     def variables(self) -> dict[str, int] | None:
@@ -80,7 +80,7 @@ class CountResult(Result):
     exact: bool | None = None
     """False if there are at least `count`, and perhaps more."""
 
-    FIELDS: ClassVar[tuple[str, ...]] = (*VERDICT_FIELDS, "count", "exact", *VARIABLE_FIELDS)
+    FIELDS: ClassVar[tuple[str, ...]] = (*VERDICT_FIELDS, "count", "exact", *LATER_FIELDS)
 
 
 Solve: TypeAlias = Callable[[Puzzle], Result]

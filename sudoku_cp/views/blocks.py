@@ -104,14 +104,5 @@ def check_lines(results: BlockResults, style: Style) -> str:
     lines = list(map(str, block.lines.tolist()))
     puzzles = GridColumn(block.givens, block.geometry).tolist()
     reasons = [f" {reason}" if reason else "" for reason in results.reasons()]
-    parts: list[Part] = [
-        place,
-        lines,
-        ": ",
-        _statuses(results, style),
-        ": ",
-        puzzles,
-        reasons,
-        "\n",
-    ]
-    return fill(parts, len(results))
+    statuses = _statuses(results, style)
+    return fill([place, lines, ": ", statuses, ": ", puzzles, reasons, "\n"], len(results))

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain, repeat
+from types import NoneType
 from typing import Any, NamedTuple, TypeAlias
 
 from sudoku_cp.formats.frames import Column, values_of
@@ -27,7 +28,7 @@ class Words(list[Any]):
 
 
 class WordLists(list[Any]):
-    """A column of sequences of such texts, or nulls."""
+    """A column of tuples of such texts, or nulls."""
 
 
 def listed(column: Column, count: int) -> list[Any]:
@@ -61,21 +62,21 @@ def _json_parts(column: Column) -> list[Part]:
         return ['"', values, '"']
     if isinstance(values, Words):
         return [["null" if value is None else f'"{value}"' for value in values]]
+    if isinstance(values, WordLists):
+        return [_word_lists(values, '["', '", "', '"]', null="null")]
     return [_as_json(values)]
 
 
 def _as_json(values: list[Any]) -> list[str]:
-    if isinstance(values, WordLists):
-        return list(map(_json_words, values))
-    if set(map(type, values)) <= {str, int, bool, type(None)}:  # then one call writes them all
-        return json.dumps(values, separators=("\n", ":"))[1:-1].split("\n")
+    if set(map(type, values)) <= {str, int, bool, NoneType}:  # then one call writes them all
+        lines = json.dumps(values, separators=("\n", ":"))
+        return lines[1:-1].split("\n")
     return list(map(json_text, values))
 
 
-def _json_words(names: tuple[str, ...] | None) -> str:
-    if not names:
-        return "null" if names is None else "[]"
-    return '["' + '", "'.join(names) + '"]'
+def _word_lists(lists: WordLists, start: str, between: str, end: str, null: str) -> list[str]:
+    wordless = {None: null, (): "[]"}
+    return [f"{start}{between.join(words)}{end}" if words else wordless[words] for words in lists]
 
 
 def csv_lines(columns: Columns, count: int, delimiter: str = ",") -> str:
@@ -87,28 +88,40 @@ def csv_lines(columns: Columns, count: int, delimiter: str = ",") -> str:
 
 def _csv_part(column: Column, delimiter: str) -> Part:
     def field(value: object) -> str:
-        return csv_line([value, None], delimiter)[:-2]
+        """It is not written alone, since `csv` quotes a lone empty field."""
+        return csv_line([value, None], delimiter).removesuffix(f"{delimiter}\n")
 
     if isinstance(column, Same):
         return field(column.value)
     values = values_of(column)
-    if set(map(type, values)) <= {str, type(None)}:
+    if isinstance(values, Words):
+        return [value or "" for value in values] if None in values else values
+    if isinstance(values, WordLists):
+        return _word_lists(values, '"[""', '"", ""', '""]"', null="")
+    kinds = set(map(type, values)) - {NoneType}
+    if kinds <= {str}:
         texts = [value or "" for value in values]
-        if isinstance(values, Words):
-            return texts
-        if not "".join(texts).isprintable() or _FORMULA.search("\0" + "\0".join(texts)):
-            return _each_once(field, texts)
-    elif str in set(map(type, values)):
-        return list(map(field, values))
-    else:
+        return _quoted(texts, delimiter) if _are_safe(texts) else _each_once(field, texts)
+    if kinds <= {int, float, bool, list, tuple, dict}:
         texts = ["" if text == "null" else text for text in _as_json(values)]
-        if any(text.startswith('"') for text in texts):  # such as a date
-            return list(map(field, values))
-    return [_quoted(text) if delimiter in text or '"' in text else text for text in texts]
+        return _quoted(texts, delimiter)
+    return list(map(field, values))
 
 
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+def _are_safe(texts: list[str]) -> bool:
+    """Whether none has a control character, or starts as a spreadsheet's formula does."""
+    distinct = set(texts)
+    return "".join(distinct).isprintable() and not _FORMULA.search("\0" + "\0".join(distinct))
+
+
+def _quoted(texts: list[str], delimiter: str) -> list[str]:
+    """With quotes round those that need them."""
+    joined = "".join(texts)
+    if '"' in joined:
+        texts = [text.replace('"', '""') for text in texts]
+    elif delimiter not in joined:
+        return texts
+    return [f'"{text}"' if delimiter in text or '"' in text else text for text in texts]
 
 
 def _each_once(write: Callable[[str], str], texts: list[str]) -> list[str]:

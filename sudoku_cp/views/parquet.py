@@ -8,12 +8,13 @@ import pyarrow.parquet
 
 from sudoku_cp.errors import UnsupportedError
 from sudoku_cp.formats.columns.arrow import is_typed, to_arrow
+from sudoku_cp.formats.entry import Metadata
 from sudoku_cp.formats.frames import Column
 from sudoku_cp.views.columns import Columns, Same, listed
 from sudoku_cp.views.records import json_text
 from sudoku_cp.views.tables import HEAD_ROWS, Gathering, Piece, Sink, Write
 
-GROUP_BYTES = 2**24  # a row group waits in memory until it is this large
+GROUP_BYTES = 2**23  # a row group waits in memory until it is this large
 VALUE_BYTES = 64  # about what a value in a list takes
 
 
@@ -23,9 +24,10 @@ class Parquet(Gathering):
     `examples` give the types of the columns that may start with nulls.
     """
 
-    def __init__(self, write: Write, examples: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, write: Write, examples: Mapping[str, Any], metadata: Metadata) -> None:
         super().__init__(write)
-        self._examples, self._bytes = examples or {}, 0
+        self._examples, self._metadata = examples, metadata
+        self._bytes = 0
         self._writer: Any = None
 
     def add(self, columns: Columns, rows: int) -> None:
@@ -43,7 +45,8 @@ class Parquet(Gathering):
         return self._bytes >= GROUP_BYTES or len(self._pieces) >= HEAD_ROWS
 
     def _begin(self, names: list[str], pieces: list[Piece]) -> None:
-        schema = pa.schema({name: self._type_of(name, pieces) for name in names})
+        types = {name: self._type_of(name, pieces) for name in names}
+        schema = pa.schema(types, dict(self._metadata))
         self._writer = pyarrow.parquet.ParquetWriter(
             Sink(self._write), schema, write_page_checksum=True
         )
@@ -62,7 +65,8 @@ class Parquet(Gathering):
         return pa.string() if is_open else found
 
     def _write_pieces(self, names: list[str], pieces: list[Piece]) -> None:
-        schema, batches, self._bytes = self._writer.schema, [], 0
+        schema, batches = self._writer.schema, []
+        self._bytes = 0
         try:
             for piece in pieces:
                 arrays = [_cast(piece.column(field.name), piece.rows, field) for field in schema]

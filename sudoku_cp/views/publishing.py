@@ -3,19 +3,21 @@
 import io
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeAlias, cast, overload
+from typing import Any, Literal, TypeAlias, cast, overload
 
 from sudoku_cp.engines.registry import AUTO
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import TYPED_KINDS, Entry
 from sudoku_cp.formats.frames import is_table
+from sudoku_cp.formats.reading import Item
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.solving.api import PuzzleLike, as_entry, read, readable
+from sudoku_cp.solving.api import PuzzleLike, as_entry, items_of, readable
 from sudoku_cp.solving.request import Request
+from sudoku_cp.solving.streams import BLOCK_SIZES
 from sudoku_cp.views.exports import BINARY_SUFFIXES, SUFFIXES, Exporter, Target
 from sudoku_cp.views.pictures import Form, Renderer, form_for
 from sudoku_cp.views.rows import Converter, form_named_by
@@ -45,9 +47,13 @@ def export(
     >>> export(Puzzle("1... .... .... ...2"), "iss")
     '.Shape~4x4.~R1C1_1~R4C4_2\\n'
     """
-    form = form_named_by(None if output is None else Path(output))
-    if to in TYPED_KINDS or form in TYPED_KINDS:
-        _save_table(puzzles, to if to in TYPED_KINDS else str(form), output)
+    named = form_named_by(None if output is None else Path(output))
+    if to in TYPED_KINDS or named in TYPED_KINDS:
+        if to != "toml" and named not in (None, to):
+            raise InputError(f"{output} is named as {named}, but the format asked for is {to}")
+        if solution is not None:
+            raise InputError("a table keeps the solutions that it has; `solution` is for text")
+        _save_table(puzzles, to if to in TYPED_KINDS else str(named), output)
         return ""
     to = cast("Target", to)
     exporter = Exporter(to, engine, as_drawings=as_drawings, solution=solution, timeout=timeout)
@@ -123,10 +129,18 @@ def _save_table(puzzles: Puzzles, form: str, output: FileName | None) -> None:
         raise InputError(f"{form} is no text, so it needs a file: name one as `output`")
     content = io.BytesIO()
     converter = Converter(form, cast("Write", content.write), warnings.warn)
-    for entry in _entries(read(puzzles) if is_table(puzzles) else puzzles):  # type: ignore[arg-type]
-        converter.add(entry)
+    for item in _items(puzzles):
+        converter.add(readable(item) if isinstance(item, Entry) else item)
     converter.close()
     _save(output, content.getvalue())
+
+
+def _items(puzzles: Any) -> Iterable[Item]:
+    """As `_entries`, but a table, an array or a column is a set too, and comes in blocks."""
+    if isinstance(puzzles, str | Entry | Iterator) or not isinstance(puzzles, Sized):
+        return _entries(puzzles)
+    is_set = is_table(puzzles) or as_entry(puzzles).puzzle is None
+    return items_of(puzzles, BLOCK_SIZES) if is_set and len(puzzles) else _entries(puzzles)
 
 
 def _entries(puzzles: Puzzles) -> list[Entry]:

@@ -5,19 +5,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sudoku_cp.errors import UnsupportedError, import_extra
-from sudoku_cp.formats.entry import TYPED_KINDS, Entry, Origin
+from sudoku_cp.formats.entry import Entry, Metadata, Origin
 from sudoku_cp.formats.frames import Column, Frame
 from sudoku_cp.views.columns import fill, listed
 from sudoku_cp.views.records import puzzle_record
 from sudoku_cp.views.tables import Delimited, JsonArray, JsonLines, TableWriter, Write
 
 if TYPE_CHECKING:
+    from sudoku_cp.formats.blocks import Block
     from sudoku_cp.formats.reading import Item
 
 ARRAYS = ("npy", "npz")
-SUFFIXES = {".txt": "line", ".ndjson": "jsonl", ".pq": "parquet"} | {
-    f".{form}": form for form in ("csv", "tsv", "json", "jsonl", *TYPED_KINDS)
-}
+SUFFIXES = {
+    ".txt": "line", ".csv": "csv", ".tsv": "tsv", ".json": "json", ".jsonl": "jsonl",
+    ".ndjson": "jsonl", ".parquet": "parquet", ".pq": "parquet", ".npy": "npy", ".npz": "npz",
+}  # fmt: skip
 
 
 def form_named_by(path: Path | None) -> str | None:
@@ -25,20 +27,25 @@ def form_named_by(path: Path | None) -> str | None:
 
 
 def table_writer(
-    form: str, write: Write, delimiter: str = ",", examples: Mapping[str, Any] | None = None
+    form: str,
+    write: Write,
+    delimiter: str = ",",
+    examples: Mapping[str, Any] | None = None,
+    metadata: Metadata = (),
 ) -> TableWriter:
+    """`examples` and `metadata` are for Parquet."""
     if form == "parquet":
         import_extra("pyarrow", "parquet")
         from sudoku_cp.views.parquet import Parquet
 
-        return Parquet(write, examples)
+        return Parquet(write, examples or {}, metadata)
     if form in ARRAYS:
         from sudoku_cp.views.arrays import Npy, Npz
 
-        return (Npy if form == "npy" else Npz)(write)
+        return Npy(write) if form == "npy" else Npz(write)
     if form in ("csv", "tsv"):
         return Delimited(write, "\t" if form == "tsv" else delimiter)
-    return (JsonArray if form == "json" else JsonLines)(write)
+    return JsonArray(write) if form == "json" else JsonLines(write)
 
 
 def origin_of(item: "Item") -> Origin:
@@ -49,66 +56,80 @@ class Converter:
     """Writes rows in one of the forms of SUFFIXES. `warn` is told of columns that it drops."""
 
     def __init__(
-        self, form: str, write: Write, warn: Callable[[str], object], delimiter: str = ","
+        self,
+        form: str,
+        write: Write,
+        warn: Callable[[str], object],
+        delimiter: str = ",",
+        metadata: Metadata = (),
     ) -> None:
         self._form, self._write, self._warn = form, write, warn
-        self._table = None if form == "line" else table_writer(form, write, delimiter)
+        self._table: TableWriter | None = None
+        if form != "line":
+            self._table = table_writer(form, write, delimiter, metadata=metadata)
         self._has_begun = self._has_warned = False
 
     def add(self, item: "Item") -> None:
         count = 1 if isinstance(item, Entry) else len(item)
         if self._table:
             self._table.add(self._columns(item), count)
+        elif isinstance(item, Entry):
+            self._write(self._line(item))
         elif count:
-            self._write(self._lines(item, _frame_of(item), origin_of(item), count))
+            self._write(self._lines(item))
         self._has_begun = True
 
     def skip(self, entry: Entry) -> None:
         """Take note of a row that is left out, so that a file with no rows has its columns."""
-        if self._table and not self._has_begun and entry.puzzle and entry.puzzle.is_plain:
-            self._table.add({name: column[:0] for name, column in self._columns(entry).items()}, 0)
+        is_plain = entry.puzzle and entry.puzzle.is_plain
+        if self._table and is_plain and not self._has_begun:
+            no_rows = {name: column[:0] for name, column in self._columns(entry).items()}
+            self._table.add(no_rows, 0)
             self._has_begun = True
 
     def close(self) -> None:
         if self._table:
             self._table.close()
 
-    def _columns(self, item: "Item") -> Mapping[str, Column]:
-        frame = _frame_of(item)
-        return self._arrays(item, frame, origin_of(item)) if self._form in ARRAYS else frame.columns
-
-    def _lines(self, item: "Item", frame: Frame, origin: Origin, count: int) -> str:
+    def _line(self, entry: Entry) -> str:
         """A table with no header keeps all its fields. Of any other, a line has the grids."""
-        if origin.kind == "text" and (not isinstance(item, Entry) or item._row):
-            fields = [listed(column, count) for column in frame.columns.values()]
-        elif isinstance(item, Entry):
-            from sudoku_cp.formats.writing import write_line
+        from sudoku_cp.formats.writing import write_line
 
-            self._warn_of(frame.others() if item._row else ())
-            line = write_line(item.require())
-            return f"{line} {item.solution}\n" if item.solution else f"{line}\n"
-        else:
-            from sudoku_cp.views.blocks import puzzle_columns
-
+        frame, origin = _frame_of(entry), origin_of(entry)
+        if entry._row and origin.kind == "text":
+            return _joined(frame.columns.values(), origin.delimiter, 1)
+        if entry._row:
             self._warn_of(frame.others())
-            columns = puzzle_columns(item)
-            fields = [listed(columns[name], count) for name in ("puzzle", "solution")]
-        delimiter = origin.delimiter if origin.kind == "text" else " "
-        later = [["" if f is None else f"{delimiter}{f}" for f in field] for field in fields[1:]]
-        return fill([fields[0], *later, "\n"], count)
+        line = write_line(entry.require())
+        return f"{line} {entry.solution}\n" if entry.solution else f"{line}\n"
 
-    def _arrays(self, item: "Item", frame: Frame, origin: Origin) -> dict[str, Column]:
+    def _lines(self, block: "Block") -> str:
+        """As `_line`, for each row."""
+        from sudoku_cp.views.blocks import puzzle_columns
+
+        if block.origin.kind == "text":
+            return _joined(block.frame.columns.values(), block.origin.delimiter, len(block))
+        self._warn_of(block.frame.others())
+        columns = puzzle_columns(block)
+        return _joined([columns["puzzle"], columns["solution"]], " ", len(block))
+
+    def _columns(self, item: "Item") -> Mapping[str, Column]:
+        return self._arrays(item) if self._form in ARRAYS else _frame_of(item).columns
+
+    def _arrays(self, item: "Item") -> Mapping[str, Column]:
         """Arrays stay as they were. From any other container, a grid is a row of digits."""
         from sudoku_cp.views.arrays import structured
 
-        columns = dict(frame.columns)
-        if origin.kind not in ARRAYS:
+        frame, kind = _frame_of(item), origin_of(item).kind
+        if kind in ARRAYS:
+            columns, puzzle = dict(frame.columns), frame.puzzle[0]
+        else:
             columns = _digit_columns(item, frame) | frame.others()
+            puzzle = next(iter(columns))
         if self._form == "npz" or len(columns) == 1:
             return columns
-        if origin.kind == "npy":
+        if kind == "npy":  # only a structured array has several columns
             return {"rows": structured(columns)}
-        puzzle = frame.puzzle[0] if origin.kind in ARRAYS else next(iter(columns))
         self._warn_of(name for name in columns if name != puzzle)
         return {puzzle: columns[puzzle]}
 
@@ -116,6 +137,15 @@ class Converter:
         if not self._has_warned and (listing := ", ".join(names)):
             self._has_warned = True
             self._warn(f"the {self._form} form has no place for the columns {listing:.200}")
+
+
+def _joined(columns: Iterable[Column], delimiter: str, count: int) -> str:
+    """A line for each row, with its fields that are not null."""
+    first, *others = (listed(column, count) for column in columns)
+    parts = [first]
+    for fields in others:
+        parts.append(["" if field is None else f"{delimiter}{field}" for field in fields])
+    return fill([*parts, "\n"], count)
 
 
 def _frame_of(item: "Item") -> Frame:
@@ -126,9 +156,10 @@ def _frame_of(item: "Item") -> Frame:
     if frame and frame.puzzle:
         return frame
     record = puzzle_record(item)
-    filled = {k: [v] for k, v in record.items() if v is not None or record["definition"]}
-    solution = ("solution",) if "solution" in filled else ()
-    return Frame({**(frame.columns if frame else {}), **filled}, ("puzzle",), solution)
+    columns = dict(frame.columns) if frame else {}
+    is_filled = {name: value is not None or record["definition"] for name, value in record.items()}
+    columns |= {name: [value] for name, value in record.items() if is_filled[name]}
+    return Frame(columns, ("puzzle",), ("solution",) if is_filled["solution"] else ())
 
 
 def _digit_columns(item: "Item", frame: Frame) -> dict[str, Column]:
@@ -142,5 +173,7 @@ def _digit_columns(item: "Item", frame: Frame) -> dict[str, Column]:
         raise UnsupportedError(f"{item.place}: an array holds only givens; try parquet or jsonl")
     else:
         givens = np.array([item.require().givens], np.uint8)
-        stated = np.array([item.solution.flat], np.uint8) if item.solution else givens * 0
-    return {puzzle: givens} | ({solution: stated} if frame.solution else {})
+        stated = np.zeros_like(givens)
+        if item.solution:
+            stated[0] = item.solution.flat
+    return {puzzle: givens, solution: stated} if frame.solution else {puzzle: givens}

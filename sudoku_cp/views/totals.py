@@ -1,4 +1,4 @@
-"""The last line of an audit: the verdicts, and the score of any answers."""
+"""The end of an audit: the score of any answers, and the totals of the verdicts."""
 
 from collections import Counter
 
@@ -11,21 +11,27 @@ def totals_line(statuses: Counter[str], score: Score) -> str:
         f"{count} {status}" for status, count in sorted(statuses.items()) if status != "unique"
     ]
     verdicts = ", ".join([f"{statuses['unique']} unique", *others])
-    parts = [f"{total} {'puzzle' if total == 1 else 'puzzles'}: {verdicts}"]
+    line = f"{total} {'puzzle' if total == 1 else 'puzzles'}: {verdicts}"
     if score.stated:
-        parts.append(f"{score.stated - score.right} of {score.stated} stated solutions wrong")
+        line += f"; {score.stated - score.right} of {score.stated} stated solutions wrong"
+    return line
+
+
+def score_line(score: Score) -> str | None:
+    """None if no input had a place for answers. Programs parse the totals, so this stands apart."""
+    if not (score.graded or score.expects_answers):
+        return None
+    parts = []
     if score.graded:
         share = _percent(score.right, score.graded)
         parts.append(f"{score.right} of {score.graded} puzzles right ({share})")
     if score.blanks:
         share = _percent(score.right_blanks, score.blanks)
         parts.append(f"cell accuracy {share} ({score.right_blanks} of {score.blanks} blanks)")
-    if score.graded or score.expects_answers:
-        fate = "counted as wrong" if score.needs_answers else "not graded"
-        parts.append(
-            f"{score.unanswered} with no answer" + (f", {fate}" if score.unanswered else "")
-        )
-    return "; ".join(parts)
+    unanswered = f"{score.unanswered} with no answer"
+    if score.unanswered:
+        unanswered += ", counted as wrong" if score.needs_answers else ", not graded"
+    return "score: " + "; ".join([*parts, unanswered])
 
 
 def _percent(part: int, whole: int) -> str:

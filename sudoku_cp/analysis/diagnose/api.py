@@ -20,7 +20,7 @@ from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.pairs import Negative
 from sudoku_cp.solving.api import PuzzleLike, readable
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, Result, recast
+from sudoku_cp.solving.result import LATER_FIELDS, VERDICT_FIELDS, Result, recast
 
 DEFAULT_TIMEOUT = 10.0
 RESERVED_SHARE = 0.1
@@ -64,7 +64,7 @@ class Diagnosis(Result):
         "redundant",
         "optimal",
         "completions",
-        *VARIABLE_FIELDS,
+        *LATER_FIELDS,
     )
 
 

@@ -12,7 +12,7 @@ from sudoku_cp.engines.stop import Stop
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.solving.api import PuzzleLike, readable
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import VARIABLE_FIELDS, VERDICT_FIELDS, Result, recast
+from sudoku_cp.solving.result import LATER_FIELDS, VERDICT_FIELDS, Result, recast
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +25,7 @@ class Explanation(Result):
     grade: Grade | None = None
     steps: tuple[Step, ...] | None = None
 
-    FIELDS = (*VERDICT_FIELDS, "rating", "grade", "steps", *VARIABLE_FIELDS)
+    FIELDS = (*VERDICT_FIELDS, "rating", "grade", "steps", *LATER_FIELDS)
 
 
 def explain(

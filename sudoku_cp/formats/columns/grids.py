@@ -81,9 +81,10 @@ def _cells(column: Texts | Numbers) -> NDArray[Any]:
     return np.where(is_blank & (column.lengths <= 1), 0, digits)
 
 
-def coding_of(column: Texts | Numbers | None) -> Coding | None:
+def coding_of(column: Texts | Numbers | None, known: Coding | None = None) -> Coding | None:
+    """A `known` coding of numbers holds for a whole input, whose later rows may not show it."""
     if isinstance(column, Numbers):
-        return NumberCoding.of(column.array)
+        return known if isinstance(known, NumberCoding) else NumberCoding.of(column.array)
     return None if column is None else TextCoding.of(column)
 
 

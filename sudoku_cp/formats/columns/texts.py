@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -38,10 +38,15 @@ class Texts:
     @staticmethod
     def of(values: Sequence[object]) -> "Texts":
         """For reading grids only: what is no text is empty, and what is not ASCII is "?"."""
-        texts = [value if isinstance(value, str) else "" for value in values]
+        texts: Sequence[Any] = values
+        try:
+            joined = "".join(texts)
+        except TypeError:
+            texts = [value if isinstance(value, str) else "" for value in values]
+            joined = "".join(texts)
         lengths = np.fromiter(map(len, texts), np.intp, len(texts))
         stops = lengths.cumsum()
-        return Texts("".join(texts).encode("ascii", "replace"), stops - lengths, stops)
+        return Texts(joined.encode("ascii", "replace"), stops - lengths, stops)
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -63,6 +63,10 @@ class _Array:
             return f"has rows that are {TOO_LARGE}"
         return None if self.shape and self.row_bytes else f"has the shape {self.shape}"
 
+    def ends_its_file(self) -> bool:
+        self.file.seek(self.start + len(self) * self.row_bytes)
+        return not self.file.read(1)
+
     def rows(self, start: int, count: int) -> NDArray[Any]:
         """These rows, or as many of them as the file has whole."""
         count, shape = min(count, len(self) - start), self.shape[1:]
@@ -204,6 +208,12 @@ def _batches(arrays: Mapping[str, _Array]) -> Iterator[Batch]:
             yield _as_columns({name: rows[:whole] for name, rows in batch.items()})
         if whole < min(step, count - start):
             raise InputError(f"the array is cut short: it has {start + whole} of its {count} rows")
+    with _reading("NumPy"):
+        if not all(array.ends_its_file() for array in arrays.values()):
+            raise InputError(
+                f"more data follows the array's {count} rows, as when several arrays are saved "
+                "to one file; join them with np.concatenate"
+            )
 
 
 def _as_columns(batch: Mapping[str, NDArray[Any]]) -> Batch:

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from sudoku_cp.errors import InputError
+from sudoku_cp.formats.columns.conventions import refuse_other_one_hots, shifted_to_fit
 from sudoku_cp.formats.columns.grids import coding_of, grid_column, packed
 from sudoku_cp.formats.columns.numbers import NumberCoding, Numbers
 from sudoku_cp.formats.containers.claims import are_free_of_rules, claim_frame
@@ -59,16 +60,19 @@ def read_batches(
 
 
 def _number_codings(frame: Frame) -> tuple[NumberCoding | None, NumberCoding | None]:
+    """Of the puzzles and of the solutions."""
     return _number_coding(frame, frame.puzzle), _number_coding(frame, frame.solution)
 
 
 def _number_coding(frame: Frame, names: tuple[str, ...]) -> NumberCoding | None:
     column = grid_column(frame, names)
-    coding = NumberCoding.of(column.array) if isinstance(column, Numbers) else None
-    if coding is None or not isinstance(column, Numbers):
+    if not isinstance(column, Numbers):
         return None
-    coding.refuse_other_axes(column)
-    return coding.shifted_to_fit(column)
+    coding = NumberCoding.of(column.array)
+    if coding is None:
+        return None
+    refuse_other_one_hots(coding, column)
+    return shifted_to_fit(coding, column)
 
 
 def _read_batch(
@@ -132,7 +136,7 @@ def _as_fields(column: Column, coding: object = None) -> list[str]:
     fields = [as_field(value) for value in values_of(column)]
     numbers = packed(column)
     if isinstance(numbers, Numbers) and isinstance(found := coding_of(numbers), NumberCoding):
-        known = coding if isinstance(coding, NumberCoding) else found.shifted_to_fit(numbers)
+        known = coding if isinstance(coding, NumberCoding) else shifted_to_fit(found, numbers)
         digits, fits = known.read(numbers)
         for row in np.flatnonzero(fits).tolist():
             fields[row] = json.dumps(digits[row].tolist())

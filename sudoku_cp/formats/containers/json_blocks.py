@@ -1,8 +1,4 @@
-"""The plain records of JSON Lines, and of a long JSON array, as blocks.
-
-The records are parsed by `json`. Parsing a list of 81 numbers would take longer than solving it,
-so such a list is first turned into a string.
-"""
+"""The plain records of JSON Lines, and of a long JSON array, as blocks. `json` parses them."""
 
 import json
 import re
@@ -12,16 +8,14 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from sudoku_cp.formats.blocks import Block
-from sudoku_cp.formats.columns.texts import TextCoding, Texts
+from sudoku_cp.formats.blocks import Block, Indexes
 from sudoku_cp.formats.containers import roles
 from sudoku_cp.formats.containers.claims import cut_lines
+from sudoku_cp.formats.containers.json_lists import list_codings, quote_lists
 from sudoku_cp.formats.containers.object_blocks import claim_records
 from sudoku_cp.formats.containers.table_blocks import split_lines
 from sudoku_cp.formats.entry import ReadOptions
-from sudoku_cp.formats.layouts.symbols import OUTLINE
 from sudoku_cp.formats.layouts.unread import holds_rule, may_hold_rule
 from sudoku_cp.formats.limits import MAX_RECORD_BYTES
 
@@ -29,7 +23,6 @@ SAMPLES = 5  # the records in which lists of digits are looked for
 
 _decode = json.JSONDecoder().raw_decode
 _FAULTS = (ValueError, RecursionError)
-_DIGIT_LIST = re.compile(rb"\[[\s0-9,]*+(?:\[[\s0-9,]*+\][\s,]*+)*+\]")
 _OPENING = re.compile(r"\s*(\{[^][{}]*:\s*)?\[\s*")
 """The start of an array, alone or as a field of an object whose earlier fields are simple."""
 _COMMA = re.compile(r"\s*,\s*")
@@ -41,10 +34,12 @@ def claim_lines(
     lines = split_lines(chunk)
     if lines is None:
         return iter([chunk])
-    codings = _list_codings(lines[1:SAMPLES].joined())
-    records = _load_lines(_quote_lists(chunk[: lines.stops[-1] - 1], codings), len(lines))
-    sample = _load_line(lines[1:2].tolist()[0])
-    claimed = claim_records(records, sample, first + np.arange(len(lines)), sizes, options)
+    sample = lines[1:SAMPLES]
+    whole_lines = chunk[: lines.stops[-1] - 1]
+    quoted = quote_lists(whole_lines, list_codings(sample.joined()))
+    records = _load_lines(quoted, len(lines))
+    numbers = first + np.arange(len(lines))
+    claimed = claim_records(records, _load_line(sample.tolist()[0]), numbers, sizes, options)
     return cut_lines(claimed, lines)
 
 
@@ -81,16 +76,17 @@ def claim_items(
     opening = _OPENING.match(rest)
     if opening and _is_free_of_rules(opening[1]):
         yield opening[0]
-        rest, line = rest[opening.end() :], 1 + opening[0].count("\n")
+        rest = rest[opening.end() :]
+        line = 1 + opening[0].count("\n")
         for text in chain([""], texts):
-            items = _Items(rest + text)
+            items = _Items(rest + text, line)
             if len(items.records) >= fewest:
-                yield from items.claim(line, sizes, options)
+                yield from items.claim(sizes, options)
             else:
-                yield items.text[: items.bounds[-1]]
-            line += items.text.count("\n", 0, items.bounds[-1])
-            rest = items.text[items.bounds[-1] :]
-            if len(rest) > min(len(items.text) // 2, MAX_RECORD_BYTES):  # the array has ended
+                yield items.text[: items.end]
+            rest, line = items.text[items.end :], int(items.lines[-1])
+            has_array_ended = len(rest) > min(len(items.text) // 2, MAX_RECORD_BYTES)
+            if has_array_ended:
                 break
     yield from chain([rest], texts)
 
@@ -100,72 +96,71 @@ def _is_free_of_rules(wrapper: str | None) -> bool:
     fields = _load_line(f"{wrapper}null}}") if wrapper else {}
     if not isinstance(fields, dict):
         return False
-    is_solutions = roles.find_names(tuple(fields), roles.SOLUTION_NAMES)
-    states_rule = any(holds_rule(name, value) for name, value in fields.items())
-    return not (is_solutions or states_rule or any(map(may_hold_rule, list(fields)[-1:])))
+    if roles.find_names(tuple(fields), roles.SOLUTION_NAMES):
+        return False
+    if any(holds_rule(name, value) for name, value in fields.items()):
+        return False
+    array_name = next(reversed(fields), None)
+    return array_name is None or not may_hold_rule(array_name)
 
 
 class _Items:
     """The whole items with which a text starts, each with the comma after it."""
 
-    def __init__(self, text: str) -> None:
-        self.text, self.records, self.bounds = text, list[Any](), [len(text) - len(text.lstrip())]
+    def __init__(self, text: str, first_line: int) -> None:
+        self.text = text
+        self.records: list[Any] = []
+        self.bounds = [len(text) - len(text.lstrip())]
+        """Where each item starts, and then where the rest of the text does."""
+        self.sample: Any = None
+        """The first item, with its lists as they were."""
+        self._parse()
+        self.lines = first_line + np.searchsorted(_line_ends(text), self.bounds)
+        """The line of each bound."""
+
+    @property
+    def end(self) -> int:
+        return self.bounds[-1]
+
+    def _parse(self) -> None:
         try:
-            self.sample, end = _decode(text, self.bounds[0])
+            self.sample, end = _decode(self.text, self.end)
         except _FAULTS:
             return
-        codings = _list_codings(text[:end].encode())
-        quoted = _quote_lists(text.encode(), codings).decode() if codings else text
-        while self._take_item(quoted) or self._take_item(text):
-            pass
+        quoted = self.text
+        if codings := list_codings(self.text[:end].encode()):
+            quoted = quote_lists(self.text.encode(), codings).decode()
+        self._take_items(quoted, most=len(quoted))
+        while self._take_items(self.text, most=1):  # its list was within a string
+            self._take_items(quoted, most=len(quoted))
 
-    def _take_item(self, text: str) -> bool:
-        try:
-            record, end = _decode(text, self.bounds[-1])
-        except _FAULTS:
-            return False
-        if comma := _COMMA.match(text, end):
-            self.records.append(record)
-            self.bounds.append(comma.end())
-        return bool(comma)
+    def _take_items(self, text: str, most: int) -> bool:
+        """Go on to the first item that is faulty or unfinished. Says whether any was taken."""
+        records, bounds = self.records, self.bounds
+        start = self.end
+        with suppress(*_FAULTS):
+            for _ in range(most):
+                record, end = _decode(text, bounds[-1])
+                comma = _COMMA.match(text, end)
+                if comma is None:
+                    break
+                records.append(record)
+                bounds.append(comma.end())
+        return self.end > start
 
-    def claim(self, line: int, sizes: Sequence[int], options: ReadOptions) -> Iterator[str | Block]:
-        data = self.text[: self.bounds[-1]].encode("ascii", "replace")  # a byte for each character
-        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
-        lines = line + np.searchsorted(ends, self.bounds)
+    def claim(self, sizes: Sequence[int], options: ReadOptions) -> Iterator[str | Block]:
+        text, bounds, lines = self.text, self.bounds, self.lines
         done = 0
         if claimed := claim_records(self.records, self.sample, lines[:-1], sizes, options):
             block, plain = claimed
             for rows in block.runs(plain, margin=1):
-                yield self.text[done : self.bounds[rows.start]]
+                yield text[done : bounds[rows.start]]
                 yield block.take(rows)
                 yield "\n" * (lines[rows.stop] - lines[rows.start])
-                done = self.bounds[rows.stop]
-        yield self.text[done : self.bounds[-1]]
+                done = bounds[rows.stop]
+        yield text[done : self.end]
 
 
-def _list_codings(sample: bytes) -> set[TextCoding]:
-    """Of the lists in some text that are grids of digits."""
-    outlines = set(_DIGIT_LIST.findall(sample.translate(OUTLINE)))
-    codings = (TextCoding.of(Texts.of([outline.decode()])) for outline in outlines)
-    return {coding for coding in codings if coding and b"," in coding.outline}
-
-
-def _quote_lists(data: bytes, codings: set[TextCoding]) -> bytes:
-    """Write each list that has one of these codings as a string, padded to the same length."""
-    if not codings:
-        return data
-    quoted = np.frombuffer(data, np.uint8).copy()
-    openings = np.flatnonzero(quoted == ord("["))
-    for coding in codings:
-        length = len(coding.outline)
-        starts = openings[openings + length <= len(data)]
-        starts = starts[quoted[starts + length - 1] == ord("]")]
-        digits, fits = coding.read(Texts(data, starts, starts + length))
-        strings = np.full((np.count_nonzero(fits), length), ord(" "), np.uint8)
-        end = 1 + coding.size**2
-        strings[:, 0] = strings[:, end] = ord('"')
-        strings[:, 1:end] = digits[fits] + ord("0")
-        if len(strings):
-            sliding_window_view(quoted, length, writeable=True)[starts[fits]] = strings
-    return quoted.tobytes()
+def _line_ends(text: str) -> Indexes:
+    data = text.encode("ascii", "replace")  # a byte for each character
+    return np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))

@@ -7,7 +7,8 @@ as the frame does, and has nothing else that the reader of single records would 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from functools import partial
+from itertools import chain, filterfalse
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ from sudoku_cp.formats.setters.signs import is_definition
 
 MOST_FIELDS = 64  # an object with more is a set, or has a field for each cell
 SAMPLES = 3  # the values by which a column is judged
+HEAD_ROWS = 64  # the records in which such values are looked for
 
 _WORDS = re.compile(r"(?:(?!N4)\w[-\w.]{0,63}\n|\n)*+")
 """Ids and hashes, a line each: too short for a 9x9 grid, and no list of cells."""
@@ -41,18 +43,22 @@ def claim_records(
     if is_bare:
         records, sample = [{"puzzle": record} for record in records], {"puzzle": sample}
         options = replace(options, column=None, solution_column=None)
-    objects = [record if type(record) is dict else {} for record in records]
-    layouts = list(map(tuple, objects))
-    names = tuple(dict.fromkeys(chain.from_iterable(dict.fromkeys(layouts))))
+    if set(map(type, records)) != {dict}:
+        records = [record if type(record) is dict else {} for record in records]
+    layouts = list(map(tuple, records))
+    distinct_layouts = dict.fromkeys(layouts)
+    names = tuple(dict.fromkeys(chain.from_iterable(distinct_layouts)))
     if len(names) > MOST_FIELDS:
         return None
-    columns: dict[str, Column] = {name: [row.get(name) for row in objects] for name in names}
+    columns: dict[str, Column] = {name: [row.get(name) for row in records] for name in names}
     holds = {name: _column_holds(name, column, options) for name, column in columns.items()}
     frame, warnings = _choose(names, holds, options)
     if not frame.puzzle or holds[frame.puzzle[0]] not in roles.GRIDS:
         return None
-    chosen = {k: _is_read_alike(k, holds, frame, warnings, options) for k in set(layouts)}
-    plain = np.fromiter(map(chosen.__getitem__, layouts), np.bool_, len(layouts))
+    is_read_alike = partial(_is_read_alike, holds, frame, warnings, options)
+    plain = np.ones(len(records), np.bool_)
+    if odd_layouts := set(filterfalse(is_read_alike, distinct_layouts)):
+        plain &= [layout not in odd_layouts for layout in layouts]
     for name in names:
         if name in (*frame.puzzle, *frame.solution):
             plain &= _are_texts(columns[name])
@@ -71,7 +77,7 @@ def claim_records(
 
 def _column_holds(name: str, column: list[Any], options: ReadOptions) -> Holds:
     """What most of its first values hold."""
-    values = [value for value in column[:64] if value is not None][:SAMPLES]
+    values = [value for value in column[:HEAD_ROWS] if value is not None][:SAMPLES]
     found = [Holds.OTHER if may_hold_rule(name) else holding(v, options) for v in values]
     return max(found, key=found.count, default=Holds.OTHER)
 
@@ -84,16 +90,19 @@ def _choose(
         *places, warnings = roles.choose(names, tuple(holds[name] for name in names), options)
     except ValueError:  # an option names a field that it lacks
         return Frame({}), ()
-    puzzle, solution, name = (() if at is None else (names[at],) for at in places)
-    return Frame({}, puzzle, solution, name[0] if name else None), warnings
+    puzzle_at, solution_at, name_at = places
+    puzzle = () if puzzle_at is None else (names[puzzle_at],)
+    solution = () if solution_at is None else (names[solution_at],)
+    name = None if name_at is None else names[name_at]
+    return Frame({}, puzzle, solution, name), warnings
 
 
 def _is_read_alike(
-    names: tuple[str, ...],
     holds: dict[str, Holds],
     frame: Frame,
     warnings: tuple[str, ...],
     options: ReadOptions,
+    names: tuple[str, ...],
 ) -> bool:
     """Whether an object with just these fields gives them the roles that they have in the frame."""
     solution = tuple(name for name in frame.solution if name in names)
@@ -139,8 +148,10 @@ def _unquoted(column: list[Any], sample: list[Any]) -> tuple[Column, Flags | boo
         return column, False
     digits, fits = coding.read(texts)
     shape = (coding.size, coding.size) if len(sample) == coding.size else (coding.size**2,)
-    are_null = np.array([value is None for value in column])
-    return Numbers(digits.reshape(len(column), *shape), fits), fits | are_null
+    numbers = Numbers(digits.reshape(len(column), *shape), fits)
+    if fits.all():
+        return numbers, True
+    return numbers, fits | [value is None for value in column]
 
 
 def _keep_their_roles(block: Block, is_bare: bool, options: ReadOptions) -> Flags | bool:

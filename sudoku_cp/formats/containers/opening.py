@@ -41,7 +41,7 @@ class Plan(NamedTuple):
 
 def open_container(
     stream: Stream, plan: Plan, options: ReadOptions, wants_blocks: bool
-) -> Iterator[Piece]:
+) -> "Iterator[Origin | Piece]":
     sizes = _block_sizes(plan, options)
     fewest = SMALLEST_BLOCK_CHUNK * (1 if wants_blocks else UNWANTED_FACTOR)
     claim = partial(_claim, plan, options, sizes, fewest) if sizes else None
@@ -77,7 +77,7 @@ def open_container(
     return read_text(lines, options, plan.in_pairs)
 
 
-def _open_typed(stream: Stream, kind: str, options: ReadOptions) -> Iterator[Piece]:
+def _open_typed(stream: Stream, kind: str, options: ReadOptions) -> "Iterator[Origin | Piece]":
     from sudoku_cp.formats.containers.arrays import read_npy, read_npz
     from sudoku_cp.formats.containers.parquet import read_parquet
 

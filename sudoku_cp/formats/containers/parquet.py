@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 from sudoku_cp.errors import InputError, import_extra
 from sudoku_cp.formats.containers.batches import Batch, read_batches, rows_in_batch
-from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.entry import Origin, ReadOptions
 from sudoku_cp.formats.frames import distinct_names
 from sudoku_cp.formats.limits import MAX_RECORD_BYTES, TOO_LARGE
 from sudoku_cp.formats.records import Piece
@@ -14,13 +14,15 @@ BUFFER_BYTES = 2**20  # with a buffer, a column of a row group is not read all a
 VALUE_BYTES = 8  # the most that a number takes, however well the file packs it
 
 
-def read_parquet(file: BinaryIO, options: ReadOptions) -> Iterator[Piece]:
+def read_parquet(file: BinaryIO, options: ReadOptions) -> "Iterator[Origin | Piece]":
     pyarrow, parquet = (import_extra(name, "parquet") for name in ("pyarrow", "pyarrow.parquet"))
     faults = (pyarrow.ArrowException, OSError, UnicodeError)
     try:
         table = parquet.ParquetFile(
             file, buffer_size=BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True
         )
+        metadata = table.schema_arrow.metadata or {}
+        yield Origin(kind="parquet", metadata=tuple(metadata.items()))
         yield from read_batches(_batches(table, faults), options)
     except faults as error:
         raise _damaged(error) from None
