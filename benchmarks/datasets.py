@@ -73,6 +73,7 @@ CASES: dict[str, Write] = {
     "strings.parquet": lambda path, p, s: as_parquet(path, texts(p), texts(s)),
     "lists.parquet": lambda path, p, s: as_parquet(path, lists(p), lists(s)),
     "digits.npy": lambda path, p, s: np.save(path, p),
+    "one-hot.npy": lambda path, p, s: np.save(path, p[:, :, None] == np.arange(1, 10)),
     "digits.npz": lambda path, p, s: np.savez(path, puzzles=p, solutions=s),
 }
 

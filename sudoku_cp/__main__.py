@@ -5,9 +5,21 @@ import signal
 import sys
 from typing import NoReturn
 
+KEPT_BYTES = 2**23  # more than any one buffer that a chunk of input needs
+
+
+def _keep_freed_memory() -> None:
+    """Or each chunk's buffers go back to the system, and are faulted in again for the next.
+
+    glibc keeps twice the largest buffer that has been freed. This one's pages are never touched.
+    """
+    bytes(KEPT_BYTES)
+
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread a core
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own hoards tens of MB
+    _keep_freed_memory()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if sys.stderr is None:  # it is closed, and `print` would turn to standard output
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

@@ -137,10 +137,10 @@ def _save_table(puzzles: Puzzles, form: str, output: FileName | None) -> None:
 
 def _items(puzzles: Any) -> Iterable[Item]:
     """As `_entries`, but a table, an array or a column is a set too, and comes in blocks."""
-    if isinstance(puzzles, str | Entry | Iterator) or not isinstance(puzzles, Sized):
-        return _entries(puzzles)
-    is_set = is_table(puzzles) or as_entry(puzzles).puzzle is None
-    return items_of(puzzles, BLOCK_SIZES) if is_set and len(puzzles) else _entries(puzzles)
+    has_rows = isinstance(puzzles, Sized) and not isinstance(puzzles, str) and len(puzzles) > 0
+    if has_rows and (is_table(puzzles) or as_entry(puzzles).puzzle is None):
+        return items_of(puzzles, BLOCK_SIZES)
+    return _entries(puzzles)
 
 
 def _entries(puzzles: Puzzles) -> list[Entry]:

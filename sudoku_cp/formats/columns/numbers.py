@@ -122,7 +122,10 @@ class NumberCoding:
             values = array.reshape(len(array), self.classes, cells).swapaxes(1, 2)
         else:
             values = array.reshape(len(array), cells, self.classes)
-        is_set, hot = values != 0, values == 1
+        if values.itemsize == 1 and values.view(np.uint8).max(initial=0) <= 1:
+            is_set = hot = values.view(np.bool_)
+        else:
+            is_set, hot = values != 0, values == 1
         ranks = np.arange(1, self.classes + 1, dtype=np.uint8)
         digits: Bytes = np.einsum("ijk,k->ij", hot.view(np.uint8), ranks)
         is_one_hot = np.count_nonzero(is_set) == np.count_nonzero(digits)

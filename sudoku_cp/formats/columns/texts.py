@@ -99,9 +99,10 @@ class TextCoding:
         cells: Bytes = sliding_window_view(data, len(outline))[np.where(fits, column.starts, 0)]
         is_cell = outline == ord("0")
         if not is_cell.all():
-            strays = np.flatnonzero((cells != outline) & ~is_cell)
-            fits[strays // len(outline)] = False
-            cells = cells.take(np.flatnonzero(is_cell), axis=1)
+            are_strays = cells != outline
+            are_strays &= ~is_cell
+            fits[np.flatnonzero(are_strays) // len(outline)] = False
+            cells = _columns_at(cells, np.flatnonzero(is_cell))
         dots = cells == ord(".")
         cells -= ord("0")
         if dots.any():
@@ -120,6 +121,14 @@ class TextCoding:
         else:
             texts[:, outline == ord("0")] = cells
         return texts.tobytes().decode().split("\0")[:-1]
+
+
+def _columns_at(table: Bytes, places: Indexes) -> Bytes:
+    """A slice is quicker, if the places are evenly spaced."""
+    steps = np.diff(places)
+    if (steps == steps[0]).all():
+        return table[:, places[0] : places[-1] + 1 : steps[0]].copy()
+    return table.take(places, axis=1)
 
 
 def one_lines(digits: Bytes, size: int) -> list[str]:

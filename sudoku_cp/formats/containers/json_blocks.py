@@ -46,7 +46,7 @@ def claim_lines(
 def _load_lines(data: bytes, count: int) -> list[Any]:
     """A value for each line. They are parsed in one call, unless one of them is faulty."""
     with suppress(*_FAULTS):
-        text = "[[" + data.decode().replace("\n", "],[") + "]]"
+        text = b"".join([b"[[", data.replace(b"\n", b"],["), b"]]"]).decode()
         rows, end = _decode(text)
         if end == len(text) and len(rows) == count:
             return [row[0] if type(row) is list and len(row) == 1 else None for row in rows]
