@@ -300,3 +300,12 @@ def test_the_library_exports_any_set(name, copies):
     assert puzzles(Path(name).read_bytes()) == [UNIQUE]
     with pytest.raises(sudoku_cp.InputError, match="is named as"):
         sudoku_cp.export(texts, "csv", output=name)
+
+
+@pytest.mark.parametrize("rows", [1, 400])
+def test_only_a_users_own_columns_keep_their_negative_numbers_bare(rows, capfd):
+    Path("set.csv").write_text("name,puzzle,loss\n" + f"-5,{UNIQUE},-0.5\n" * rows)
+    assert run(["solve", "set.csv", "-f", "csv"]) == 0
+    assert capfd.readouterr().out.count(",'-5,") == rows
+    assert run(["solve", "set.csv", "-f", "csv", "--keep-columns"]) == 0
+    assert capfd.readouterr().out.count(",-0.5\n") == rows

@@ -79,17 +79,20 @@ def _word_lists(lists: WordLists, start: str, between: str, end: str, null: str)
     return [f"{start}{between.join(words)}{end}" if words else wordless[words] for words in lists]
 
 
-def csv_lines(columns: Columns, count: int, delimiter: str = ",") -> str:
+def csv_lines(
+    columns: Columns, count: int, delimiter: str = ",", *, has_numbers: bool = False
+) -> str:
     parts: list[Part] = []
     for column in columns.values():
-        parts += [_csv_part(column, delimiter), delimiter]
+        parts += [_csv_part(column, delimiter, has_numbers), delimiter]
     return fill([*parts[:-1], "\n"], count) if count else ""
 
 
-def _csv_part(column: Column, delimiter: str) -> Part:
+def _csv_part(column: Column, delimiter: str, has_numbers: bool) -> Part:
     def field(value: object) -> str:
         """It is not written alone, since `csv` quotes a lone empty field."""
-        return csv_line([value, None], delimiter).removesuffix(f"{delimiter}\n")
+        line = csv_line([value, None], delimiter, has_numbers=has_numbers)
+        return line.removesuffix(f"{delimiter}\n")
 
     if isinstance(column, Same):
         return field(column.value)

@@ -12,7 +12,7 @@ from sudoku_cp.solving.result import Result
 from sudoku_cp.views.terminal import safe
 
 PUZZLE_FIELDS = ("name", "puzzle", "definition", "solution")
-_NEGATIVE = re.compile(r"-|-[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
 def puzzle_record(entry: Entry) -> dict[str, Any]:
@@ -44,9 +44,11 @@ def json_line(record: Mapping[str, Any]) -> str:
     return json_text(record) + "\n"
 
 
-def csv_line(values: Iterable[object], delimiter: str = ",") -> str:
+def csv_line(values: Iterable[object], delimiter: str = ",", *, has_numbers: bool = False) -> str:
+    """With `has_numbers`, as for a user's own columns, a text such as -0.5 is left a number."""
     line = io.StringIO()
-    csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(map(_csv_field, values))
+    fields = [_csv_field(value, has_numbers) for value in values]
+    csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(fields)
     return line.getvalue()
 
 
@@ -54,11 +56,13 @@ def record_line(record: Mapping[str, Any], form: str, fields: Sequence[str]) -> 
     return json_line(record) if form == "jsonl" else csv_line(record[name] for name in fields)
 
 
-def _csv_field(value: object) -> str:
+def _csv_field(value: object, has_numbers: bool) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if isinstance(value, int | float | list | tuple | dict | None):
         text = json_text(value)
         return "" if text == "null" else text
     text = safe(_plain(value))
-    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE.fullmatch(text)
+    if text == "-" or (has_numbers and _NEGATIVE.fullmatch(text)):
+        return text
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{text}" if is_formula else text

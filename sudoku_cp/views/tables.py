@@ -144,4 +144,4 @@ class Delimited(Gathering):
     def _write_pieces(self, names: list[str], pieces: list[Piece]) -> None:
         for piece in pieces:
             columns = {name: piece.column(name) for name in names}
-            self._write(csv_lines(columns, piece.rows, self._delimiter))
+            self._write(csv_lines(columns, piece.rows, self._delimiter, has_numbers=True))
