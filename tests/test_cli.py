@@ -149,11 +149,11 @@ def test_check_audits_a_dataset(tmp_path):
         found, ["malformed", "incomplete", "changes a given", "breaks a rule"], strict=False
     ):
         assert word in record["reason"]
-    assert (
-        done.stderr.splitlines()[-1]
-        == "8 puzzles: 6 unique, 1 invalid, 1 multiple; 4 of 7 stated solutions wrong; "
-        "3 of 7 puzzles right (42.86%); cell accuracy 68.68% (239 of 348 blanks); 0 with no answer"
-    )
+    assert done.stderr.splitlines()[-2:] == [
+        "score: 3 of 7 puzzles right (42.86%); cell accuracy 68.68% (239 of 348 blanks); "
+        "0 with no answer",
+        "8 puzzles: 6 unique, 1 invalid, 1 multiple; 4 of 7 stated solutions wrong",
+    ]
     assert good.read_bytes() == "".join(rows[k] + "\r\n" for k in (0, 1, 6)).encode()
 
 
