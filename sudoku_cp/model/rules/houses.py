@@ -1,13 +1,15 @@
 """Global rules that forbid repeats. Rows, columns and boxes are stated here, once."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import itemgetter
 from typing import Annotated, ClassVar
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import Geometry, default_box, locate
-from sudoku_cp.model.grid import Grid
+from sudoku_cp.model.grid import Digits, Grid
 from sudoku_cp.model.primitives import AllDifferent
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.fields import Cells, Groups, one_of
@@ -24,12 +26,20 @@ class NoRepeats(Rule):
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]: ...
 
     def holds(self, grid: Grid) -> bool:
-        groups = self.groups(grid.geometry)
-        return all(len(set(grid.digits(group))) == len(group) for group in groups)
+        values = grid.values
+        groups = [pick(values) for pick in _pickers(self, grid.geometry)]
+        return all(len(set(digits)) == len(digits) for digits in groups)
 
     def lower(self, geometry: Geometry) -> Iterator[AllDifferent]:
         for number, group in enumerate(self.groups(geometry), 1):
             yield AllDifferent(group, f"{self.noun} {number}" if self.noun else "")
+
+
+@lru_cache(maxsize=64)
+def _pickers(rule: NoRepeats, geometry: Geometry) -> list[Callable[[Digits], Digits]]:
+    """For each group, what picks its digits out of a grid's. Every solution's check uses these."""
+    groups = map(geometry.indexes, rule.groups(geometry))
+    return [itemgetter(*group) for group in groups if len(group) > 1]
 
 
 class Rows(NoRepeats):
