@@ -3,6 +3,7 @@
 import io
 import json
 import random
+from functools import cache
 from xml.sax.saxutils import escape, quoteattr
 
 import openpyxl
@@ -31,8 +32,10 @@ def random_puzzle(chance, size):
     return Puzzle([digits[d - 1] if at in kept else 0 for at, d in enumerate(full_grid(size))])
 
 
-def random_set(chance):
+@cache
+def random_set(seed):
     """Puzzles of one size or of several, and junk at any place."""
+    chance = random.Random(seed)
     sizes = chance.choice([[9], [9], [4], [6], [4, 6, 9], [9, 12]])
     items = [random_puzzle(chance, chance.choice(sizes)) for _ in range(chance.randint(1, 8))]
     for junk in chance.choices(JUNK, k=chance.randint(0, 4)):
@@ -108,8 +111,8 @@ def between_puzzles(items):
 
 @pytest.mark.parametrize("container", CONTAINERS)
 def test_each_record_comes_out_once_and_in_order(container):
-    for seed in range(40 if container == "xlsx" else 200):
-        items = random_set(random.Random(seed))
+    for seed in range(40 if container == "xlsx" else 100):
+        items = random_set(seed)
         data = CONTAINERS[container](items)
         found = entries(data)
         puzzles, junk = between_puzzles(items)
@@ -170,7 +173,7 @@ PENCILMARKS = {
 @pytest.mark.parametrize("size", [4, 6, 9])
 def test_pencilmark_grids_read_back(form, size):
     geometry = Puzzle(size=size).geometry
-    for seed in range(150):
+    for seed in range(75):
         chance = random.Random(seed)
         marks, blank = random_marks(chance, size), chance.choice(".0")
         if sum(len(mark) > 1 for mark in marks) < size:

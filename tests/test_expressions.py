@@ -1,6 +1,7 @@
 """Expressions mean what Python means, on every engine."""
 
 import random
+from functools import cache
 from itertools import product
 
 import helpers
@@ -46,11 +47,17 @@ def random_expression(chance, depth):
     )()
 
 
-def python_says(text, values):
+def python_says(code, values):
     try:
-        return bool(eval(text, {"__builtins__": PYTHON}, dict(zip(NAMES, values, strict=True))))
+        return bool(eval(code, {"__builtins__": PYTHON}, dict(zip(NAMES, values, strict=True))))
     except ZeroDivisionError:
         return False
+
+
+@cache
+def python_accepts(text):
+    code = compile(text, "<expression>", "eval")
+    return [values for values in EVERYTHING if python_says(code, values)]
 
 
 def free_puzzle(*stated):
@@ -75,7 +82,7 @@ texts = strategies.integers(0, 2**32).map(lambda seed: random_expression(random.
 @example(text="(r1c1 - 3) // 2 == -1 and (r1c2 - 3) % -2")
 @example(text="100000 * r1c1 + 30000 * r1c2 + r1c3 == 130000 + extra")
 def test_an_expression_means_what_python_does(text, general_engine):
-    expected = [values for values in EVERYTHING if python_says(text, values)]
+    expected = python_accepts(text)
     puzzle = free_puzzle(rules.Expression(text))
     (rule,) = puzzle.rules
     assert [v for v in EVERYTHING if rule.holds(Grid.of(v, puzzle.geometry))] == expected
@@ -86,11 +93,8 @@ def test_an_expression_means_what_python_does(text, general_engine):
 @given(one=texts, two=texts, three=texts)
 def test_rules_combine(one, two, three, general_engine):
     first, *others = map(rules.Expression, (one, two, three))
-    expected = [
-        values
-        for values in EVERYTHING
-        if python_says(one, values) or (python_says(two, values) and python_says(three, values))
-    ]
+    both = set(python_accepts(two)) & set(python_accepts(three))
+    expected = sorted(both.union(python_accepts(one)))
     puzzle = free_puzzle(rules.AnyOf([first, rules.AllOf(others)]))
     assert solutions(puzzle, general_engine) == expected
 

@@ -22,7 +22,7 @@ TINY = "1234" + "3412" + "2143" + "...."
 def cut_short(tmp_path, monkeypatch):
     """A compressed set that breaks off after three puzzles, in the working folder."""
     monkeypatch.chdir(tmp_path)
-    whole = gzip.compress(f"{TINY}\n".encode() * 3 + b"# a comment\n" * 100_000)
+    whole = gzip.compress(f"{TINY}\n".encode() * 3 + (b"#" + b" a comment" * 100 + b"\n") * 1200)
     rest = gzip.compress(random.Random(0).randbytes(2000).hex().encode())
     (tmp_path / "cut.txt.gz").write_bytes(whole + rest[:12])
     return tmp_path

@@ -4,6 +4,7 @@ from urllib.parse import quote
 import pytest
 from helpers import (
     CORPUS,
+    SAMPLES,
     SOLUTION,
     UNIQUE,
     cli,
@@ -100,7 +101,7 @@ def test_an_unknown_rule_is_refused_unless_skipped_by_name(text, name):
         (fpuzzle(thermometer=[{}]), "thermometer: malformed"),
         (".Shape~4x6.Windoku", "square"),
         (".Cage~3~R1C1~RaC2", "off the 9x9 grid"),
-        (compress(json.dumps({"title": "a" * 3_000_000})), "limit"),
+        ((SAMPLES / "swollen_link.txt").read_text(), "limit"),  # a title of three million letters
     ],
     ids=lambda value: value[:20],
 )
