@@ -1,7 +1,8 @@
 """The command generate."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
@@ -17,6 +18,9 @@ from sudoku_cp.formats.frames import Frame
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.records import csv_line, record_line
+
+if TYPE_CHECKING:
+    from sudoku_cp.analysis.generate.api import Order
 
 
 def generate(
@@ -70,11 +74,10 @@ def generate(
       sudoku-cp generate --count 5 --seed 1 --symmetry rotational --grade hard
       sudoku-cp generate --clues cage -o killer.toml
     """
-    from sudoku_cp.analysis.generate.api import Order, Rated, seed_or_random
+    from sudoku_cp.analysis.generate.api import Order, seed_or_random
     from sudoku_cp.analysis.generate.recipe import JIGSAW, Recipe
     from sudoku_cp.analysis.generate.target import Span, Target
-    from sudoku_cp.formats.setters.toml import write_toml
-    from sudoku_cp.formats.writing import write_grid, write_line
+    from sudoku_cp.formats.writing import write_line
 
     target = Target(grade, Span.read("--rating", rating), Span.read("--givens", givens))
     frame = _frame(rules, size, box) if rules else Puzzle(size=size, box=box)
@@ -92,42 +95,70 @@ def generate(
                 f"the {form} form cannot hold --clues; leave --format out, or try jsonl"
             )
         write_line(frame)  # refuse now what the form cannot hold
-    fields = Rated.FIELDS if rate else Result.FIELDS
-    output = Output(writing.output, [rules])
-    shortfall: list[ShortfallError] = []
+    if form == "toml" and count > 1 and writing.output is None:
+        raise InputError("for a set of variants, name a folder with -o, or use --format jsonl")
+    run = _Run(order, jobs, writing.output, rules)
+    if form == "toml":
+        run.write_files()
+    elif form in TYPED_KINDS:
+        run.write_table(form)
+    else:
+        run.write_text(form)
+    if run.shortfall:
+        say(f"sudoku-cp: {run.shortfall}")
+    return UNKNOWN if run.shortfall else 0
 
-    def made() -> Iterator[tuple[Puzzle, Result]]:
+
+class _Run:
+    """Writes an order's puzzles as they come. Those made before a shortfall are kept."""
+
+    def __init__(self, order: "Order", jobs: int, path: Path | None, rules: str | None) -> None:
+        self._order, self._jobs, self._path = order, jobs, path
+        self._sources = [rules] if rules else []
+        self._output = Output(path, self._sources)
+        self.shortfall: ShortfallError | None = None
+
+    def _made(self) -> Iterator[tuple[Puzzle, Result]]:
         try:
-            with Bar(not output.is_terminal) as bar:
-                for done, result in enumerate(order.results(jobs), 1):
+            with Bar(not self._output.is_terminal) as bar:
+                for done, result in enumerate(self._order.results(self._jobs), 1):
                     assert result.puzzle
                     yield result.puzzle, result
-                    bar.show(done, done / count)
+                    bar.show(done, done / self._order.count)
         except ShortfallError as error:
-            shortfall.append(error)
+            self.shortfall = error
 
-    if form == "toml":
-        files = ((number, write_toml(puzzle)) for number, (puzzle, _) in enumerate(made(), 1))
-        write_each(files, writing.output, ".toml", count == 1, [rules or ""])
-    elif form in TYPED_KINDS:
-        with RowWriter(writing.output, [rules]) as rows:
-            for puzzle, result in made():
-                extra = {name: [getattr(result, name)] for name in ("rating", "grade") if rate}
+    def write_files(self) -> None:
+        from sudoku_cp.formats.setters.toml import write_toml
+
+        files = enumerate((write_toml(puzzle) for puzzle, _ in self._made()), 1)
+        write_each(files, self._path, ".toml", self._order.count == 1, self._sources)
+
+    def write_table(self, form: str) -> None:
+        added = ("rating", "grade") if self._order.is_rated else ()
+        with RowWriter(self._path, self._sources) as rows:
+            for puzzle, result in self._made():
+                columns = Frame({name: [getattr(result, name)] for name in added})
                 solution = None if form == "npy" else result.solution
-                rows.add(Entry(puzzle, solution=solution, _row=(Frame(extra), 0)))
-            rows.output.may_replace = not shortfall
-    else:
-        with output:
-            output.write(csv_line(fields) if form == "csv" else "")
-            for puzzle, result in made():
-                if form in ("line", "grid"):
-                    output.write((write_line if form == "line" else write_grid)(puzzle) + "\n")
+                rows.add(Entry(puzzle, solution=solution, _row=(columns, 0)))
+            rows.output.may_replace = not self.shortfall
+
+    def write_text(self, form: str) -> None:
+        from sudoku_cp.analysis.generate.api import Rated
+        from sudoku_cp.formats.writing import write_grid, write_line
+
+        fields = Rated.FIELDS if self._order.is_rated else Result.FIELDS
+        with self._output as output:
+            if form == "csv":
+                output.write(csv_line(fields))
+            for puzzle, result in self._made():
+                if form == "line":
+                    output.write(write_line(puzzle) + "\n")
+                elif form == "grid":
+                    output.write(write_grid(puzzle) + "\n")
                 else:
                     output.write(record_line(result.record(), form, fields))
-            output.may_replace = not shortfall
-    for error in shortfall:
-        say(f"sudoku-cp: {error}")
-    return UNKNOWN if shortfall else 0
+            output.may_replace = not self.shortfall
 
 
 def _usual_form(needs_files: bool, count: int) -> str:

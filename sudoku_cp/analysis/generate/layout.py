@@ -7,8 +7,9 @@ an edge or a corner, as a line or a dot does. A set of spots is an integer, with
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain, pairwise
+from operator import or_
 
 from sudoku_cp.analysis.generate.kinds import KINDS, Kind, Shape, neighbours
 from sudoku_cp.model.grid import Grid
@@ -97,9 +98,11 @@ class Layout:
         """Whether it has room; and, if it is a tile, leaves room to cover the cells beside it."""
         if piece.spots & taken:
             return False
+        if not piece.kind.tiles:
+            return True
         taken |= piece.spots
         beside = neighbours(self._size)
-        near = {other for cell in piece.cells for other in beside[cell]} if piece.kind.tiles else ()
+        near = {other for cell in piece.cells for other in beside[cell]}
         bare = (cell for cell in near if not taken >> cell & 1)
         return all(any(not spots & taken for spots in self._tiles_over[cell]) for cell in bare)
 
@@ -136,7 +139,4 @@ class Layout:
 
 
 def _union(masks: Iterable[Mask]) -> Mask:
-    found = 0
-    for mask in masks:
-        found |= mask
-    return found
+    return reduce(or_, masks, 0)

@@ -20,11 +20,14 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.model.grid import Digits, Grid
 from sudoku_cp.model.puzzle import Puzzle
 
-PLACEMENT_CONFLICTS = 300
+RANDOM_CELLS, DIGITS_TRIED, PLACEMENT_CONFLICTS = 100, 3, 300
+"""Enough effort to make a grid look random. The solver fills in the rest of a large one."""
 REGIONS_CONFLICTS = 2000
 """Regions for which a grid takes longer to find probably have none."""
 RELAYINGS = 40
 """So many tries in a row that lose no given end the attempt to lose more."""
+NEIGHBOURS_LIFTED = 2
+"""With the pieces on so many of its neighbours gone too, a cell has room for another clue."""
 EASY_GROWTH, HARD_GROWTH = 0.3, 5.0
 """A newspaper's mix of cages is nearly always medium. Small ones say more, and large ones less."""
 FEWEST_OF_A_KIND = 3
@@ -59,7 +62,7 @@ class _Setter:
         # Where no given may stay to keep it easy, it is quicker to rate only the finished puzzle.
         ceiling = Target() if recipe.forbids_givens else target
         self._draft = Draft(frame.with_givens(grid), grid, ceiling, stop)
-        self._trades = target.givens or not ceiling.has_difficulty
+        self._trades = bool(target.givens) or not ceiling.has_difficulty
         """Whether to trade givens for clues. Under a ceiling, each try would take a rating."""
         self._orbits = orbits_of(recipe.symmetry, frame.size)
         floors = target.floors(len(grid))
@@ -110,10 +113,9 @@ class _Setter:
     def _lay_around(self, cells: Sequence[int]) -> bool:
         """Lift the pieces near these cells and fill the room again, if the draft allows."""
         around = neighbours(self._frame.size, diagonally=True)
-        near = {
-            *cells,
-            *(other for cell in cells for other in self._chance.sample(around[cell], 2)),
-        }
+        near = set(cells)
+        for cell in cells:
+            near.update(self._chance.sample(around[cell], NEIGHBOURS_LIFTED))
         kept = [piece for piece in self._laid if near.isdisjoint(piece.cells)]
         laid = self._layout.filled(kept, self._chance)
         if laid is None or {piece.kind for piece in laid} != set(self._kinds):
@@ -151,8 +153,9 @@ def _random_grid(solver: ClueSolver, rules: list[int], chance: random.Random) ->
         raise InputError("no grid obeys these rules; `sudoku-cp diagnose` says why")
     grid, placed = solver.grid(), list(rules)
     size = solver.puzzle.size
-    for cell in chance.sample(range(size * size), min(size * size, 100 + 2 * size)):
-        for digit in chance.sample(range(1, size + 1), 3):
+    count = min(size * size, RANDOM_CELLS + 2 * size)
+    for cell in chance.sample(range(size * size), count):
+        for digit in chance.sample(range(1, size + 1), DIGITS_TRIED):
             if solver.attempt([*placed, solver.literal(cell, digit)], PLACEMENT_CONFLICTS):
                 grid = solver.grid()
                 placed.append(solver.literal(cell, digit))
