@@ -158,3 +158,8 @@ def test_an_npz_file_has_puzzles_solutions_and_ratings(tmp_path):
     with np.load(tmp_path / "new.npz") as arrays:
         assert (done.returncode, set(arrays)) == (0, {"puzzle", "solution", "rating", "grade"})
         assert arrays["puzzle"].shape == arrays["solution"].shape == (2, 36)
+
+
+def test_a_set_of_variants_is_told_where_it_can_go():
+    done = cli("generate", "--clues", "cage", "--size", 4, "--count", 2)
+    assert done.returncode == 2 and "-o" in done.stderr and "--format jsonl" in done.stderr

@@ -313,3 +313,11 @@ def test_a_fault_in_a_description_names_its_line(old, new, line, cause):
     entry = only(PRODUCT.replace(old, new))
     assert cause in entry.error
     assert entry.line == line
+
+
+@pytest.mark.parametrize(
+    ("name", "to"), [("x.json", "json"), ("x.CSV", "csv"), ("x.cnf", "dimacs"), ("x", "toml")]
+)
+def test_the_name_of_the_output_says_its_format(name, to, tmp_path):
+    export(TINY, output=tmp_path / name)
+    assert (tmp_path / name).read_bytes().decode() == export(TINY, to)

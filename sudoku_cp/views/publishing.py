@@ -26,10 +26,13 @@ from sudoku_cp.views.tables import Write
 Puzzles: TypeAlias = "PuzzleLike | Iterable[PuzzleLike]"
 FileName: TypeAlias = str | os.PathLike[str]
 
+_OTHER_SUFFIXES = {".cnf": "dimacs", ".mzn": "minizinc", ".pb": "cpsat", ".iss": "iss"}
+"""Beside those of data sets, the names of files that say their format."""
+
 
 def export(
     puzzles: Puzzles,
-    to: Target | Literal["parquet", "npy", "npz"] = "toml",
+    to: Target | Literal["parquet", "npy", "npz"] | None = None,
     *,
     output: FileName | None = None,
     engine: str = AUTO,
@@ -37,25 +40,23 @@ def export(
     solution: bool | None = None,
     timeout: float | None = None,
 ) -> str:
-    """A puzzle, or a set, as the text that the command writes; by default, as a puzzle file.
+    """A puzzle, or a set, as the text that the command writes.
 
-    The text also goes to the file `output`, if one is named. An `Entry` brings its name, author,
-    rules text and solution. A format that cannot hold a puzzle's rules raises SudokuError.
-    The other options are the command's flags of the same name. Parquet and NumPy's files are no
-    text, so they go only to `output`, whose suffix may name them.
+    It also goes to the file `output`, if one is named. `to` is by default what that name says, or
+    else "toml". Parquet and NumPy's files are no text, so they go only to `output`.
+    An `Entry` brings its name, author, rules text and solution. A format that cannot hold a
+    puzzle's rules raises SudokuError. The other options are the command's flags of the same name.
 
     >>> export(Puzzle("1... .... .... ...2"), "iss")
     '.Shape~4x4.~R1C1_1~R4C4_2\\n'
     """
-    named = form_named_by(None if output is None else Path(output))
-    if to in TYPED_KINDS or named in TYPED_KINDS:
-        if to != "toml" and named not in (None, to):
-            raise InputError(f"{output} is named as {named}, but the format asked for is {to}")
+    form = _export_form(to, output)
+    if form in TYPED_KINDS:
         if solution is not None:
             raise InputError("a table keeps the solutions that it has; `solution` is for text")
-        _save_table(puzzles, to if to in TYPED_KINDS else str(named), output)
+        _save_table(puzzles, form, output)
         return ""
-    to = cast("Target", to)
+    to = cast("Target", form)
     exporter = Exporter(to, engine, as_drawings=as_drawings, solution=solution, timeout=timeout)
     entries = _entries(puzzles)
     if to in SUFFIXES and len(entries) > 1:
@@ -65,6 +66,18 @@ def export(
         is_binary = to == "cpsat" and Path(output).suffix in BINARY_SUFFIXES
         _save(output, Exporter(to, engine, binary=True).write(entries[0]) if is_binary else content)
     return content.decode()
+
+
+def _export_form(to: str | None, output: FileName | None) -> str:
+    """Text may go under any name but a table's, and a table under none that says another form."""
+    if output is None:
+        return to or "toml"
+    path = Path(output)
+    named = form_named_by(path) or _OTHER_SUFFIXES.get(path.suffix.lower())
+    is_table_meant = to in TYPED_KINDS or named in TYPED_KINDS
+    if is_table_meant and to and named and to != named:
+        raise InputError(f"{output} is named as {named}, but the format asked for is {to}")
+    return to or named or "toml"
 
 
 @overload

@@ -80,8 +80,12 @@ def remainder(layout: Layout, block: Block, taken: Iterable[Known]) -> Total:
 def _spelt(total: Total) -> Total:
     """One spelling for each: its cells in order, and no more of them subtracted than added."""
     total = Total(tuple(sorted(total.terms)), total.value)
-    signs = [1 if coefficient > 0 else -1 for _, coefficient in total.terms]
-    return total.negated() if (sum(signs), signs) < (0, [0]) else total
+    subtracted = sum(coefficient < 0 for _, coefficient in total.terms)
+    added = len(total.terms) - subtracted
+    if subtracted and subtracted == added:  # a tie, so the first cell decides
+        _, first = total.terms[0]
+        return total.negated() if first < 0 else total
+    return total.negated() if subtracted > added else total
 
 
 def _is_in_one_house(layout: Layout, board: Board) -> bool:
@@ -93,14 +97,18 @@ def _selections(inside: Board, known: Sequence[Known], unwritten: Board) -> list
 
     No two that are taken overlap.
     """
-    tiers: tuple[list[Known], ...] = [], [], []
+    wholly, mostly, partly = [], [], []
     for sum_ in known:
         if shared := sum_.board & inside:
-            outside = (sum_.board & unwritten ^ shared).bit_count()
-            tier = 0 if not outside else 1 if outside < shared.bit_count() else 2
-            tiers[tier].append(sum_)
+            outside = sum_.board & unwritten & ~inside
+            if not outside:
+                wholly.append(sum_)
+            elif outside.bit_count() < shared.bit_count():
+                mostly.append(sum_)
+            else:
+                partly.append(sum_)
     selections, taken, covered = [], [], 0
-    for sums in filter(None, tiers):
+    for sums in filter(None, (wholly, mostly, partly)):
         for sum_ in sorted(sums, key=lambda sum_: -sum_.board.bit_count()):
             if not sum_.board & covered:
                 taken.append(sum_)
