@@ -5,15 +5,38 @@ from types import ModuleType
 
 
 class SudokuError(Exception):
-    """The base class of every error that sudoku-cp raises."""
+    """The base class of every error that sudoku-cp raises.
+
+    >>> from sudoku_cp import solve
+    >>> try:
+    ...     solve("123")
+    ... except SudokuError as error:
+    ...     print(type(error).__name__)
+    InputError
+    """
 
 
 class InputError(SudokuError, ValueError):
-    """A puzzle, rule, file or option is wrong. The message names the place and the cause."""
+    """A puzzle, rule, file or option is wrong. The message names the place and the cause.
+
+    >>> from sudoku_cp import rules
+    >>> try:
+    ...     rules.Cage("r1c1 r1c2", total="ten")
+    ... except InputError as error:
+    ...     print(error)
+    cage, 'total': expected a whole number, not 'ten'
+    """
 
 
 class UnsupportedError(SudokuError):
-    """The request is well formed, but this engine, format or installation cannot meet it."""
+    """The request is well formed, but this engine, format or installation cannot meet it.
+
+    An engine raises it to decline a puzzle, whose status is then `unsupported`.
+
+    >>> from sudoku_cp import Puzzle, solve
+    >>> solve(Puzzle(size=4), engine="native").status
+    'unsupported'
+    """
 
 
 class EngineError(SudokuError):
@@ -29,7 +52,15 @@ class ShortfallError(SudokuError):
 
 
 class CertificateError(SudokuError):
-    """A certificate does not prove what it claims."""
+    """A certificate does not prove what it claims.
+
+    >>> from sudoku_cp import verify
+    >>> try:
+    ...     verify("no such folder")
+    ... except CertificateError as error:
+    ...     print("not proved")
+    not proved
+    """
 
 
 def is_interruption(error: BaseException | None) -> bool:

@@ -1,4 +1,20 @@
-"""The built-in rules, their base class, and `predicate`. docs/rules.md is the reference."""
+"""The built-in rules, their base class, and `predicate`. docs/rules.md is the reference.
+
+The examples in the rules' docstrings try them on this grid:
+
+>>> from sudoku_cp import solve
+>>> grid = solve('''
+...     123 456 789
+...     456 789 123
+...     789 123 456
+...     234 567 891
+...     567 891 234
+...     891 234 567
+...     345 678 912
+...     678 912 345
+...     912 345 678
+... ''').solution
+"""
 
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.cages import EqualityCage, Lunchbox, RellikCage

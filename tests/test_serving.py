@@ -17,7 +17,7 @@ import sudoku_cp
 from sudoku_cp import Puzzle, rules
 from sudoku_cp.cli.output import write_file
 from sudoku_cp.engines.stop import Stop
-from sudoku_cp.model.rules.fields import Cell, Path, one_of
+from sudoku_cp.model.rules.fields import Cell, OneOf, Path
 from sudoku_cp.solving.worker import Worker, stop_of_call
 from sudoku_cp.web.drafts import read_draft
 from sudoku_cp.web.files import ChangedError, PuzzleFile
@@ -141,7 +141,7 @@ def test_a_new_rule_gets_its_controls_from_its_fields():
 
         peg: Cell
         rope: Path
-        way: Annotated[str, one_of("in", "out")] = "in"
+        way: Annotated[str, OneOf("in", "out")] = "in"
         slack: int = 2
 
     form = form_of(Leash)

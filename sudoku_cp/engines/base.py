@@ -21,7 +21,11 @@ _SYNONYMS = {"true": "yes", "on": "yes", "1": "yes", "false": "no", "off": "no",
 
 @dataclass(frozen=True)
 class Option:
-    """One `key=value` of an engine, as in `Option("order", "first", ("first", "fewest"), "")`."""
+    """One `key=value` of an engine.
+
+    >>> Option("order", "first", ("first", "fewest"), "Which cell to try next").values
+    'first, fewest'
+    """
 
     name: str
     default: str | None
@@ -64,7 +68,12 @@ class Option:
 
 @dataclass
 class Search:
-    """One question to an engine, and the tally of its answer."""
+    """One question to an engine, and the tally of its answer.
+
+    >>> search = Search(limit=2, stop=Stop())
+    >>> search.found((1, 2)), search.found((2, 1)), search.count
+    (True, False, 2)
+    """
 
     limit: int
     """Stop at this many solutions."""
@@ -97,7 +106,12 @@ class Search:
 
 
 class Engine(ABC):
-    """A solver prepared for one structure. It answers one puzzle at a time, in one thread."""
+    """A solver prepared for one structure. It answers one puzzle at a time, in one thread.
+
+    >>> class GivesUp(Engine):
+    ...     def run(self, domains, search):
+    ...         return False  # the search was not exhausted, so the verdict is `unknown`
+    """
 
     summary: ClassVar[str] = ""
     options: ClassVar[tuple[Option, ...]] = ()

@@ -73,7 +73,13 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    """One record of an input: where it stood, and its puzzle or why it has none."""
+    """One record of an input: where it stood, and its puzzle or why it has none.
+
+    >>> from sudoku_cp import read
+    >>> [entry] = read("12.. ..1. .1.3 4...")
+    >>> entry.line, entry.error, entry.puzzle.size
+    (1, None, 4)
+    """
 
     puzzle: Puzzle | None = None
     error: str | None = None

@@ -31,6 +31,10 @@ class Grid:
     """Digits on a grid. `str(grid)` is the one-line form, and `grid["r1c1"]` is one digit.
 
     A solution also gives each named variable a value, as in `grid["shade_r1c1"]`.
+
+    >>> grid = Grid.of([1, 2, 3, 4, 3, 4, 1, 2, 2, 1, 4, 3, 4, 3, 2, 1], Geometry.of(4))
+    >>> str(grid), grid["r2c1"], grid.rows[3]
+    ('1234341221434321', 3, (4, 3, 2, 1))
     """
 
     flat: Digits

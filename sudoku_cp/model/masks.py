@@ -15,7 +15,11 @@ def mask_of(digits: Iterable[int]) -> Mask:
 
 
 def digits_of(mask: Mask) -> list[int]:
-    """The values in a mask, rising."""
+    """The values in a mask, rising.
+
+    >>> digits_of(0b10110)
+    [1, 2, 4]
+    """
     digits = []
     while mask:
         lowest = mask & -mask

@@ -45,6 +45,9 @@ def read(
     A record that cannot be read is an entry with an `error`; a missing file raises InputError.
     The options settle what the input leaves open, like the command line's flags of the same name;
     `kind` is `--from`.
+
+    >>> [entry.line for entry in read("12....1..1.34...\\n1...............")]
+    [1, 2]
     """
     skipped = (skip_rules,) if isinstance(skip_rules, str) else tuple(skip_rules)
     return Reader(
@@ -59,7 +62,12 @@ def solve(
     timeout: float | None = None,
     cross_check: bool = False,
 ) -> Result:
-    """Find a solution, and say whether it is the only one. Bad input raises InputError."""
+    """Find a solution, and say whether it is the only one. Bad input raises InputError.
+
+    >>> result = solve("12.. ..1. .1.3 4...")
+    >>> result.status, str(result.solution)
+    ('unique', '1234341221434321')
+    """
     return Request(configured(engine), timeout, cross_check)(readable(puzzle), Stop())
 
 
@@ -72,7 +80,11 @@ def count(
     cross_check: bool = False,
     on_solution: Callable[[Grid], object] | None = None,
 ) -> CountResult:
-    """Count solutions up to `limit`. `on_solution` is given each one, perhaps in another thread."""
+    """Count solutions up to `limit`. `on_solution` is given each one, perhaps in another thread.
+
+    >>> count("1234 .... .... ....").count
+    12
+    """
     if limit is None:
         raise InputError("limit must be a whole number of at least 1, not None")
     request = Request(configured(engine), timeout, cross_check, limit)
@@ -92,6 +104,9 @@ def solve_many(
 
     The puzzles may also be an array, or a column or table of pandas or Arrow.
     The work goes to `jobs` processes, or to `executor`, which is left open.
+
+    >>> [result.status for result in solve_many(["1234" + "." * 12, "11" + "." * 14, "?"])]
+    ['multiple', 'unsolvable', 'invalid']
     """
     request = Request(configured(engine), timeout, cross_check)
     items = items_of(puzzles, block_sizes(request))

@@ -30,6 +30,9 @@ def configured(engine: EngineLike, **options: object) -> Configuration:
     """An engine with its options, checked. Any `engine=` takes the result.
 
     It is how an option is given an object: `configured("sat", encoding=my_at_most_one)`.
+
+    >>> str(configured("sat", encoding="ladder"))
+    'sat:encoding=ladder'
     """
     if isinstance(engine, Configuration):
         if not options:

@@ -28,7 +28,13 @@ R = TypeVar("R", bound="Result")
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """The verdict on one puzzle, with its evidence."""
+    """The verdict on one puzzle, with its evidence.
+
+    >>> from sudoku_cp import solve
+    >>> result = solve("1234 .... .... ....")
+    >>> result.status, result.solution == result.other_solution
+    ('multiple', False)
+    """
 
     status: Status
     file: str | None = None
@@ -74,7 +80,13 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class CountResult(Result):
-    """A result with the number of solutions."""
+    """A result with the number of solutions.
+
+    >>> from sudoku_cp import count
+    >>> result = count("1234 .... .... ....", limit=5)
+    >>> result.count, result.exact
+    (5, False)
+    """
 
     count: int | None = None
     exact: bool | None = None

@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.model.rules.catalogue import built_in
-from sudoku_cp.model.rules.fields import as_cell, one_of, some_cells
+from sudoku_cp.model.rules.fields import OneOf, SomeCells, as_cell
 from sudoku_cp.model.rules.outside import SLANTED, STRAIGHT, Outside
 from sudoku_cp.web.drafts import Data
 
@@ -110,9 +110,9 @@ def _control(field: Field[Any], hint: Any, note: str) -> Data:
     }
     if reader is as_cell:
         return control | {"control": "cell"}
-    if isinstance(reader, one_of):
+    if isinstance(reader, OneOf):
         return control | {"control": "choice", "choices": reader.choices}
-    if isinstance(reader, some_cells):
+    if isinstance(reader, SomeCells):
         return control | {"least": reader.least, "most": reader.most}
     return control
 

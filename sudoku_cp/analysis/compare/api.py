@@ -181,6 +181,10 @@ def compare(
     `sets` is a path, several paths, or a mapping from a name to its puzzles. `engines` are
     configurations such as "sat:encoding=ladder", functions and Engine classes; by default, every
     built-in engine that applies.
+
+    >>> records = compare({"small": ["12.. ..1. .1.3 4..."]}, engines=["sat", "backtrack"])
+    >>> [record["status"] for record in records]
+    ['unique', 'unique']
     """
     named: dict[str, Iterable[Entry]]
     if isinstance(sets, Mapping):

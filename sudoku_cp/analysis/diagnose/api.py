@@ -33,7 +33,11 @@ NEGATIVE_NOTE = (
 
 @dataclass(frozen=True, kw_only=True)
 class Diagnosis(Result):
-    """A result with the reasons for its verdict. Fields for other verdicts are None."""
+    """A result with the reasons for its verdict. Fields for other verdicts are None.
+
+    >>> diagnose("1..1 .... .... ....").conflict
+    ('r1c1=1', 'r1c4=1')
+    """
 
     conflict: tuple[str, ...] | None = None
     """Clues that cannot hold together, none of which can be left out."""

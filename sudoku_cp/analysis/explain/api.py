@@ -18,7 +18,11 @@ from sudoku_cp.solving.result import LATER_FIELDS, VERDICT_FIELDS, Result, recas
 @dataclass(frozen=True, kw_only=True)
 class Explanation(Result):
     """A result with the steps that a person would take. Only a unique puzzle has them,
-    unless those of an unfinished one were asked for."""
+    unless those of an unfinished one were asked for.
+
+    >>> len(explain("12.. ..1. .1.3 4...").steps)
+    10
+    """
 
     rating: float | None = None
     """Of the hardest step, on Sukaku Explainer's scale."""

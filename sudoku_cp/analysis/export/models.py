@@ -34,6 +34,9 @@ def to_cpsat(
     """A live `CpModel`, and its cells and named variables by name, as in `cells["r1c1"]`.
 
     With `model=boolean` each of those is the weighted sum of its Booleans.
+
+    >>> model, cells = to_cpsat("12.. ..1. .1.3 4...")
+    >>> corner = model.add(cells["r1c4"] > cells["r1c3"])
     """
     from sudoku_cp.engines.cpsat.engine import model_of
 
@@ -49,6 +52,9 @@ def to_cnf(
     """A PySAT `CNF`, and the variable for each cell and digit, as in `literals["r1c1", 5]`.
 
     With `prune=yes`, or by default above 16x16, digits that the givens exclude have none.
+
+    >>> cnf, literals = to_cnf("1234 .... .... ....")
+    >>> cnf.append([-literals["r2c1", 3]])  # r2c1 is not 3
     """
     from pysat.formula import CNF
 

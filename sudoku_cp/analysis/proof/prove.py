@@ -26,7 +26,13 @@ from sudoku_cp.solving.streams import in_order
 def prove(
     puzzle: PuzzleLike, folder: str | os.PathLike[str], *, timeout: float | None = None
 ) -> Result:
-    """Solve a puzzle and, if it is decided, write a certificate of the verdict into a folder."""
+    """Solve a puzzle and, if it is decided, write a certificate of the verdict into a folder.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     prove("12.. ..1. .1.3 4...", folder).status
+    'unique'
+    """
     entry = readable(puzzle)
     refuse_custom_rules(entry.require(), "a certificate")
     return Prover(Request(timeout=timeout), Path(folder))(entry, Stop())

@@ -45,6 +45,13 @@ def verify(folder: str | os.PathLike[str]) -> Verified:
     """Check one certificate, and return the puzzle and the status that it proves.
 
     Raises CertificateError, with the reason, if it does not hold.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from sudoku_cp import prove
+    >>> with TemporaryDirectory() as folder:
+    ...     result = prove("12.. ..1. .1.3 4...", folder)
+    ...     verify(folder).status
+    'unique'
     """
     path = Path(folder)
     try:

@@ -22,6 +22,16 @@ class Rule(ABC):
 
     Write the two independently: every solution that an engine finds through `lower` is
     checked against `holds`.
+
+    >>> from sudoku_cp import Puzzle, count, primitives
+    >>> @dataclass(frozen=True)
+    ... class EqualCorners(Rule):
+    ...     def holds(self, grid):
+    ...         return grid["r1c1"] == grid["r4c4"]
+    ...     def lower(self, geometry):
+    ...         yield primitives.Linear(("r1c1", "r4c4"), (1, -1), 0)
+    >>> count(Puzzle(size=4, rules=[EqualCorners()])).count
+    72
     """
 
     kind: ClassVar[str]

@@ -14,7 +14,11 @@ from sudoku_cp.model.rules.flags import flag_each, flag_present, new_flag, value
 
 @dataclass(frozen=True)
 class Lunchbox(Rule):
-    """In a lunchbox [n] no digit repeats, and those between its lowest and highest sum to n."""
+    """In a lunchbox [n] no digit repeats, and those between its lowest and highest sum to n.
+
+    >>> Lunchbox("r1c1 r1c2 r1c3 r1c4", total=5).holds(grid)  # 2 + 3, between 1 and 4
+    True
+    """
 
     cells: Path
     total: Integer
@@ -51,7 +55,11 @@ class Lunchbox(Rule):
 
 @dataclass(frozen=True)
 class RellikCage(Rule):
-    """In a cage marked ≠ no digit repeats, and no choice of its digits sums to the number."""
+    """In a cage marked ≠ no digit repeats, and no choice of its digits sums to the number.
+
+    >>> RellikCage("r1c1 r1c2 r1c3", total=4).holds(grid)  # 1 + 3 is 4
+    False
+    """
 
     cells: Cells
     total: Positive
@@ -81,7 +89,11 @@ class RellikCage(Rule):
 
 @dataclass(frozen=True)
 class EqualityCage(Rule):
-    """In a cage marked = no digit repeats; half of its digits are odd, half low and half high."""
+    """In a cage marked = no digit repeats; half of its digits are odd, half low and half high.
+
+    >>> EqualityCage("r1c1 r1c8").holds(grid)  # 1 is odd and low, 8 even and high
+    True
+    """
 
     cells: Cells
 

@@ -17,7 +17,11 @@ from sudoku_cp.model.rules.flags import equal, flag_each, flag_present, new_flag
 
 @dataclass(frozen=True)
 class CountingCircles(Rule):
-    """A digit in a circle is the number of circles of its colour that hold that digit."""
+    """A digit in a circle is the number of circles of its colour that hold that digit.
+
+    >>> CountingCircles("r1c1 r1c2 r2c8").holds(grid)  # one 1, and two 2s
+    True
+    """
 
     cells: Cells
 
@@ -62,7 +66,11 @@ class CountingCircles(Rule):
 
 @dataclass(frozen=True)
 class CountDistinct(Rule):
-    """The digit in a tinted circle counts the different digits in the area of its colour."""
+    """The digit in a tinted circle counts the different digits in the area of its colour.
+
+    >>> CountDistinct("r1c2", "r2c1 r2c2 r3c7").holds(grid)  # 2 counts 4 5 4
+    True
+    """
 
     cell: Cell
     cells: Cells
@@ -84,7 +92,11 @@ def _as_count(value: object) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class LookAndSay(Rule):
-    """A cage marked 2x3 holds exactly two 3s, and so on. Digits that it does not name are free."""
+    """A cage marked 2x3 holds exactly two 3s, and so on. Digits that it does not name are free.
+
+    >>> LookAndSay("r1c3 r1c4 r2c9", counts=[(2, 3)]).holds(grid)  # 3 4 3
+    True
+    """
 
     cells: Cells
     counts: Annotated[Sequence[tuple[int, ...]], each(_as_count)]
@@ -107,7 +119,11 @@ class LookAndSay(Rule):
 
 @dataclass(frozen=True)
 class SameValues(Rule):
-    """Areas marked ~ with the same letter hold the same digits, each as often, in any order."""
+    """Areas marked ~ with the same letter hold the same digits, each as often, in any order.
+
+    >>> SameValues(["r1c1 r1c2", "r2c8 r2c7"]).holds(grid)  # 1 2, and 2 1
+    True
+    """
 
     groups: Groups
 

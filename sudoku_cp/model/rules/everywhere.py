@@ -16,7 +16,11 @@ _NOT_BOTH = ((0, 0), (0, 1), (1, 0))
 
 
 class AntiTaxicab(Rule):
-    """No two cells that hold the digit X are X orthogonal steps apart."""
+    """No two cells that hold the digit X are X orthogonal steps apart.
+
+    >>> AntiTaxicab().holds(grid)  # the 4s of r1c4 and r2c1 are 4 steps apart
+    False
+    """
 
     is_clue = False
 
@@ -68,7 +72,11 @@ class _ThreeKinds(Rule):
 
 
 class GlobalEntropy(_ThreeKinds):
-    """Every 2x2 square holds a low, a middle and a high digit."""
+    """Every 2x2 square holds a low, a middle and a high digit.
+
+    >>> GlobalEntropy().holds(grid)  # the first square, 1 2 4 5, has no high digit
+    False
+    """
 
     def kinds(self, digits: range) -> Sequence[Sequence[int]]:
         outer = round(len(digits) / 3)
@@ -76,14 +84,22 @@ class GlobalEntropy(_ThreeKinds):
 
 
 class GlobalMod(_ThreeKinds):
-    """Every 2x2 square holds a digit of each remainder modulo 3."""
+    """Every 2x2 square holds a digit of each remainder modulo 3.
+
+    >>> GlobalMod().holds(grid)  # the first square, 1 2 4 5, has no multiple of 3
+    False
+    """
 
     def kinds(self, digits: range) -> Sequence[Sequence[int]]:
         return digits[0::3], digits[1::3], digits[2::3]
 
 
 class DutchFlatmates(Rule):
-    """The middle digit (5) has the lowest (1) just above it, or the highest (9) just below it."""
+    """The middle digit (5) has the lowest (1) just above it, or the highest (9) just below it.
+
+    >>> DutchFlatmates().holds(grid)  # the 5 in r1c5 is on top of an 8
+    False
+    """
 
     is_clue = False
 
@@ -119,6 +135,9 @@ class Doppelganger(Rule):
 
     The variables DGC1, DGR1 and DGB1 are what row 1, column 1 and box 1 lack, and so on: the
     Column of them stands beside the rows, and the Row of them under the columns.
+
+    >>> Doppelganger().kind
+    'doppelganger'
     """
 
     is_clue = False

@@ -68,7 +68,7 @@ def at_least(least: int) -> Callable[[object], int]:
 
 
 @dataclass(frozen=True)
-class some_cells:
+class SomeCells:
     """Reads a list of cells. Its bounds are attributes, so that a form can be derived from it."""
 
     least: int
@@ -90,7 +90,7 @@ def optional(read: Callable[[object], T]) -> Callable[[object], T | None]:
     return lambda value: None if value is None else read(value)
 
 
-class one_of:
+class OneOf:
     """Reads one of a few words."""
 
     def __init__(self, *choices: str) -> None:
@@ -103,13 +103,13 @@ class one_of:
 
 
 Cell: TypeAlias = Annotated[str, as_cell]
-Cells: TypeAlias = Annotated[Sequence[str], some_cells(1)]
+Cells: TypeAlias = Annotated[Sequence[str], SomeCells(1)]
 """Cell names, as a sequence or as one string such as "r1c1 r1c2"."""
 AnyCells: TypeAlias = Annotated[Sequence[str], as_cells]
-Path: TypeAlias = Annotated[Sequence[str], some_cells(2)]
-Pair: TypeAlias = Annotated[Sequence[str], some_cells(2, 2)]
-Pairs: TypeAlias = Annotated[Sequence[Sequence[str]], each(some_cells(2, 2))]
-Groups: TypeAlias = Annotated[Sequence[Sequence[str]], each(some_cells(1))]
+Path: TypeAlias = Annotated[Sequence[str], SomeCells(2)]
+Pair: TypeAlias = Annotated[Sequence[str], SomeCells(2, 2)]
+Pairs: TypeAlias = Annotated[Sequence[Sequence[str]], each(SomeCells(2, 2))]
+Groups: TypeAlias = Annotated[Sequence[Sequence[str]], each(SomeCells(1))]
 Integer: TypeAlias = Annotated[int, as_integer]
 Positive: TypeAlias = Annotated[int, at_least(1)]
 OptionalPositive: TypeAlias = Annotated[int | None, optional(at_least(1))]

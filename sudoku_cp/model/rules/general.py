@@ -101,7 +101,11 @@ class AnyOf(Combination):
 
 
 class AllOf(Combination):
-    """All of the rules hold. They are one clue, or one option of an any-of."""
+    """All of the rules hold. They are one clue, or one option of an any-of.
+
+    >>> AllOf([Expression("r1c1 == 1"), Expression("r1c2 == 2")]).holds(grid)
+    True
+    """
 
     def describe(self) -> str:
         return f"All of these hold: {self.listed()}"

@@ -12,7 +12,7 @@ from sudoku_cp.model.geometry import Geometry, default_box, locate
 from sudoku_cp.model.grid import Digits, Grid
 from sudoku_cp.model.primitives import AllDifferent
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.rules.fields import Cells, Groups, one_of
+from sudoku_cp.model.rules.fields import Cells, Groups, OneOf
 
 
 class NoRepeats(Rule):
@@ -83,6 +83,11 @@ class Jigsaw(NoRepeats):
     """No digit repeats in an outlined region.
 
     Boxes still apply, unless the puzzle has box "none".
+
+    >>> from sudoku_cp import Puzzle, solve
+    >>> regions = Jigsaw("aaab cabb ccdb cddd")
+    >>> solve(Puzzle(size=4, box="none", rules=[regions])).status
+    'multiple'
     """
 
     regions: Groups
@@ -101,7 +106,11 @@ class Jigsaw(NoRepeats):
 
 @dataclass(frozen=True)
 class ExtraRegion(NoRepeats):
-    """No digit repeats in a shaded region."""
+    """No digit repeats in a shaded region.
+
+    >>> ExtraRegion("r1c1 r2c2 r3c3").holds(grid)  # 1 5 9
+    True
+    """
 
     cells: Cells
     noun = "extra region"
@@ -112,9 +121,13 @@ class ExtraRegion(NoRepeats):
 
 @dataclass(frozen=True)
 class Diagonal(NoRepeats):
-    """No digit repeats on a marked diagonal."""
+    """No digit repeats on a marked diagonal.
 
-    direction: Annotated[str, one_of("down", "up")]
+    >>> Diagonal("down").holds(grid)  # 1 5 9 5 ...
+    False
+    """
+
+    direction: Annotated[str, OneOf("down", "up")]
     """From the left: "down" starts at the top left, "up" at the bottom left."""
 
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
@@ -126,7 +139,11 @@ class Diagonal(NoRepeats):
 
 
 class Windoku(NoRepeats):
-    """No digit repeats in a shaded window."""
+    """No digit repeats in a shaded window.
+
+    >>> Windoku().holds(grid)  # the first window has a 5 in r2c2 and in r4c4
+    False
+    """
 
     noun = "window"
 
@@ -144,7 +161,11 @@ class Windoku(NoRepeats):
 
 @dataclass(frozen=True)
 class DisjointGroups(NoRepeats):
-    """Cells in the same position of different boxes differ."""
+    """Cells in the same position of different boxes differ.
+
+    >>> DisjointGroups().holds(grid)  # the boxes begin with 1 4 7 2 5 8 3 6 9
+    True
+    """
 
     regions: Groups = ()
     """What to use in place of the boxes."""
@@ -159,14 +180,22 @@ class DisjointGroups(NoRepeats):
 
 
 class AntiKnight(NoRepeats):
-    """Cells a knight's move apart differ."""
+    """Cells a knight's move apart differ.
+
+    >>> AntiKnight().holds(grid)  # no two equal digits are so placed
+    True
+    """
 
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
         return geometry.pairs([(1, -2), (1, 2), (2, -1), (2, 1)])
 
 
 class AntiKing(NoRepeats):
-    """Cells a king's move apart differ."""
+    """Cells a king's move apart differ.
+
+    >>> AntiKing().holds(grid)  # no two equal digits touch
+    True
+    """
 
     def groups(self, geometry: Geometry) -> Iterable[Sequence[str]]:
         straight = [] if geometry.has_houses else [(0, 1), (1, 0)]  # else rows and columns do

@@ -11,13 +11,17 @@ from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import AllDifferent, AnyOf, Automaton, Primitive, Table
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.rules.fields import Cells, Flag, Path, Positive, at_least, some_cells
+from sudoku_cp.model.rules.fields import Cells, Flag, Path, Positive, SomeCells, at_least
 from sudoku_cp.model.rules.flags import equal, values_in
 
 
 @dataclass(frozen=True)
 class Thermometer(Rule):
-    """Digits rise along a thermometer from its bulb, the first cell."""
+    """Digits rise along a thermometer from its bulb, the first cell.
+
+    >>> Thermometer("r1c1 r2c1 r3c1").holds(grid)  # 1 4 7
+    True
+    """
 
     cells: Path
     slow: Flag = False
@@ -40,7 +44,11 @@ class Thermometer(Rule):
 
 @dataclass(frozen=True)
 class Whisper(Rule):
-    """Neighbours on the line differ by at least `difference`."""
+    """Neighbours on the line differ by at least `difference`.
+
+    >>> Whisper("r3c3 r3c4 r2c4").holds(grid)  # 9 1 7
+    True
+    """
 
     cells: Path
     difference: Positive = 5
@@ -57,7 +65,11 @@ class Whisper(Rule):
 
 @dataclass(frozen=True)
 class Renban(Rule):
-    """The digits on the line are consecutive, in any order, with no repeat."""
+    """The digits on the line are consecutive, in any order, with no repeat.
+
+    >>> Renban("r1c3 r1c2 r2c1").holds(grid)  # 3 2 4
+    True
+    """
 
     cells: Cells
 
@@ -78,7 +90,11 @@ class Renban(Rule):
 
 @dataclass(frozen=True)
 class Nabner(Rule):
-    """Any two digits on the line differ by at least 2."""
+    """Any two digits on the line differ by at least 2.
+
+    >>> Nabner("r1c1 r2c1 r3c1").holds(grid)  # 1 4 7
+    True
+    """
 
     cells: Cells
 
@@ -95,7 +111,11 @@ class Nabner(Rule):
 
 @dataclass(frozen=True)
 class Palindrome(Rule):
-    """The line reads the same from both ends."""
+    """The line reads the same from both ends.
+
+    >>> Palindrome("r2c2 r3c3 r4c4").holds(grid)  # 5 9 5
+    True
+    """
 
     cells: Path
 
@@ -109,7 +129,11 @@ class Palindrome(Rule):
 
 @dataclass(frozen=True)
 class Between(Rule):
-    """The inner digits of the line lie strictly between those at its two ends."""
+    """The inner digits of the line lie strictly between those at its two ends.
+
+    >>> Between("r1c1 r2c2 r2c1 r3c1").holds(grid)  # 5 and 4 are between 1 and 7
+    True
+    """
 
     cells: Path
 
@@ -134,7 +158,11 @@ class Between(Rule):
 
 @dataclass(frozen=True)
 class Lockout(Rule):
-    """The diamonds differ by at least `difference`, and the line is outside their range."""
+    """The diamonds differ by at least `difference`, and the line is outside their range.
+
+    >>> Lockout("r1c1 r2c3 r2c2").holds(grid)  # 6 is outside 1 to 5
+    True
+    """
 
     cells: Path
     difference: Positive = 4
@@ -160,9 +188,13 @@ class Lockout(Rule):
 
 @dataclass(frozen=True)
 class ValueIndexing(Rule):
-    """The digit on the dot recurs X cells beyond the arrow's second cell, which holds X."""
+    """The digit on the dot recurs X cells beyond the arrow's second cell, which holds X.
 
-    cells: Annotated[Sequence[str], some_cells(3)]
+    >>> ValueIndexing("r2c7 r1c2 r1c3 r1c1").holds(grid)  # 1 2 3 1
+    True
+    """
+
+    cells: Annotated[Sequence[str], SomeCells(3)]
 
     def holds(self, grid: Grid) -> bool:
         digit, steps, *beyond = grid.digits(self.cells)
@@ -176,7 +208,11 @@ class ValueIndexing(Rule):
 
 @dataclass(frozen=True)
 class Entropic(Rule):
-    """Any three successive cells hold a low, a middle and a high digit."""
+    """Any three successive cells hold a low, a middle and a high digit.
+
+    >>> Entropic("r1c1 r2c1 r3c1 r4c1").holds(grid)  # 1 4 7 2
+    True
+    """
 
     cells: Path
 
@@ -197,7 +233,11 @@ class Entropic(Rule):
 
 @dataclass(frozen=True)
 class Modular(Rule):
-    """Any `modulus` successive cells differ modulo `modulus`."""
+    """Any `modulus` successive cells differ modulo `modulus`.
+
+    >>> Modular("r1c1 r1c2 r1c3 r1c4").holds(grid)  # 1 2 3 4
+    True
+    """
 
     cells: Path
     modulus: Annotated[int, at_least(2)] = 3

@@ -17,11 +17,11 @@ from sudoku_cp.model.rules.fields import (
     Cell,
     Cells,
     Integers,
+    OneOf,
     as_cells,
     as_integer,
     as_integers,
     each,
-    one_of,
     optional,
 )
 from sudoku_cp.model.rules.flags import equal, flag_each
@@ -32,7 +32,11 @@ MOST_TICKED_OFF = 6
 
 @dataclass(frozen=True)
 class Odd(Rule):
-    """A grey circle holds an odd digit."""
+    """A grey circle holds an odd digit.
+
+    >>> Odd("r1c1").holds(grid)  # 1
+    True
+    """
 
     cell: Cell
 
@@ -45,7 +49,11 @@ class Odd(Rule):
 
 @dataclass(frozen=True)
 class Even(Rule):
-    """A grey square holds an even digit."""
+    """A grey square holds an even digit.
+
+    >>> Even("r1c1").holds(grid)  # 1
+    False
+    """
 
     cell: Cell
 
@@ -58,7 +66,11 @@ class Even(Rule):
 
 @dataclass(frozen=True)
 class Clone(Rule):
-    """Shaded regions with the same letter hold the same digits, position by position."""
+    """Shaded regions with the same letter hold the same digits, position by position.
+
+    >>> Clone("r1c1 r1c2", copy="r2c7 r2c8").holds(grid)  # 1 2, and 1 2
+    True
+    """
 
     cells: Cells
     copy: Cells
@@ -74,7 +86,11 @@ class Clone(Rule):
 
 @dataclass(frozen=True)
 class Quadruple(Rule):
-    """Each digit in a circle occurs in the cells around it, as often as it is listed."""
+    """Each digit in a circle occurs in the cells around it, as often as it is listed.
+
+    >>> Quadruple("r1c1 r1c2 r2c1 r2c2", digits=[2, 5]).holds(grid)  # 1 2 4 5
+    True
+    """
 
     cells: Cells
     digits: Integers
@@ -105,10 +121,14 @@ class Quadruple(Rule):
 
 @dataclass(frozen=True)
 class Indexer(Rule):
-    """The digit v names a column, row or box position; there stands this cell's own number."""
+    """The digit v names a column, row or box position; there stands this cell's own number.
+
+    >>> Indexer("r2c1", "column").holds(grid)  # 4, and r2c4 is 7 where it should be 1
+    False
+    """
 
     cell: Cell
-    axis: Annotated[str, one_of("column", "row", "box")]
+    axis: Annotated[str, OneOf("column", "row", "box")]
     """For "column", v in RrCc puts c in RrCv; for "row", r in RvCc; "box" goes by position."""
     region: AnyCells = ()
     """What to use in place of the cell's box."""
@@ -168,7 +188,11 @@ def _as_rows(value: object) -> tuple[tuple[int, ...], ...]:
 
 @dataclass(frozen=True)
 class Allowed(Rule):
-    """The digits in the cells, in order, are one of `rows`."""
+    """The digits in the cells, in order, are one of `rows`.
+
+    >>> Allowed("r1c1 r1c2", rows=[(1, 2), (2, 4)]).holds(grid)  # 1 2
+    True
+    """
 
     cells: Cells
     rows: Annotated[Sequence[tuple[int, ...]], _as_rows]
@@ -196,6 +220,9 @@ def predicate(cells: Sequence[str], test: Callable[..., object], *, size: int = 
     """Make a rule from a function that takes one digit for each cell.
 
     The function is tabulated at once, for digits up to `size`, and is not kept.
+
+    >>> predicate(["r1c1", "r1c2"], lambda a, b: a * b == 12).rows
+    ((2, 6), (3, 4), (4, 3), (6, 2))
     """
     names = as_cells(cells)
     return Allowed(names, Table.of(names, Geometry.of(size).size, test).rows, size)

@@ -11,7 +11,7 @@ from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.masks import Mask, mask_of
 from sudoku_cp.model.primitives import Automaton, Linear, Primitive
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.rules.fields import Cell, Integer, one_of
+from sudoku_cp.model.rules.fields import Cell, Integer, OneOf
 
 STRAIGHT = {"right": (0, 1), "left": (0, -1), "down": (1, 0), "up": (-1, 0)}
 SLANTED = {"down-right": (1, 1), "down-left": (1, -1), "up-right": (-1, 1), "up-left": (-1, -1)}
@@ -35,7 +35,7 @@ class Outside(Rule):
     """A clue that stands just outside `start` and looks in `direction`."""
 
     start: Cell
-    direction: Annotated[str, one_of(*STRAIGHT)]
+    direction: Annotated[str, OneOf(*STRAIGHT)]
     value: Integer
 
     @property
@@ -57,9 +57,13 @@ class Outside(Rule):
 
 @dataclass(frozen=True)
 class LittleKiller(Outside):
-    """A clue with an arrow is the sum of its diagonal, on which digits may repeat."""
+    """A clue with an arrow is the sum of its diagonal, on which digits may repeat.
 
-    direction: Annotated[str, one_of(*SLANTED)]
+    >>> LittleKiller("r3c1", "up-right", 15).holds(grid)  # 7 + 5 + 3
+    True
+    """
+
+    direction: Annotated[str, OneOf(*SLANTED)]
 
     def holds(self, grid: Grid) -> bool:
         return sum(grid.digits(self.line(grid.geometry))) == self.value
@@ -69,7 +73,11 @@ class LittleKiller(Outside):
 
 
 class Sandwich(Outside):
-    """A plain outside clue is the sum of the digits between the lowest and the highest digit."""
+    """A plain outside clue is the sum of the digits between the lowest and the highest digit.
+
+    >>> Sandwich("r5c1", "right", 0).holds(grid)  # its 9 and its 1 are neighbours
+    True
+    """
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.line(grid.geometry))
@@ -97,7 +105,11 @@ class Sandwich(Outside):
 
 
 class XSum(Outside):
-    """A circled outside clue is the sum of the first X digits, where X is the first."""
+    """A circled outside clue is the sum of the first X digits, where X is the first.
+
+    >>> XSum("r4c1", "right", 5).holds(grid)  # 2 + 3
+    True
+    """
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.line(grid.geometry))
@@ -125,6 +137,9 @@ class Skyscraper(Outside):
     """A boxed outside clue counts the digits that are greater than all before them.
 
     A 0 is no building, and is never counted.
+
+    >>> Skyscraper("r3c1", "right", 3).holds(grid)  # 7 8 9 hide the rest
+    True
     """
 
     def holds(self, grid: Grid) -> bool:
@@ -147,7 +162,11 @@ class Skyscraper(Outside):
 
 
 class HiddenSkyscraper(Outside):
-    """A clue between bars is the first digit that is no greater than one before it."""
+    """A clue between bars is the first digit that is no greater than one before it.
+
+    >>> HiddenSkyscraper("r1c1", "down", 2).holds(grid)  # 1 4 7 2
+    True
+    """
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.line(grid.geometry))
@@ -167,7 +186,11 @@ class HiddenSkyscraper(Outside):
 
 
 class NumberedRoom(Outside):
-    """A clue in a diamond is the Xth digit of its line, where X is the first."""
+    """A clue in a diamond is the Xth digit of its line, where X is the first.
+
+    >>> NumberedRoom("r2c1", "right", 7).holds(grid)  # the fourth of 4 5 6 7
+    True
+    """
 
     def holds(self, grid: Grid) -> bool:
         digits = grid.digits(self.line(grid.geometry))

@@ -12,7 +12,11 @@ from sudoku_cp.model.rules.fields import AnyCells, Cell, Integer, Integers, Pair
 
 @dataclass(frozen=True)
 class Difference(Rule):
-    """Digits joined by a white dot differ by `value`."""
+    """Digits joined by a white dot differ by `value`.
+
+    >>> Difference("r1c1 r1c2").holds(grid)  # 1 2
+    True
+    """
 
     cells: Pair
     value: Integer = 1
@@ -28,7 +32,11 @@ class Difference(Rule):
 
 @dataclass(frozen=True)
 class Ratio(Rule):
-    """Of two digits joined by a black dot, one is `value` times the other."""
+    """Of two digits joined by a black dot, one is `value` times the other.
+
+    >>> Ratio("r1c2 r2c2").holds(grid)  # 2 5
+    False
+    """
 
     cells: Pair
     value: Positive = 2
@@ -44,7 +52,11 @@ class Ratio(Rule):
 
 @dataclass(frozen=True)
 class XV(Rule):
-    """Digits joined by an X sum to 10, by a V to 5, and by a number to that number."""
+    """Digits joined by an X sum to 10, by a V to 5, and by a number to that number.
+
+    >>> XV("r1c2 r1c3", total=5).holds(grid)  # 2 + 3
+    True
+    """
 
     cells: Pair
     total: Integer
@@ -59,7 +71,11 @@ class XV(Rule):
 
 @dataclass(frozen=True)
 class GreaterThan(Rule):
-    """The sign points from the first digit to the second, which is smaller."""
+    """The sign points from the first digit to the second, which is smaller.
+
+    >>> GreaterThan("r2c1 r1c1").holds(grid)  # 4 > 1
+    True
+    """
 
     cells: Pair
 
@@ -82,7 +98,11 @@ class Extremum(Rule):
 
 
 class Minimum(Extremum):
-    """A shaded cell with inward arrows is smaller than the neighbours at those sides."""
+    """A shaded cell with inward arrows is smaller than the neighbours at those sides.
+
+    >>> Minimum("r1c1").holds(grid)  # 1, beside 2 and 4
+    True
+    """
 
     def holds(self, grid: Grid) -> bool:
         return all(grid[self.cell] < d for d in grid.digits(self.neighbours(grid.geometry)))
@@ -93,7 +113,11 @@ class Minimum(Extremum):
 
 
 class Maximum(Extremum):
-    """A shaded cell with outward arrows is greater than the neighbours at those sides."""
+    """A shaded cell with outward arrows is greater than the neighbours at those sides.
+
+    >>> Maximum("r1c9").holds(grid)  # 9, beside 8 and 3
+    True
+    """
 
     def holds(self, grid: Grid) -> bool:
         return all(grid[self.cell] > d for d in grid.digits(self.neighbours(grid.geometry)))
@@ -122,7 +146,11 @@ class Negative(Rule):
 
 
 class NonConsecutive(Negative):
-    """Orthogonal neighbours do not differ by 1."""
+    """Orthogonal neighbours do not differ by 1.
+
+    >>> NonConsecutive().holds(grid)  # 1 stands beside 2
+    False
+    """
 
     def describe(self) -> str:
         return ("Unless they are marked, o" if self.exempt else "O") + super().describe()[1:]
@@ -136,7 +164,11 @@ class NonConsecutive(Negative):
 
 @dataclass(frozen=True)
 class NegativeRatio(Negative):
-    """Unmarked neighbours are not in a black dot's ratio."""
+    """Unmarked neighbours are not in a black dot's ratio.
+
+    >>> NegativeRatio().holds(grid)  # 1 stands beside 2
+    False
+    """
 
     values: Integers = (2,)
 
@@ -149,7 +181,11 @@ class NegativeRatio(Negative):
 
 
 class NegativeXV(Negative):
-    """Unmarked neighbours sum to neither 5 nor 10."""
+    """Unmarked neighbours sum to neither 5 nor 10.
+
+    >>> NegativeXV().holds(grid)  # 2 stands beside 3
+    False
+    """
 
     def holds(self, grid: Grid) -> bool:
         return all(grid[a] + grid[b] not in (5, 10) for a, b in self.pairs(grid.geometry))

@@ -46,7 +46,11 @@ def _numbers(grid: Grid) -> list[tuple[int, ...]]:
 
 @dataclass(frozen=True)
 class FullRank(Outside):
-    """A clue with # ranks its line, as a number, among all rows and columns read from any end."""
+    """A clue with # ranks its line, as a number, among all rows and columns read from any end.
+
+    >>> FullRank("r1c1", "right", 1).holds(grid)  # 123456789 is the least
+    True
+    """
 
     ties: Flag = False
     """Whether another line may read the same. Lines that tie share the lowest of their ranks."""
@@ -99,7 +103,11 @@ class FullRank(Outside):
 
 
 class DistinctRanks(Rule):
-    """No two rows or columns, read from either end, make the same number."""
+    """No two rows or columns, read from either end, make the same number.
+
+    >>> DistinctRanks().holds(grid)  # all 36 numbers differ
+    True
+    """
 
     is_clue = False
 

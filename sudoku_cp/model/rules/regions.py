@@ -16,8 +16,8 @@ from sudoku_cp.model.rules.fields import (
     Cell,
     Groups,
     Integers,
+    OneOf,
     OptionalPositive,
-    one_of,
 )
 
 REGION = "region"
@@ -93,6 +93,10 @@ class ChaosConstruction(Rule):
 
     Boxes still apply, unless the puzzle has box "none". The variables "region_r1c1" and so on
     number the regions from 1, in the reading order of their first cells.
+
+    >>> from sudoku_cp import Puzzle, solve
+    >>> solve(Puzzle(size=4, box="none", rules=[ChaosConstruction()])).solution["region_r1c1"]
+    1
     """
 
     size: OptionalPositive = None
@@ -158,11 +162,14 @@ class _RegionClue(Rule):
 
 @dataclass(frozen=True)
 class ChaosCount(_RegionClue):
-    """A digit in a diamond counts the cells of its region among the nine around and under it."""
+    """A digit in a diamond counts the cells of its region among the nine around and under it.
+
+    >>> chaos = [ChaosConstruction(), ChaosCount("r2c2")]
+    """
 
     cells: AnyCells = ()
     """Other cells to count among. The region is then that of the first."""
-    own: Annotated[str, one_of("included", "excluded")] = "included"
+    own: Annotated[str, OneOf("included", "excluded")] = "included"
     """Whether the first cell counts itself."""
 
     def describe(self) -> str:
@@ -192,11 +199,14 @@ class ChaosCount(_RegionClue):
 
 @dataclass(frozen=True)
 class ChaosArrow(_RegionClue):
-    """A digit with arrows counts the cells of its region that it sees along them."""
+    """A digit with arrows counts the cells of its region that it sees along them.
+
+    >>> chaos = [ChaosConstruction(), ChaosArrow("r1c1", arms=["r1c2 r1c3", "r2c1 r3c1"])]
+    """
 
     arms: Groups = ()
     """Paths that all start at one cell; by default, from `cell` to each of the four edges."""
-    own: Annotated[str, one_of("included", "excluded")] = "included"
+    own: Annotated[str, OneOf("included", "excluded")] = "included"
     """Whether the cell at which the arms start counts itself."""
 
     def describe(self) -> str:

@@ -24,7 +24,11 @@ from sudoku_cp.model.rules.fields import (
 
 @dataclass(frozen=True)
 class Cage(Rule):
-    """Digits in a cage do not repeat, and sum to its total if it has one."""
+    """Digits in a cage do not repeat, and sum to its total if it has one.
+
+    >>> Cage("r1c1 r1c2 r2c1", total=7).holds(grid)  # 1 + 2 + 4
+    True
+    """
 
     cells: Cells
     total: Annotated[int | None, optional(as_integer)] = None
@@ -41,7 +45,11 @@ class Cage(Rule):
 
 @dataclass(frozen=True)
 class Sum(Rule):
-    """The digits, each times its coefficient if there are any, sum to `total`. They may repeat."""
+    """The digits, each times its coefficient if there are any, sum to `total`. They may repeat.
+
+    >>> Sum("r1c1 r1c2", total=12, coefficients=[10, 1]).holds(grid)  # 10 * 1 + 2
+    True
+    """
 
     cells: Cells
     total: Integer
@@ -63,7 +71,11 @@ class Sum(Rule):
 
 @dataclass(frozen=True)
 class Arrow(Rule):
-    """Digits on an arrow sum to its bulb; a bulb of several cells reads as a number."""
+    """Digits on an arrow sum to its bulb; a bulb of several cells reads as a number.
+
+    >>> Arrow(bulb="r2c2", shaft="r1c2 r1c3").holds(grid)  # 5 is 2 + 3
+    True
+    """
 
     bulb: Cells
     shaft: Cells
@@ -81,7 +93,11 @@ class Arrow(Rule):
 
 @dataclass(frozen=True)
 class DoubleArrow(Rule):
-    """The two ends of the line sum to the same as the digits between them."""
+    """The two ends of the line sum to the same as the digits between them.
+
+    >>> DoubleArrow("r1c1 r1c2 r1c3 r1c4").holds(grid)  # 1 + 4 is 2 + 3
+    True
+    """
 
     cells: Path
 
@@ -95,7 +111,11 @@ class DoubleArrow(Rule):
 
 @dataclass(frozen=True)
 class RegionSum(Rule):
-    """Box borders cut the line into segments that all have the same sum."""
+    """Box borders cut the line into segments that all have the same sum.
+
+    >>> RegionSum(["r1c1 r1c2 r1c3", "r1c6"]).holds(grid)  # 1 + 2 + 3 is 6
+    True
+    """
 
     segments: Groups
 
@@ -112,7 +132,11 @@ class RegionSum(Rule):
 
 @dataclass(frozen=True)
 class Zipper(Rule):
-    """Digits equally far from the middle of the line have one sum: the middle digit, if any."""
+    """Digits equally far from the middle of the line have one sum: the middle digit, if any.
+
+    >>> Zipper("r1c2 r2c2 r1c3").holds(grid)  # 2 + 3 is 5
+    True
+    """
 
     cells: Path
 
@@ -132,7 +156,11 @@ class Zipper(Rule):
 
 @dataclass(frozen=True)
 class SumLine(Rule):
-    """The line can be cut into segments that each sum to `total`."""
+    """The line can be cut into segments that each sum to `total`.
+
+    >>> SumLine("r1c1 r2c1 r1c2 r1c3", total=5).holds(grid)  # 1 + 4, and 2 + 3
+    True
+    """
 
     cells: Cells
     total: Positive = 10
