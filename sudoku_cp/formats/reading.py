@@ -161,7 +161,8 @@ def _built(
             if not has_begun and len(origin.header) < HEAD_BYTES:
                 header = origin.header + piece.header.removeprefix(BOM_UTF8)
                 origin = origin._replace(header=header)
-            yield from [piece] if piece.warning or piece.unread_rule else []
+            if piece.warning or piece.unread_rule:
+                yield piece
         elif isinstance(piece, Record):
             has_begun, board = True, piece.content
             if isinstance(board, Board) and not size_for(len(board.cells)):

@@ -31,31 +31,49 @@ def settle(
     rules_lead: bool | None = None
     for item in items:
         if isinstance(item, Aside):
-            more = Aside(item.line, f"more was left out, as far as line {item.line}")
-            asides[MOST_ASIDES:] = [item if item.unread_rule or len(asides) < MOST_ASIDES else more]
+            _keep(item, asides)
             continue
         if rules_lead is None:
             rules_lead = any(aside.unread_rule for aside in asides)
         if held:
-            later = [aside for aside in asides if rules_lead and aside.unread_rule]
-            entry = with_asides(held.entry, (a for a in asides if a not in later), options)
-            is_pair = held.waits and isinstance(item, Built) and item.may_solve
-            held, asides = None, later
-            if is_pair and isinstance(item, Built) and completes(entry, item.entry):
+            for_next = [aside for aside in asides if rules_lead and aside.unread_rule]
+            for_held = [aside for aside in asides if aside not in for_next]
+            entry = with_asides(held.entry, for_held, options)
+            may_be_answer = held.waits and isinstance(item, Built) and item.may_solve
+            held, asides = None, for_next
+            if may_be_answer and isinstance(item, Built) and completes(entry, item.entry):
                 item = Built(_with_answer(entry, item.entry), waits=True)
             else:
                 yield entry
-        if isinstance(item, Built) and asides:
-            item, asides = item._replace(entry=with_asides(item.entry, asides, options)), []
-        if isinstance(item, Built) and (item.waits or not is_live):
+        if not isinstance(item, Built):
+            yield item
+            continue
+        if asides:
+            item = item._replace(entry=with_asides(item.entry, asides, options))
+            asides = []
+        if item.waits or not is_live:
             held = item
         else:
-            yield item.entry if isinstance(item, Built) else item
+            yield item.entry
     if held:
         yield with_asides(held.entry, asides, options)
     elif asides:
-        line, warning, rule, _ = max(asides, key=lambda aside: bool(aside.unread_rule))
-        yield Entry(error=refusal(rule) if rule else f"no puzzle found: {warning}", line=line)
+        yield _without_puzzle(asides)
+
+
+def _keep(aside: Aside, asides: list[Aside]) -> None:
+    """Past the limit there is one more place: for a rule, or for how far the rest goes."""
+    if len(asides) >= MOST_ASIDES and not aside.unread_rule:
+        aside = Aside(aside.line, f"more was left out, as far as line {aside.line}")
+    asides[MOST_ASIDES:] = [aside]
+
+
+def _without_puzzle(asides: list[Aside]) -> Entry:
+    """The error for asides that no entry can take. An unread rule matters most."""
+    for aside in asides:
+        if aside.unread_rule:
+            return Entry(error=refusal(aside.unread_rule), line=aside.line)
+    return Entry(error=f"no puzzle found: {asides[0].warning}", line=asides[0].line)
 
 
 def with_asides(entry: Entry, asides: Iterable[Aside], options: ReadOptions) -> Entry:
@@ -75,8 +93,11 @@ def completes(earlier: Entry, later: Entry) -> bool:
     puzzle, grid = earlier.puzzle, later.puzzle
     if not puzzle or not grid or earlier.solution or len(puzzle.givens) != len(grid.givens):
         return False
-    kept = all(given in (0, digit) for given, digit in zip(puzzle.givens, grid.givens, strict=True))
-    return kept and all(grid.givens) and any(puzzle.givens) and not all(puzzle.givens)
+    keeps_givens = all(
+        given in (0, digit) for given, digit in zip(puzzle.givens, grid.givens, strict=True)
+    )
+    is_partly_filled = any(puzzle.givens) and not all(puzzle.givens)
+    return keeps_givens and is_partly_filled and all(grid.givens)
 
 
 def _with_answer(earlier: Entry, later: Entry) -> Entry:

@@ -31,7 +31,8 @@ def read_statements(statements: Iterable[Statement], options: ReadOptions) -> It
             rows.append(part)
         else:
             yield part
-    yield from read_rows(rows, options) if rows else ()
+    if rows:
+        yield from read_rows(rows, options)
 
 
 def _parts(statements: Iterable[Statement], options: ReadOptions) -> "Iterator[Row | Piece]":

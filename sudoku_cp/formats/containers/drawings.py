@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from sudoku_cp.formats.entry import ReadOptions
+from sudoku_cp.formats.layouts.cutting import cut, drawn_box
 from sudoku_cp.formats.layouts.grid import Row, is_low, is_small_puzzle, read_rows
-from sudoku_cp.formats.layouts.rows import DrawnRow, cut, drawn_box
+from sudoku_cp.formats.layouts.rows import DrawnRow
 from sudoku_cp.formats.layouts.sheet import read_sheet
 from sudoku_cp.formats.layouts.symbols import commonest, joined
 from sudoku_cp.formats.records import Aside, Board, Cells, Line, Piece, Record

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sudoku_cp.formats.containers.brackets import Test, Token, read_bracket
+from sudoku_cp.formats.containers.brackets import Test, read_bracket
+from sudoku_cp.formats.containers.members import Token
 from sudoku_cp.formats.entry import PlacedError
 from sudoku_cp.formats.layouts.symbols import NULL_WORDS, plain
 from sudoku_cp.formats.limits import MAX_RECORD_BYTES, TOO_LARGE

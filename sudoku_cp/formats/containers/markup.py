@@ -5,8 +5,9 @@ from itertools import chain
 from typing import NoReturn
 from xml.parsers import expat
 
-from sudoku_cp.formats.containers.brackets import Test, Token, read_bracket
+from sudoku_cp.formats.containers.brackets import Test, read_bracket
 from sudoku_cp.formats.containers.literal import Statement
+from sudoku_cp.formats.containers.members import Token
 from sudoku_cp.formats.entry import PlacedError
 
 

@@ -16,6 +16,8 @@ from sudoku_cp.formats.records import Aside, Fault, Record, Setter, left_out
 from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
 NO_PUZZLE = Fault("the record holds no puzzle")
+LONGEST_LABEL = 3  # characters; anything longer may be a broken puzzle
+MOST_LABELS = 2  # beside one puzzle, such as its number and its level
 
 
 def walk(value: Any, line: int, options: ReadOptions) -> Iterator[Record | Aside]:
@@ -35,15 +37,24 @@ def walk(value: Any, line: int, options: ReadOptions) -> Iterator[Record | Aside
 
 
 def _walk_set(items: list[Any], line: int, options: ReadOptions) -> Iterator[Record | Aside]:
-    labels = [item for item in items[:3] if type(item) in (int, str) and 0 < len(str(item)) <= 3]
-    is_labelled = len(labels) + 1 == len(items) <= 3 and not getattr(items, "is_set", False)
-    for item, at in zip(items, getattr(items, "lines", [line] * len(items)), strict=True):
-        if is_labelled and item in labels:  # as in (7, [...])
+    labels = _labels(items)
+    lines = getattr(items, "lines", [line] * len(items))
+    for item, at in zip(items, lines, strict=True):
+        if item in labels:
             yield left_out(at, str(item))
         elif isinstance(item, list) and len(item) < MIN_SIZE and not holds_records(item, options):
             yield Record(NO_PUZZLE, at)
         else:
             yield from walk(item, at, options)
+
+
+def _labels(items: list[Any]) -> list[int | str]:
+    """The short values of a list that has one other item, as in (7, [...])."""
+    if len(items) > MOST_LABELS + 1 or getattr(items, "is_set", False):
+        return []
+    plain = [item for item in items if type(item) in (int, str)]
+    labels = [item for item in plain if 0 < len(str(item)) <= LONGEST_LABEL]
+    return labels if len(labels) == len(items) - 1 else []
 
 
 def _walk_object(
@@ -72,7 +83,8 @@ def _members(holds: Mapping[str, Holds], options: ReadOptions) -> list[str]:
     """
     puzzle_names = (options.column,) if options.column else roles.PUZZLE_NAMES
     named = {holds[key] for key in _keys(holds, puzzle_names)}
-    if "definition" in holds or (Holds.SET not in named and not named.isdisjoint(GRIDS)):
+    names_its_puzzle = Holds.SET not in named and not named.isdisjoint(GRIDS)
+    if "definition" in holds or names_its_puzzle:
         return []
     answers = _keys(holds, (*roles.SOLUTION_NAMES, options.solution_column or "solution"))
     members = [k for k in holds if holds[k] in (Holds.SET, Holds.PUZZLE) and k not in answers]
@@ -110,8 +122,9 @@ def _record(
     data: Mapping[str, Any], holds: dict[str, Holds], line: int, options: ReadOptions
 ) -> Record:
     """The puzzle in one field, with what the others add to it."""
-    *places, warnings = roles.choose(tuple(data), tuple(holds.values()), options)
-    puzzle, solution, title = (None if at is None else tuple(data)[at] for at in places)
+    keys = tuple(data)
+    *places, warnings = roles.choose(keys, tuple(holds.values()), options)
+    puzzle, solution, title = (None if at is None else keys[at] for at in places)
     if puzzle is None:
         puzzle = next((key for key in data if nested.read_triples(data[key], options)), None)
     record = _puzzle_in(data, puzzle, line, options)
@@ -122,9 +135,11 @@ def _record(
     warnings = warnings or tuple(f"the field {key!r:.40} was left out" for key in lost)
     name = data.get(title or "")
     columns = {key: [value] for key, value in data.items()}
-    puzzles, solutions = (() if key is None else (key,) for key in (puzzle, solution))
+    puzzles = () if puzzle is None else (puzzle,)
+    solutions = () if solution is None else (solution,)
+    has_only_rules = rules and puzzle is None
     return record._replace(
-        content=Fault(records.refusal(rules[0])) if rules and puzzle is None else record.content,
+        content=Fault(records.refusal(rules[0])) if has_only_rules else record.content,
         line=record.line if isinstance(record.content, Fault) else line,
         name=str(name) if type(name) in (str, int) else None,
         stated=nested.any_cells(data.get(solution or "")),
@@ -136,13 +151,22 @@ def _record(
 
 
 def _puzzle_in(data: Mapping[str, Any], key: str | None, line: int, options: ReadOptions) -> Record:
+    """The puzzle in the field of this key. With no key, there may be a field for each row."""
     if isinstance(data.get("definition"), dict):
         return Record(Setter("definition", data["definition"]))
-    value = list(data.values()) if key is None else data[key]  # there may be a field for each row
+    value = _as_rows(data, options) if key is None else data[key]
     if isinstance(value, str):
         return Record(content_of(value, is_ours="definition" in data), line)
-    are_rows = key is None and len(value) <= MAX_SIZE and not nested.as_row(value)
-    if value is None or (key is None and not (are_rows and holding(value, options) in GRIDS)):
-        return Record(NO_PUZZLE, line)
-    found = list(walk(value, line, options))
-    return found[0] if len(found) == 1 and isinstance(found[0], Record) else Record(NO_PUZZLE, line)
+    if value is not None:
+        found = list(walk(value, line, options))
+        if len(found) == 1 and isinstance(found[0], Record):
+            return found[0]
+    return Record(NO_PUZZLE, line)
+
+
+def _as_rows(data: Mapping[str, Any], options: ReadOptions) -> list[Any] | None:
+    """An object's values, if they are the rows of a grid."""
+    rows = list(data.values())
+    if len(rows) > MAX_SIZE or nested.as_row(rows):
+        return None
+    return rows if holding(rows, options) in GRIDS else None

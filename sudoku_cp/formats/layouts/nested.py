@@ -94,7 +94,9 @@ def _longest(item: Mapping[str, Any]) -> Any:
 
 
 def _is_given(cell: object) -> bool | None:
-    for key, value in cell.items() if isinstance(cell, dict) else ():
+    if not isinstance(cell, dict):
+        return None
+    for key, value in cell.items():
         if flag := _FLAG.fullmatch(key):
             return bool(flag[1]) == (str(value).lower() in ("true", "1", "yes"))
     return None

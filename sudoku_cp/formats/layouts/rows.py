@@ -1,4 +1,4 @@
-"""Lines that draw a grid: telling rows from borders and titles, and cutting rows into cells."""
+"""Lines that draw a grid: telling rows from borders and titles."""
 
 import csv
 import re
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.layouts.pencilmarks import is_marked_row
-from sudoku_cp.formats.layouts.symbols import BLANKS, cell_text, commonest, usual_symbols
+from sudoku_cp.formats.layouts.symbols import BLANKS, cell_text, usual_symbols
 from sudoku_cp.formats.records import Line
 from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
@@ -15,6 +15,13 @@ LONGEST_ROW = 2000  # characters; 64 cells with wide margins take fewer
 LONGEST_SIDED = 200  # a line with text beside its row was made for a screen
 MOST_FIELDS = 80  # a row of a sheet, with its margins; 81 are a whole puzzle
 LONGEST_NOTE = 30  # a longer field is no cell, label or note, but may be a puzzle
+LONGEST_CELL = 2  # characters
+LONGEST_DELIMITED = 120  # a longer line with two delimiters has one for cells and one for rows
+MOST_MARKED_CELLS = 26  # a row of a 25x25 grid, and its label
+LONG_ROW = 9  # so many short tokens, or letters, are hardly prose
+SMALLEST_PUZZLE = MIN_SIZE**2  # cells
+KNOWN_SHARE = 0.6  # of a row's characters are usual symbols; the rest may be typing errors
+FILLED_SHARE = 0.9  # a row of letters that is less full has blanks, as a title does not
 
 _BORDER = re.compile(r"[-+=|*.:'_~!\s]+")
 _WORD = re.compile(r"[^\W\d_xX]{3}|^\s*[^\W\d_xX]{2,}[.:]?\s+#?[0-9]+\s*$")
@@ -65,35 +72,37 @@ def as_row(line: Line, text: str, options: ReadOptions) -> DrawnRow | None:
     if fields := _fields(text):
         return DrawnRow(line, text, fields)
     text = re.split(r"\s(?:#|//)", text)[0]
-    if "|" in text:
+    if "|" in text:  # a table in Markdown
         text = re.sub(r"\*\*(\w+)\*\*|&nbsp;", r"\1", text)
     if is_border(text):
         marks = set(text) - set("|! \t")
-        is_blanks = len(marks) <= 1 and marks <= set(BLANKS)
-        return (
-            DrawnRow(line, text.replace("!", "|"), None, bool(marks - {"."})) if is_blanks else None
-        )
-    row = DrawnRow(line, re.sub("[:!]", "|", text) if re.search("[|!]| : ", text) else text)
+        if len(marks) > 1 or not marks <= set(BLANKS):
+            return None
+        return DrawnRow(line, text.replace("!", "|"), is_doubtful=bool(marks - {"."}))
+    if re.search("[|!]| : ", text):
+        text = re.sub("[:!]", "|", text)
+    row = DrawnRow(line, text)
     return row if _is_plausible(row, options) or is_marked(row) else None
 
 
 def is_marked(row: DrawnRow) -> bool:
     """Whether it is a row of pencilmarks, with or without a label."""
     cells = [field or "." for field in row.fields] if row.fields else row.tokens
-    return len(cells) <= 26 and (is_marked_row(cells) or is_marked_row(cells[1:]))
+    return len(cells) <= MOST_MARKED_CELLS and (is_marked_row(cells) or is_marked_row(cells[1:]))
 
 
 def _has_rows(parts: Sequence[str]) -> bool:
+    """Whether the parts of a line are a whole grid: each has as many cells as there are parts."""
     return len(parts) >= MIN_SIZE and all(len(re.sub(r"[\s,]", "", p)) == len(parts) for p in parts)
 
 
 def _fields(text: str) -> list[str] | None:
     delimiters = [mark for mark in ",;\t/" if text.count(mark) >= MIN_SIZE - 1]
-    if "|" in text or (len(delimiters) > 1 and len(text) > 120):  # one for cells and one for rows
+    if "|" in text or (len(delimiters) > 1 and len(text) > LONGEST_DELIMITED):
         return None
     for delimiter in (mark for mark in delimiters if mark != "/"):
         fields = [cell_text(field) for field in next(csv.reader([text], delimiter=delimiter))]
-        words = [field for field in fields if len(field) > 2]
+        words = [field for field in fields if len(field) > LONGEST_CELL]
         are_cells = 2 * len(words) < len(fields) or is_marked_row([f for f in fields if f])
         if are_cells and len(fields) <= MOST_FIELDS and all(len(w) < LONGEST_NOTE for w in words):
             return fields
@@ -102,92 +111,31 @@ def _fields(text: str) -> list[str] | None:
 
 def _is_plausible(row: DrawnRow, options: ReadOptions) -> bool:
     tokens = row.tokens
-    characters, longest = "".join(tokens), max(map(len, tokens), default=0)
-    if row.text.count("|") >= 2 and longest <= 2:
+    characters = "".join(tokens)
+    longest = max(map(len, tokens), default=0)
+    are_cells = longest <= LONGEST_CELL
+    if are_cells and row.text.count("|") >= 2:
         return len(tokens) <= MAX_SIZE + 1
-    width = len(tokens) if len(tokens) >= 9 and longest <= 2 else len(characters)
-    has_remark = (longest >= 16 and len(tokens) > 1) or (len(tokens) >= 16 and longest > 2)
-    if has_remark or not MIN_SIZE <= width <= MAX_SIZE + 1:
+    if longest >= SMALLEST_PUZZLE and len(tokens) > 1:  # a puzzle with a remark
         return False
-    known = sum(map(usual_symbols(options.symbols).__contains__, characters))
-    if known == len(characters) or (known >= 0.6 * len(characters) and not _WORD.search(row.text)):
+    if len(tokens) >= SMALLEST_PUZZLE and not are_cells:  # a spaced puzzle with one
+        return False
+    width = len(tokens) if are_cells and len(tokens) >= LONG_ROW else len(characters)
+    if not MIN_SIZE <= width <= MAX_SIZE + 1:
+        return False
+    usual = usual_symbols(options.symbols)
+    known = sum(map(usual.__contains__, characters))
+    if known == len(characters):
         return True
-    # What is left is a title, or a row of letters: in one case, with blanks or without a repeat.
+    if known >= KNOWN_SHARE * len(characters) and not _WORD.search(row.text):
+        return True
+    is_even = are_cells or len(set(map(len, tokens))) == 1
+    return width >= LONG_ROW and is_even and _are_lettered_cells(characters)
+
+
+def _are_lettered_cells(characters: str) -> bool:
+    """Unlike a title, a row of letters is in one case, and has blanks or has no repeat."""
     symbols = "".join(character for character in characters if character not in BLANKS)
-    is_even = longest <= 2 or len(set(map(len, tokens))) == 1
     is_one_case = symbols.isalnum() and (symbols.isupper() or symbols.islower())
-    is_row = len(symbols) < 0.9 * len(characters) or len(set(symbols)) == len(symbols)
-    return width >= 9 and is_even and is_one_case and is_row
-
-
-def cut(rows: Sequence[DrawnRow]) -> list[tuple[DrawnRow, list[str]]]:
-    """Cut neighbouring rows into cells, all in one style, and leave out the borders among them."""
-    firm = [row for row in rows if not row.is_doubtful]
-    if not firm:
-        return []
-    if commonest(row.fields is not None for row in firm):
-        return [(row, row.fields or row.tokens) for row in firm]
-    if _has_space_blanks(firm):
-        return list(zip(firm, _by_column(firm), strict=True))
-    is_spaced = commonest(map(_is_spaced, firm))
-    found = [(row, row.tokens if is_spaced else list("".join(row.tokens))) for row in rows]
-    width = commonest(len(cells) for row, cells in found if not row.is_doubtful)
-    blanks = set("".join(row.text for row in firm)) if width and len(firm) % width else set()
-    return [(r, c) for r, c in found if not r.is_doubtful or (len(c) == width and c[0] in blanks)]
-
-
-def drawn_box(rows: Sequence[DrawnRow], size: int) -> str | None:
-    """The shape that the uprights give the boxes."""
-    parts, *others = {len(row.text.strip().strip("|").split("|")) for row in rows}
-    fits = not others and 1 < parts < size and size % parts == 0
-    return f"{parts}x{size // parts}" if fits else None
-
-
-def _is_spaced(row: DrawnRow) -> bool:
-    """Whether each token is a cell, as against a run of cells."""
-    tokens = row.tokens
-    is_ragged = len(tokens) >= MIN_SIZE and len(set(map(len, tokens))) > 1
-    return (
-        len(tokens) >= 9 or is_ragged or is_marked_row(tokens) or all(len(t) == 1 for t in tokens)
-    )
-
-
-def _has_space_blanks(rows: Sequence[DrawnRow]) -> bool:
-    """Whether the rows have uprights, no blank symbol, and fewer digits than a full grid."""
-    tokens = " ".join(token for row in rows[1:] for token in row.tokens)
-    if not all("|" in row.text for row in rows) or re.search(
-        r"[-._*?]|\b(?:00?|[xX]|(?=\w?\w?0)\w{3})\b", tokens
-    ):
-        return False
-    widths = {len("".join(row.tokens)) for row in rows}
-    return len({len(row.tokens) for row in rows}) > 1 < len(widths) or max(widths) < MIN_SIZE
-
-
-def _by_column(rows: Sequence[DrawnRow]) -> list[list[str]]:
-    """Where a blank is a space, only its column tells which cell a digit is in."""
-    is_framed = all(row.text.strip()[0] == "|" == row.text.strip()[-1] for row in rows)
-    parted = [(row.text.strip()[1:-1] if is_framed else row.text).split("|") for row in rows]
-    count = commonest(map(len, parted))
-    if count >= MIN_SIZE and all(len(part.split()) <= 1 for parts in parted for part in parts):
-        return [[part.strip() for part in parts] for parts in parted]
-    each = len(rows) // count
-    if len(rows) % count or not count - 1 <= each <= count + 2:
-        each = count
-    widths = [max(len(parts[k]) for parts in parted if k < len(parts)) for k in range(count)]
-    if not is_framed and count > 1:  # the outer parts lack their outer margins
-        widths = [max(widths[1:-1] or [widths[0] + (widths[0] >= 2 * each)])] * count
-    found = []
-    for first, *others in parted:
-        parts = zip([first.rjust(widths[0]), *others], widths, strict=False)
-        cells = [cell for part, width in parts for cell in _slots(part, width, each)]
-        found.append(cells + others[count - 1 :])
-    return found
-
-
-def _slots(text: str, width: int, count: int) -> list[str]:
-    """The cells of one box's row. Two digits in one slot make a cell that is refused."""
-    slots = [""] * count
-    for token in re.finditer(r"\S+" if width >= 2 * count - 1 else r"\S", text):
-        slot = min(sum(token.span()) * count // (2 * max(width, 1)), count - 1)
-        slots[slot] += ("/" if slots[slot] else "") + token[0]
-    return slots
+    has_blanks = len(symbols) < FILLED_SHARE * len(characters)
+    return is_one_case and (has_blanks or len(set(symbols)) == len(symbols))

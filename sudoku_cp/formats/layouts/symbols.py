@@ -111,7 +111,9 @@ def _usual_alphabets(cells: Cells, used: set[str], size: int) -> dict[str, Alpha
         from_zero = other_blank or list(cells).count("0") == size == len(used)
     else:
         from_zero = isinstance(cells, str) or not used.isdisjoint(ascii_uppercase)
-    orders = [SYMBOLS[1:], *([digits + ascii_uppercase] if from_zero else []), ascii_uppercase]
+    orders = [SYMBOLS[1:], ascii_uppercase]
+    if from_zero:
+        orders.insert(1, digits + ascii_uppercase)
     if from_zero and "0" in used and SYMBOLS[min(size, 35)] not in used:
         del orders[0]
     named = {f"{o[0]}-{o[size - 1]}": _alphabet(o[:size]) for o in orders if len(o) >= size}
