@@ -40,7 +40,9 @@ def engines(
         else:
             record, lines = _entry(name, may_load=bool(engine) or name in ENGINES)
         if form == "line":
-            output.write("\n" * (name != names[0]) + "".join(f"{safe(line)}\n" for line in lines))
+            if name != names[0]:
+                output.write("\n")
+            output.write("".join(f"{safe(line)}\n" for line in lines))
         elif record:
             output.write(json_line(record))
     return 0
@@ -60,7 +62,7 @@ def _entry(name: str, may_load: bool) -> tuple[dict[str, object], list[str]]:
     def lines() -> Iterator[str]:
         yield f"{name}: {about.summary} [{about.version}]"
         for option in about.options:
-            needed = " (required)" * option.is_required
+            needed = " (required)" if option.is_required else ""
             yield f"  {option.name}={option.default or ''} ".ljust(MARGIN) + option.help + needed
             yield f"{'':{MARGIN}}values: {option.values}"
 

@@ -175,7 +175,9 @@ class Configuration:
 
 def _option(name: str, key: str) -> Option:
     options = {} if name == AUTO else {option.name: option for option in load(name).options}
-    if option := options.get(key) or (name != AUTO and load(name).further_option(key)):
+    if key in options:
+        return options[key]
+    if name != AUTO and (option := load(name).further_option(key)):
         return option
     known = f"its options are {', '.join(options)}" if options else "it has none"
     raise InputError(f"unknown option {key!r} for engine {name}; {known}")

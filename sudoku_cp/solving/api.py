@@ -116,7 +116,11 @@ def solve_many(
 def _results(outcomes: Iterator[Outcome]) -> Iterator[Result]:
     with closing(cast("Generator[Outcome, None, None]", outcomes)):
         for outcome in outcomes:
-            yield from [outcome[1]] if isinstance(outcome, tuple) else outcome.results()
+            if isinstance(outcome, tuple):
+                _, result = outcome
+                yield result
+            else:
+                yield from outcome.results()
 
 
 def items_of(puzzles: Any, sizes: Sequence[int]) -> Iterator[Item]:

@@ -1,4 +1,8 @@
-"""The choice of engine. docs/engines.md gives the measurements behind it."""
+"""The choice of engine. docs/engines.md gives the measurements behind it.
+
+A puzzle that resists is handed on in one of two ways. In a *race* either engine may win, so the
+first keeps running. After a *trial* it is not expected to, so it leaves the processor to the next.
+"""
 
 import os
 from dataclasses import replace
@@ -34,7 +38,8 @@ def ask_auto(question: Question, stop: Stop) -> CountResult:
     first = first_choice(puzzle)
     if first is NATIVE:  # a few pencilmark puzzles need clause learning
         return _after(Race(NATIVE, SAT, Question(puzzle), stop).run(), question, stop)
-    if first is PROPAGATE and not puzzle.rules and puzzle.geometry.width >= LARGE:
+    is_large_and_plain = not puzzle.rules and puzzle.geometry.width >= LARGE
+    if first is PROPAGATE and is_large_and_plain:
         trial = ask(PROPAGATE, Question(puzzle), Stop(TRIAL_SECONDS, stop))
         if trial.status != "unknown" or stop.expired():
             return _after(trial, question, stop)

@@ -79,10 +79,9 @@ def contradicts(one: CountResult, other: CountResult) -> bool:
 def _describe(answer: CountResult) -> str:
     if answer.status == "error":
         return str(answer.reason)
-    count = (
-        f" ({'exactly' if answer.exact else 'at least'} {answer.count})"
-        if (answer.count or 0) > 1
-        else ""
-    )
+    count = ""
+    if (answer.count or 0) > 1:
+        bound = "exactly" if answer.exact else "at least"
+        count = f" ({bound} {answer.count})"
     grids = "".join(f" {grid}" for grid in (answer.solution, answer.other_solution) if grid)
     return f"{answer.engine} says {answer.status}{count}{grids}"

@@ -1,12 +1,14 @@
 """How the caller wants puzzles solved, and the solving of one entry that way."""
 
 from dataclasses import dataclass, replace
+from itertools import count
 from numbers import Integral, Real
 
 from sudoku_cp.engines.registry import AUTO, Configuration, is_installed
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.auto import NATIVE, PROPAGATE, ask_auto, first_choice, is_for_native
 from sudoku_cp.solving.crosscheck import cross_check
@@ -77,21 +79,24 @@ class Request:
         )
 
     def _answer(self, puzzle: Puzzle, stop: Stop, listener: Listener | None) -> CountResult:
+        limit = int(self.limit or 1)
         # One solution past the limit tells "exactly the limit" from "at least".
-        question = Question(
-            puzzle, int(self.limit or 1) + 1, listener and _first(self.limit or 1, listener)
-        )
+        question = Question(puzzle, limit + 1, listener and _first(limit, listener))
         if self.cross_check:
             return cross_check(question, self.engine, self.timeout, stop)
         make_ready(first_choice(puzzle) if self.engine.name == AUTO else self.engine)
         stop = Stop(self.timeout, stop)  # after the import, which is no part of any one puzzle
-        return (
-            ask_auto(question, stop)
-            if self.engine.name == AUTO
-            else ask(self.engine, question, stop)
-        )
+        if self.engine.name == AUTO:
+            return ask_auto(question, stop)
+        return ask(self.engine, question, stop)
 
 
 def _first(most: int, listener: Listener) -> Listener:
-    told = iter(range(most))
-    return lambda grid: next(told, None) is None or listener(grid)
+    """A listener that passes on only so many solutions."""
+    numbers = count()
+
+    def tell(grid: Grid) -> None:
+        if next(numbers) < most:
+            listener(grid)
+
+    return tell

@@ -17,6 +17,7 @@ from sudoku_cp.solving.result import CountResult, Status
 Listener: TypeAlias = Callable[[Grid], object]
 
 GAVE_UP = "the engine gave up"
+CLASHES_SHOWN = 3  # as the reason for no solution, which must fit in a record
 
 
 class Question(NamedTuple):
@@ -55,7 +56,8 @@ def _doubting(puzzle: Puzzle, tell: Callable[[Digits], None] | None) -> Callable
     seen: set[bytes] = set()
 
     def doubt(digits: Digits) -> None:
-        grid, packed = _checked(puzzle, digits), array("H", digits).tobytes()
+        grid = _checked(puzzle, digits)
+        packed = array("H", digits).tobytes()
         if packed in seen:
             raise EngineError(f"it returned the same grid twice, {grid}")
         seen.add(packed)
@@ -74,7 +76,8 @@ def answer(
     """
     run = run_here
     if configuration.is_foreign and not is_apart:
-        run, search.on_solution = run_apart, _doubting(puzzle, search.on_solution)
+        run = run_apart
+        search.on_solution = _doubting(puzzle, search.on_solution)
     started = perf_counter()
     status: Status
     try:
@@ -124,7 +127,9 @@ def _judge(puzzle: Puzzle, search: Search, exhausted: bool) -> tuple[Status, str
     if len(set(search.kept)) != min(search.count, 2):
         raise EngineError("it returned the same grid twice")
     if search.count == 0 and (clashes := puzzle.clashes()):
-        return "unsolvable", "; ".join(clashes[:3]) + ("; and more" if clashes[3:] else "")
+        if len(clashes) > CLASHES_SHOWN:
+            clashes = (*clashes[:CLASHES_SHOWN], "and more")
+        return "unsolvable", "; ".join(clashes)
     if not exhausted and search.count < search.limit:
         found = {0: "no solution", 1: "one solution"}.get(search.count, f"{search.count} solutions")
         cause = "the time limit was reached" if search.stop.expired() else GAVE_UP

@@ -87,8 +87,10 @@ def diagnosis_line(found: Diagnosis, style: Style) -> str:
         for key in ("completions", "remove", "typos", "add", "redundant")
         if (clues := getattr(found, key)) is not None
     ]
-    parts += ["not optimal"] * (found.optimal is False)
-    parts += [safe(found.reason)] if found.reason and found.optimal is not None else []
+    if found.optimal is False:
+        parts.append("not optimal")
+    if found.reason and found.optimal is not None:
+        parts.append(safe(found.reason))
     return f"{found.puzzle or '-'} {style.status(found.status)} {'; '.join(parts)}".rstrip() + "\n"
 
 

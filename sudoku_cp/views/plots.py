@@ -106,7 +106,8 @@ def cactus(times: Mapping[str, Sequence[float | None]], title: str | None = None
                 "markevery": max(1, len(shown) // 10),
             }
             if engine == VIRTUAL_BEST:
-                line = {"linestyle": ":", "color": "black", "marker": "." * (len(shown) == 1)}
+                marker = "." if len(shown) == 1 else ""
+                line = {"linestyle": ":", "color": "black", "marker": marker}
             name = engine if len(decided) else f"{engine} (none)"
             axes.plot(shown + 1, decided[shown], label=_label(name, 32 if title else 60), **line)
         axes.set(yscale="log", xlabel="puzzles decided", ylabel="time for each")
@@ -149,9 +150,8 @@ def scatter(
         axes.set(xscale="log", yscale="log", xlim=span, ylim=span)
         axes.set(xlabel=_label(names[0], 40), ylabel=_label(names[1], 40), box_aspect=1)
         if wide:
-            axes.set_title(
-                "A dot a puzzle" + "; red was not decided" * bool(late.any()), size="medium"
-            )
+            title = "A dot a puzzle; red was not decided" if late.any() else "A dot a puzzle"
+            axes.set_title(title, size="medium")
         _log_axis(axes.xaxis)
         _log_axis(axes.yaxis)
         return figure

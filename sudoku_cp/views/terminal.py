@@ -133,8 +133,9 @@ def _two_solutions(puzzle: Puzzle, first: Grid, second: Grid, style: Style) -> l
     lines = (
         [*map("  ".join, zip(left, right, strict=True))] if geometry.width <= 9 else left + right
     )
-    for ordinal, grid in zip(("first", "second"), pair, strict=True) if geometry.variables else ():
-        lines += [f"Variables of the {ordinal}:", *draw_variables(grid, style, differing)]
+    if geometry.variables:
+        for ordinal, grid in zip(("first", "second"), pair, strict=True):
+            lines += [f"Variables of the {ordinal}:", *draw_variables(grid, style, differing)]
     noun = "cells" if first.extras == second.extras else "values"
     return [
         *lines,

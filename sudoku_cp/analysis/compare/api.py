@@ -64,8 +64,10 @@ class Experiment:
 
     def batch_rates(self) -> dict[str, float]:
         """If `native` takes part: for each set, its time a puzzle when given them all at once."""
+        if NATIVE not in self.engines.values():
+            return {}
         rates = {}
-        for name, entries in self.sets.items() if NATIVE in self.engines.values() else ():
+        for name, entries in self.sets.items():
             puzzles = [entry.puzzle for entry in entries if entry.puzzle]
             plain = [puzzle for puzzle in puzzles if puzzle.is_plain and puzzle.size == 9]
             if plain and (seconds := batch_seconds(plain, self.timeout)):
@@ -110,9 +112,11 @@ def _applicable(sets: Iterable[Sequence[Entry]]) -> list[str]:
 def _sample(entries: Iterable[Entry], size: int | None, seed: int) -> list[Entry]:
     """A reproducible subset, in its original order, taken in one pass."""
     numbered = enumerate(entries)
-    kept, chance = list(islice(numbered, size)), random.Random(seed)
+    kept = list(islice(numbered, size))
+    chance = random.Random(seed)
     for number, entry in numbered:
-        if (slot := int(chance.random() * (number + 1))) < len(kept):
+        slot = int(chance.random() * (number + 1))
+        if slot < len(kept):
             kept[slot] = number, entry
     return [entry for _, entry in sorted(kept, key=lambda pair: pair[0])]
 

@@ -33,9 +33,9 @@ def certificate_folders(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
     numbered = [path for path in folder.iterdir() if path.name.isdecimal() and path.is_dir()]
-    found = [folder] * (folder / CERTIFICATE).exists() + sorted(
-        numbered, key=lambda path: int(path.name)
-    )
+    found = sorted(numbered, key=lambda path: int(path.name))
+    if (folder / CERTIFICATE).exists():
+        found.insert(0, folder)
     if not found:
         raise InputError(f"{folder}: there is no {CERTIFICATE} here or in numbered folders")
     return found

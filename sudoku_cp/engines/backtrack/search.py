@@ -24,8 +24,10 @@ class Backtrack(Engine):
     def __init__(self, structure: Structure, settings: Settings) -> None:
         super().__init__(structure, settings)
         level = STRATEGIES.index(settings["strategy"])
-        self.fewest, naked, self.hidden = level >= 1, level >= 2, level >= 3
-        self.inference = Inference(structure, naked, self.hidden)
+        ideas = STRATEGIES[: level + 1]
+        self.fewest = "fewest" in ideas
+        self.hidden = "hidden" in ideas
+        self.inference = Inference(structure, "naked" in ideas, self.hidden)
 
     def run(self, domains: Domains, search: Search) -> bool:
         """Try the cells in every way; but of the hidden variables, one way that works is enough."""
@@ -42,8 +44,10 @@ class Backtrack(Engine):
         visible, hidden = range(len(domains)), range(len(domains), len(masks))
         for node in self.completions(root, visible, search):
             is_solution = any(self.completions(node, hidden, search))
-            if is_solution and not search.found(tuple(map(highest, node.masks[: len(domains)]))):
-                return False
+            if is_solution:
+                digits = tuple(map(highest, node.masks[: len(domains)]))
+                if not search.found(digits):
+                    return False
         return True
 
     def completions(self, start: Node, cells: range, search: Search) -> Iterator[Node]:

@@ -22,7 +22,10 @@ def groups_with_sets(
     groups: Iterable[Primitive], others: Iterable[Primitive]
 ) -> Iterator[tuple[Sequence[Variable], Sequence[Mask]]]:
     links = {p.cells: p.rows for p in others if type(p) is Table and len(p.cells) == 2}
-    for cells in (group.cells for group in groups) if links else ():
+    if not links:
+        return
+    for group in groups:
+        cells = group.cells
         if 2 < len(cells) <= MOST_CELLS and (rows := links.get(cells[:2])):
             is_bound = all(links.get(pair) is rows for pair in combinations(cells, 2))
             if is_bound and 0 < len(sets := _sets(rows, len(cells))) <= MOST_SETS:

@@ -27,8 +27,9 @@ def whole_formula(
     """All of a puzzle's clauses at once, under the options `encoding`, `clauses` and `prune`."""
     structure = with_implied_sums(structure)
     formula = puzzle_formula(structure, domains, settings["encoding"], settings["prune"] != "no")
-    for _ in Encoder(formula, structure, stop, settings["clauses"] == "extended").everything():
-        pass
+    encoder = Encoder(formula, structure, stop, extended=settings["clauses"] == "extended")
+    for _ in encoder.everything():
+        pass  # its pauses are for a caller that drains the clauses
     if not all(formula.clauses):  # some solvers trip over an empty clause
         never = formula.fresh()
         formula.clauses = [*filter(None, formula.clauses), [never], [-never]]

@@ -79,8 +79,11 @@ class Formula:
             for at, reached in enumerate(above):  # a definition, so it is never guarded
                 self.clauses += [[-equals[at], -reached], [-equals[at + 1], reached]]
                 self.clauses.append([-reached, equals[at + 1], *above[at + 1 : at + 2]])
-                self.clauses.append([reached, equals[at], *([-above[at - 1]] if at else [])])
-                self.clauses += [[-reached, above[at - 1]]] if at else []
+                if at == 0:
+                    self.clauses.append([reached, equals[0]])
+                else:
+                    before = above[at - 1]
+                    self.clauses += [[reached, equals[at], -before], [-reached, before]]
         return self._orders[cell]
 
     def restriction(self, domains: Domains) -> list[int]:

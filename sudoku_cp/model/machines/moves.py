@@ -61,6 +61,10 @@ def write_moves(moves: Iterable[tuple[int, Symbol, int]]) -> str:
 
 def _runs(symbols: Sequence[Symbol]) -> str:
     digits = sorted({symbol for symbol in symbols if isinstance(symbol, int)})
-    runs = [[d for _, d in run] for _, run in groupby(enumerate(digits), lambda p: p[1] - p[0])]
-    words = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
-    return ",".join(words + [BREAK] * (BREAK in symbols))
+    words = []
+    for _, numbered in groupby(enumerate(digits), lambda pair: pair[1] - pair[0]):
+        run = [digit for _, digit in numbered]  # consecutive digits keep step with their places
+        words.append(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]))
+    if BREAK in symbols:
+        words.append(BREAK)
+    return ",".join(words)

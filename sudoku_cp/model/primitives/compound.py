@@ -127,6 +127,7 @@ def _flags(cells: Sequence[Variable]) -> list[Hidden]:
 
 
 Primitive: TypeAlias = AllDifferent | Linear | Table | Automaton | AnyOf | Connected
+"""Any of the six, as in `def lower(self, geometry: Geometry) -> Iterable[Primitive]`."""
 
 
 def decomposed(

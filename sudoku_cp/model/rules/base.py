@@ -108,7 +108,8 @@ def with_parts(rules: Iterable[Rule]) -> Iterator[Rule]:
     """The rules, and all that stand inside them."""
     for rule in rules:
         yield rule
-        yield from with_parts(rule.rules if isinstance(rule, Combination) else ())
+        if isinstance(rule, Combination):
+            yield from with_parts(rule.rules)
 
 
 def in_words(rule: Rule) -> str:

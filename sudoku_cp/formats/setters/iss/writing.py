@@ -157,7 +157,9 @@ class _Writer:
         if isinstance(rule, outside.Sandwich) and rule.direction in ("left", "up"):
             forwards = "right" if rule.direction == "left" else "down"
             rule = replace(rule, start=rule.line(self._geometry)[-1], direction=forwards)
-        for words in [] if trips_iss(rule, is_option) else self._spell(rule):
+        if trips_iss(rule, is_option):
+            return None
+        for words in self._spell(rule):
             with suppress(InputError):
                 read = self._read([_OPEN, words, _END] if is_option else [words])
                 has_more = len(read) > 1 and read[0] == rule
