@@ -52,7 +52,10 @@ def program(*arguments, stdin="", cwd=None):
 
 
 def cli(*arguments, stdin="", cwd="."):
-    """As `program`, but in this process, which has already paid for the imports."""
+    """As `program`, but in this process, which has already paid for the imports.
+
+    A plug-in's worker outlives the call, so what it prints is seen only through `program`.
+    """
     arguments = list(map(str, arguments))
     with chdir(cwd), pytest.MonkeyPatch.context() as patch:
         patch.setattr(sys, "argv", ["sudoku-cp", *arguments])

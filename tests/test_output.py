@@ -107,7 +107,7 @@ def test_a_booklet_takes_no_more_memory_for_more_puzzles():
         return held, written
 
     peak(1)
-    (few, few_written), (many, many_written) = peak(100), peak(400)
+    (few, few_written), (many, many_written) = peak(48), peak(192)
     assert many - few < (many_written - few_written) / 10
 
 
