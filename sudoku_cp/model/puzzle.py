@@ -282,7 +282,9 @@ def _settle_limits(
     """Give each puzzle one form: lone candidates become givens, and idle limits are dropped."""
     if not candidates:
         return digits, ()
-    geometry, givens, kept = structure.geometry, list(digits), []
+    geometry = structure.geometry
+    givens = list(digits)
+    kept = []
     unlimited = _domains(structure, digits, ())
     for at, mask in sorted(_limit_masks(geometry, candidates).items()):
         is_blank = at < len(givens) and givens[at] == geometry.blank
@@ -292,17 +294,19 @@ def _settle_limits(
             kept.append((geometry.names[at], tuple(digits_of(mask))))
     digits, limits = tuple(givens), tuple(kept)
     # A full set of pencilmarks that only repeats what the givens exclude adds nothing.
-    if limits and structure.narrow(_domains(structure, digits, ())) == _domains(
-        structure, digits, limits
-    ):
-        limits = ()
+    if limits:
+        left_by_givens = structure.narrow(_domains(structure, digits, ()))
+        if left_by_givens == _domains(structure, digits, limits):
+            limits = ()
     return digits, limits
 
 
 def _limit_masks(geometry: Geometry, candidates: Mapping[str, Iterable[int]]) -> dict[int, Mask]:
     masks: dict[int, Mask] = {}
     for cell, listed in candidates.items():
-        at, limit, values = geometry.index(cell), as_integers(listed), geometry.values(cell)
+        at = geometry.index(cell)
+        limit = as_integers(listed)
+        values = geometry.values(cell)
         if strays := set(limit).difference(values):
             raise InputError(
                 f"candidate {min(strays)} of {cell} is outside {values[0]} to {values[-1]}"

@@ -112,7 +112,9 @@ def _worker() -> "Worker":
 
     setting = os.getpid(), os.getcwd(), sys.path.copy()
     if getattr(_local, "setting", None) != setting or not _local.worker.is_alive:
-        _local.setting, _local.worker, _local.ready = setting, Worker(), set()
+        _local.worker = Worker()
+        _local.setting = setting
+        _local.ready = set()
     worker: Worker = _local.worker
     return worker
 

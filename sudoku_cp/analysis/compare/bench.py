@@ -21,6 +21,8 @@ GRACE_SECONDS = 2.0
 """How long past its time limit an engine may run before its process is ended."""
 START_SECONDS = 120.0
 WARM_UP_SECONDS = 5.0
+BATCH_RUNS = 3
+"""The fewest whose median leaves out a slow first run."""
 PLACES = 7
 """Times are rounded to this many decimal places."""
 
@@ -94,11 +96,13 @@ def _warm_up(engine: Configuration, geometry: Geometry, timeout: float) -> None:
     """Forget all that was learnt, then solve a trivial puzzle that is none of the set's."""
     forget_prepared()
     geometry = geometry if geometry.is_usual else CLASSIC
-    size, height, width = geometry.size, geometry.box_rows, geometry.box_columns
-    grid = [
-        (r % height * width + r // height + c) % size + 1 for r in range(size) for c in range(size)
-    ]
-    _measure(engine, Puzzle([0] * size + grid[size:], box=geometry.box), timeout)
+    size = geometry.size
+    givens = [0] * size  # the first row is left to find; the others are 1 to `size`, shifted
+    for row in range(1, size):
+        band, row_in_band = divmod(row, geometry.box_rows)
+        shift = row_in_band * geometry.box_columns + band
+        givens += [(shift + column) % size + 1 for column in range(size)]
+    _measure(engine, Puzzle(givens, box=geometry.box), timeout)
 
 
 def _batch_seconds(puzzles: Sequence[Sequence[int]]) -> float:
@@ -107,7 +111,7 @@ def _batch_seconds(puzzles: Sequence[Sequence[int]]) -> float:
     from sudoku_cp.solving.blocks import solve_array
 
     array, times = np.array(puzzles, np.uint8), []
-    for _ in range(3):
+    for _ in range(BATCH_RUNS):
         started = perf_counter()
         solve_array(array)
         times.append(perf_counter() - started)

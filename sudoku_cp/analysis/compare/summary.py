@@ -75,26 +75,30 @@ def summarise(rows: Sequence[Row], timeout: float) -> list[Summary]:
         )
         if len(lines) > 1:
             lines.append(_summary(name, virtual_best(part), timeout)._replace(work=()))
-        found += [
-            s._replace(relative=s.par2 / best) if best and s.par2 and not s.unsupported else s
-            for s in lines
-        ]
+        for line in lines:
+            if best and line.par2 and not line.unsupported:
+                line = line._replace(relative=line.par2 / best)
+            found.append(line)
     return found
 
 
 def _summary(name: str, column: Sequence[Measurement], timeout: float) -> Summary:
-    statuses: list[str] = [measurement.status for measurement in column]
-    counts = (
-        sum(s in DECIDED for s in statuses),
-        *map(statuses.count, ("unknown", "error", "unsupported")),
-    )
+    statuses = [measurement.status for measurement in column]
     times = sorted(time for time in map(time_of, column) if time is not None)
-    figures: tuple[float | None, ...] = (None,) * 4
-    if times:
-        par2 = mean(2 * timeout if time == inf else time for time in times)
-        figures = (median(times), times[ceil(0.95 * len(times)) - 1], times[-1], par2)
-    work = tuple(_median_of(field, column) for field in WORK)
-    return Summary._make((name, column[0].engine or "", *counts, *figures, None, work))
+    penalised = [2 * timeout if time == inf else time for time in times]
+    return Summary(
+        set=name,
+        engine=column[0].engine or "",
+        decided=sum(status in DECIDED for status in statuses),
+        timed_out=statuses.count("unknown"),
+        failed=statuses.count("error"),
+        unsupported=statuses.count("unsupported"),
+        median=median(times) if times else None,
+        p95=times[ceil(0.95 * len(times)) - 1] if times else None,
+        maximum=max(times, default=None),
+        par2=mean(penalised) if times else None,
+        work=tuple(_median_of(field, column) for field in WORK),
+    )
 
 
 def _median_of(field: str, column: Sequence[Measurement]) -> float | None:
@@ -104,21 +108,15 @@ def _median_of(field: str, column: Sequence[Measurement]) -> float | None:
 
 
 def provenance(experiment: Experiment, command: str, files: Iterable[str]) -> list[tuple[str, str]]:
+    limit = f"{experiment.timeout:g} s a puzzle; the median of {experiment.repeat} run(s)"
     facts = [
         ("Command", command),
         ("sudoku-cp", __version__),
         ("Python", platform.python_version()),
-    ]
-    facts += [
         ("System", platform.platform()),
         ("Processor", f"{_processor()}, {os.cpu_count()} cores"),
+        ("Time limit", limit),
     ]
-    facts.append(
-        (
-            "Time limit",
-            f"{experiment.timeout:g} s a puzzle; the median of {experiment.repeat} run(s)",
-        )
-    )
     for label, configuration in experiment.engines.items():
         if configuration.name != AUTO:
             facts.append((label, _engine_facts(configuration)))
@@ -126,10 +124,8 @@ def provenance(experiment: Experiment, command: str, files: Iterable[str]) -> li
         if name in files and os.path.isfile(name):
             digest = _digest(name)
         else:
-            digest = (
-                hashlib.sha256("".join(f"{e.puzzle!r}\n" for e in entries).encode()).hexdigest()
-                + " (of the puzzles as read)"
-            )
+            text = "".join(f"{entry.puzzle!r}\n" for entry in entries)
+            digest = hashlib.sha256(text.encode()).hexdigest() + " (of the puzzles as read)"
         facts.append((name, f"{len(entries)} puzzles; SHA-256 {digest}"))
     return facts
 

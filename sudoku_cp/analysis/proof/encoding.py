@@ -43,7 +43,8 @@ def encode(
 
 def dimacs(name: str, clauses: Iterable[Clause]) -> str:
     """The formula as text. The clauses are read once, and not kept."""
-    body, variables, written = StringIO(), 0, 0
+    body = StringIO()
+    variables = written = 0
     for clause in clauses:
         body.write(" ".join(map(str, [*clause, 0])) + "\n")
         variables = max([variables, *map(abs, clause)])

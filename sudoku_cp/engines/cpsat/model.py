@@ -119,7 +119,8 @@ class Model:
                 case [Table([cell], rows)]:
                     flags.append(self._flag(cell, mask_of(digit for (digit,) in rows)))
                     continue
-            switches.append(switch := self.model.new_bool_var(""))
+            switch = self.model.new_bool_var("")
+            switches.append(switch)
             for part in option:
                 self._add(part, [switch])
             uses = _hidden_uses(option)
@@ -143,9 +144,8 @@ class Model:
         begun = model.new_constant(0)  # whether an earlier cell is inside
         for at, (flag, distance) in enumerate(zip(inside, distances, strict=True)):
             nearest = model.new_int_var(1, far, "")
-            model.add_min_equality(
-                nearest, [far, *(distances[k] + 1 for k in region.neighbours[at])]
-            )
+            by_neighbours = [distances[k] + 1 for k in region.neighbours[at]]
+            model.add_min_equality(nearest, [far, *by_neighbours])
             model.add(distance == far).only_enforce_if(~flag)
             model.add(distance == 0).only_enforce_if(flag, ~begun)
             model.add(distance == nearest).only_enforce_if(flag, begun)

@@ -73,7 +73,8 @@ def encode_automaton(
         stop.check()
         needs: dict[int, list[int]] = {literal: [] for literal in formula.literals[cell].values()}
         for (state, to), readers in arcs.items():
-            arc, before, after = formula.fresh(), states[state], states[to]
+            arc = formula.fresh()
+            before, after = states[state], states[to]
             formula.add([-arc, before])
             formula.add([-arc, after])
             formula.add([-arc, *readers])

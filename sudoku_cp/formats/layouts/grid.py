@@ -29,7 +29,9 @@ def is_low(cells: Cells) -> bool:
 
 def is_small_puzzle(cells: Cells) -> bool:
     """Whether a row repeats low digits, as no row of a large grid does."""
-    filled = [cell for cell in cells if not is_blank(cell)] if is_low(cells) else []
+    if not is_low(cells):
+        return False
+    filled = [cell for cell in cells if not is_blank(cell)]
     return len(set(filled)) < len(filled)
 
 
@@ -42,7 +44,8 @@ def read_rows(
     """
     try:
         may_be_small = not blank.annotations and options.kind != "grid"
-        small = {w for w in set(map(_width, rows)) if may_be_small and _are_small(rows, w, options)}
+        widths = set(map(_width, rows))
+        small = {width for width in widths if may_be_small and _are_small(rows, width, options)}
     except InputError as error:
         yield Record(Fault(str(error)), rows[0].line)
         return
@@ -53,13 +56,13 @@ def read_rows(
             body = without_labels(part)
             size = options.size or commonest(map(_width, body))
             if MIN_SIZE <= size <= MAX_SIZE and len(body) % size == 0:
-                yield from (
-                    _grid(body[k : k + size], size, blank) for k in range(0, len(body), size)
-                )
+                for top in range(0, len(body), size):
+                    yield _grid(body[top : top + size], size, blank)
             elif len(part) == 1 and _is_whole(following):  # a number, as a title
                 yield left_out(part[0].line, "".join(part[0].cells))
             elif len(part) < MIN_SIZE or small or among_lines:
-                yield from (Record(Board(joined(r.cells)), r.line, r.raw or None) for r in part)
+                for row in part:
+                    yield Record(Board(joined(row.cells)), row.line, row.raw or None)
             else:
                 yield _grid(body, size, blank)
 
@@ -69,7 +72,11 @@ def _width(row: Row) -> int:
 
 
 def _is_whole(rows: Sequence[Row]) -> bool:
-    return len(rows) >= MIN_SIZE <= _width(rows[0]) and len(rows) % _width(rows[0]) == 0
+    """Whether there are just enough rows for one grid, or for several."""
+    if len(rows) < MIN_SIZE:
+        return False
+    width = _width(rows[0])
+    return width >= MIN_SIZE and len(rows) % width == 0
 
 
 def _are_small(rows: Sequence[Row], width: int, options: ReadOptions) -> bool:

@@ -92,13 +92,13 @@ class Sandwich(Outside):
             crusts, owed, used = state
             if digit in (geometry.digits[0], geometry.digits[-1]):
                 if crusts == 0:
-                    return 1, owed, 1 << digit & remembered
+                    return 1, owed, (1 << digit) & remembered
                 return done if crusts == 1 and owed == 0 and not used >> digit & 1 else None
             if crusts != 1:
                 return state
             if digit > owed or used >> digit & 1:
                 return None
-            return 1, owed - digit, used | 1 << digit & remembered
+            return 1, owed - digit, used | ((1 << digit) & remembered)
 
         line, key = self.line(geometry), (Sandwich, self.value, geometry.digits, remembered)
         yield Automaton.of(line, geometry, (0, self.value, 0), step, lambda s: s == done, key=key)
@@ -124,12 +124,15 @@ class XSum(Outside):
                 return state
             if digit > owed or used >> digit & 1:
                 return None
-            left = max((digit if to_take < 0 else to_take) - 1, 0)
+            if to_take < 0:
+                to_take = digit
+            left = max(to_take - 1, 0)
             if left == 0:
                 return done if digit == owed else None
-            return left, owed - digit, used | 1 << digit & remembered
+            return left, owed - digit, used | ((1 << digit) & remembered)
 
-        line, start, key = self.line(geometry), (-1, self.value, 0), (XSum, self.value, remembered)
+        start = -1, self.value, 0  # the first digit will say how many to take
+        line, key = self.line(geometry), (XSum, self.value, remembered)
         yield Automaton.of(line, geometry, start, step, lambda s: s == done, key=key)
 
 

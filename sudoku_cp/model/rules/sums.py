@@ -88,7 +88,8 @@ class Arrow(Rule):
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         places = [-(10**power) for power in reversed(range(len(self.bulb)))]
-        yield Linear((*self.bulb, *self.shaft), (*places, *[1] * len(self.shaft)), 0)
+        ones = [1] * len(self.shaft)
+        yield Linear((*self.bulb, *self.shaft), (*places, *ones), 0)
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ class RegionSum(Rule):
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
         for segment in self.segments:
             for cell in segment:
-                geometry.index(cell)
+                geometry.index(cell)  # refuses a stray cell, even if there is one segment
         for left, right in pairwise(sorted(self.segments, key=len)):
             yield Linear.balance(right, left)
 
