@@ -63,7 +63,9 @@ def read_draft(draft: Mapping[str, Any]) -> Reading:
         if not isinstance(tables, list) or len(tables) > MAX_RULES:
             raise
     frame = {key: value for key, value in draft.items() if key not in ("candidates", "solution")}
-    faults = _faults(_with_declared_variables(frame, tables), tables)
+    faults = _faults(frame, tables)
+    if (declaring := _with_declared_variables(frame, tables, faults)) is not None:
+        faults = _faults(declaring, tables)
     faulty = {fault.rule for fault in faults}
     places = [place for place in range(len(tables)) if place not in faulty]
     return Reading(_read(draft, [tables[place] for place in places]), places, faults)
@@ -81,11 +83,15 @@ def _read(draft: Mapping[str, Any], tables: Sequence[object]) -> Entry:
     return read_definition({**draft, "rule": tables}, ReadOptions())
 
 
-def _with_declared_variables(frame: Data, tables: Sequence[object]) -> Data:
-    """A rule may use the variables that another brings, and so cannot be tried without them."""
-    faulty = {fault.rule for fault in _faults(frame, tables)}
+def _with_declared_variables(
+    frame: Data, tables: Sequence[object], faults: list[Fault]
+) -> Data | None:
+    """The frame with the variables that the sound rules bring, if any. Others may use them."""
+    faulty = {fault.rule for fault in faults}
     sound = [table for place, table in enumerate(tables) if place not in faulty]
     variables = _read(frame, sound).require().geometry.variables
+    if variables == _read(frame, []).require().geometry.variables:
+        return None
     return frame | {"variables": {name: write_values(values) for name, values in variables}}
 
 

@@ -147,6 +147,8 @@ def read_definition(data: object, options: ReadOptions) -> Entry:
     try:
         ruled = Puzzle.on(bare.geometry, rules=rules.values())
     except InputError as whole:
+        if len(rules) == 1:
+            raise KeyedError(str(whole), None, *rules) from None
         raise _culprit(bare.geometry, rules) or whole from None
     with _keyed("candidates"):
         puzzle = Puzzle.on(ruled.geometry, bare.givens, data.get("candidates", {}), ruled.rules)

@@ -5,7 +5,7 @@ first makes a hidden variable for each operand, and tabulates one step on at mos
 So no table is wider than three, and every hidden variable follows from the cells.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import reduce
 from itertools import product
 from math import gcd, prod
@@ -48,8 +48,13 @@ class Term(NamedTuple):
     def minus(self, other: "Term") -> "Term":
         return self.plus(other.times(-1))
 
-    def at(self, values: Mapping[Variable, int]) -> int:
-        return self.constant + sum(part[values[variable]] for variable, part in self.parts.items())
+    def over(self, choices: Mapping[Variable, Collection[int]]) -> Iterator[int]:
+        """What it comes to for each way to choose, in the order of `product`."""
+        amounts = [
+            [self.parts[variable][value] if variable in self.parts else 0 for value in values]
+            for variable, values in choices.items()
+        ]
+        return map(sum, product([self.constant], *amounts))
 
 
 def _settled(constant: int, parts: Mapping[Variable, Mapping[int, int]]) -> Term:
@@ -112,11 +117,8 @@ class Terms:
             raise InputError(
                 f"its operations have more pairs of values than the limit of {MAX_TABULATED:,}"
             )
-        results = {}
-        for row in product(*choices.values()):
-            values = dict(zip(choices, row, strict=True))
-            results[row] = int(function(*[term.at(values) for term in operands]))
-        return tuple(choices), results
+        results = map(function, *(term.over(choices) for term in operands))
+        return tuple(choices), dict(zip(product(*choices.values()), map(int, results), strict=True))
 
     def _collapsed(self, term: Term) -> Term:
         """The same number as a term of at most one variable."""
