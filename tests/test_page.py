@@ -162,6 +162,7 @@ def test_drawing_with_the_mouse(setter):
 
 def test_the_keyboard_alone(setter):
     setter.open(Puzzle(size=12))
+    setter.page.evaluate("performance.now = () => 0")  # so that 1 and 2 join, however slow the run
     setter.press("1 2 ArrowRight Shift+Digit3 Shift+Digit4 ArrowDown Shift+ArrowRight")
     setter.press("Control+ArrowRight Control+ArrowDown Space a")
     setter.press("Shift+ArrowDown /")
@@ -213,6 +214,22 @@ def test_from_broken_to_unique_to_several(setter):
     expect(page.locator("#picture [data-id=r3c1] text")).to_have_count(1)
     setter.button("r3c1=4").click()
     expect(setter.verdict).to_contain_text("One solution")
+
+    setter.paste("123. .... .... ....")
+    expect(page.locator("#findings")).to_contain_text("Forced so far")
+    setter.button("Walk through the steps").click()
+    expect(page.locator("#step-text")).to_contain_text("so r1c4 is 4")
+    setter.press("Escape")
+    expect(page.locator("#walk")).to_be_hidden()
+
+
+def test_a_click_outlasts_what_is_redrawn_during_it(setter):
+    setter.keys.type("=r1c1 > r1c2")
+    setter.button("5").hover()
+    setter.page.mouse.down()
+    expect(setter.page.locator("#here")).to_contain_text("can be 2")
+    setter.page.mouse.up()
+    assert setter.puzzle.givens[0] == 5
 
 
 def test_a_hard_one_can_be_stopped_and_shows_no_old_answer(setter):

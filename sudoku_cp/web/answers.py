@@ -93,6 +93,7 @@ class _Case:
             yield "Drawing two solutions", self.compare
             yield "Counting the solutions", self.count
             yield "Looking for what would settle it", self.diagnose
+            yield "Finding the steps that are forced", self.explain
         else:
             yield "Looking for redundant clues", self.diagnose
             yield "Rating it", self.explain
@@ -135,7 +136,7 @@ class _Case:
         return {"count": {"found": max(counted.count or 0, 2), "isExact": bool(counted.exact)}}
 
     def explain(self) -> Data:
-        explainer = Explainer(self.request)
+        explainer = Explainer(self.request, unfinished=self.verdict.status == "multiple")
         stop = Stop(STEPS_SECONDS * self.patience, self.stop)
         try:
             found = explainer.work(self.entry, explainer.bare(self.verdict), stop)

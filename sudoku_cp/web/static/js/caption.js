@@ -13,8 +13,14 @@ import { counted } from "./words.js";
 
 const MOST_RULES_NAMED = 4;
 
+/** An answer changes only this, and leaves alone the buttons beside it. */
+const description = el("span", { class: "muted" });
+
 export function startCaption() {
-  watch(["draft", "answers", "strokes", "tool", "isAdding"], showSelection);
+  watch(["draft", "strokes", "tool", "isAdding"], showSelection);
+  watch(["draft", "answers", "strokes", "showsCandidates"], () => {
+    description.textContent = describe(selection());
+  });
   watch(["draft", "cursor"], speak);
 }
 
@@ -43,7 +49,7 @@ function showSelection() {
         ...pointingAt(cellsOf(rule)),
       });
     });
-  refill(byId("here"), el("span", { class: "muted" }, describe(cells)), ...rules);
+  refill(byId("here"), description, ...rules);
 }
 
 /** @param {Cell[]} cells */

@@ -70,9 +70,32 @@ export function inputById(id) {
  * @param {Child[]} children
  */
 export function refill(parent, ...children) {
+  keepingFocus(parent, () => parent.replaceChildren(...present(children)));
+}
+
+/**
+ * Like `refill`, but a child that has not changed stays, with its old listeners. This is for what
+ * may be redrawn between a press and its release, since a button that is replaced loses the click.
+ * @param {Element} parent
+ * @param {(Element | false | null | undefined | "")[]} children
+ */
+export function renew(parent, ...children) {
+  const old = [...parent.children];
+  const wanted = children.flatMap((child) => child || []);
+  keepingFocus(parent, () => {
+    for (const [at, child] of wanted.entries()) {
+      if (!old[at]) parent.append(child);
+      else if (!old[at].isEqualNode(child)) old[at].replaceWith(child);
+    }
+    for (const child of old.slice(wanted.length)) child.remove();
+  });
+}
+
+/** @param {Element} parent @param {() => void} change */
+function keepingFocus(parent, change) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
-  parent.replaceChildren(...present(children));
-  if (!focused) return;
+  change();
+  if (!focused || focused.isConnected) return;
   const controls = [...parent.querySelectorAll("button:enabled, input, select, textarea")];
   const heir = controls.find((control) => keyOf(control) === keyOf(focused)) ?? byId("board");
   /** @type {HTMLElement} */ (heir).focus({ preventScroll: true });

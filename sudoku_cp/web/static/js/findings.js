@@ -1,7 +1,7 @@
 // Beside the grid: the reasons for the verdict, with each repair on a button.
 
 import { isCell } from "./cells.js";
-import { button, byId, el, refill } from "./dom.js";
+import { button, byId, el, renew } from "./dom.js";
 import { withGivens, withoutClues } from "./draft.js";
 import { edit } from "./history.js";
 import { editRule } from "./inspector.js";
@@ -16,7 +16,7 @@ import { capitalised, counted, sentence } from "./words.js";
 
 const MOST_NAMED = 12;
 
-/** @type {Record<string, (answers: Answers) => Child[]>} */
+/** @type {Record<string, (answers: Answers) => Parameters<typeof renew>[1][]>} */
 const VIEWS = { unsolvable: brokenView, multiple: openView, unique: uniqueView };
 
 export function startFindings() {
@@ -28,7 +28,7 @@ function showFindings() {
   const faults = currentReading()?.faults ?? [];
   const view = VIEWS[answers.verdict?.status ?? ""];
   const hasView = Boolean(view) && !walk;
-  refill(
+  renew(
     byId("findings"),
     faults.length > 0 && faultsView(faults),
     ...(hasView ? view(answers) : []),
@@ -153,7 +153,7 @@ function brokenView({ verdict, diagnosis }) {
 }
 
 /** @param {Answers} answers */
-function openView({ differing, diagnosis }) {
+function openView({ differing, diagnosis, explanation }) {
   if (!differing) return [];
   const cells = differing.filter(isCell);
   const others = differing.filter((name) => !isCell(name));
@@ -172,7 +172,24 @@ function openView({ differing, diagnosis }) {
       el("div", { class: "segments" }, ...views),
     ),
     diagnosis && settlingView(diagnosis),
+    explanation && forcedView(explanation),
   ];
+}
+
+/** @param {Explanation} explanation */
+function forcedView({ steps }) {
+  if (steps.length === 0) return section("Forced so far", paragraph("No technique applies yet."));
+  return section(
+    "Forced so far",
+    paragraph(`A solver can take ${counted(steps.length, "step")}. ${hardestOf(steps)}`),
+    button("Walk through the steps", () => walkBy(1)),
+  );
+}
+
+/** @param {Step[]} steps */
+function hardestOf(steps) {
+  const hardest = steps.reduce((one, other) => (other.rating > one.rating ? other : one));
+  return `The hardest is step ${steps.indexOf(hardest) + 1} (${hardest.technique}).`;
 }
 
 /** @param {Diagnosis} diagnosis */
@@ -216,12 +233,9 @@ function uniqueView({ explanation, unrated, diagnosis, isStopped }) {
 /** @param {Explanation} explanation */
 function ratingView({ rating, grade, steps }) {
   if (steps.length === 0) return [paragraph("The grid is already full.")];
-  const hardest = steps.reduce((one, other) => (other.rating > one.rating ? other : one));
   return [
     el("p", { class: "rating" }, el("b", {}, rating?.toFixed(1)), capitalised(grade ?? "")),
-    paragraph(
-      `It takes ${counted(steps.length, "step")}. The hardest is step ${steps.indexOf(hardest) + 1} (${hardest.technique}).`,
-    ),
+    paragraph(`It takes ${counted(steps.length, "step")}. ${hardestOf(steps)}`),
     button("Walk through the steps", () => walkBy(1), { class: "primary" }),
   ];
 }

@@ -50,7 +50,10 @@ function showHelp() {
 
 /** @param {KeyboardEvent} event @returns {Action} */
 function anywhere(event) {
-  if (event.key === "Escape") return event.target === byId("board") ? backOut : focusGrid;
+  if (event.key === "Escape") {
+    const isWalking = state.walk && !isInField(event);
+    return isWalking || event.target === byId("board") ? backOut : focusGrid;
+  }
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return undefined;
   const key = event.key.toLowerCase();
   /** @type {Record<string, Action>} */

@@ -17,6 +17,8 @@ const SIDES = [
 /** How far inside a cell an outline runs, and where a badge stands from its centre. */
 const INSET = 0.03;
 const CORNER = 0.34;
+/** The type size of the numbers of rows and columns. Any larger would touch the grid. */
+const NUMBER_SIZE = { least: 9, most: 16 };
 
 export function startOverlay() {
   watch(
@@ -41,7 +43,7 @@ function showOverlay() {
   const faulty = currentReading()?.faults.map(({ rule }) => cellsOf(draft.rule[rule])) ?? [];
   refill(
     byId("overlay"),
-    ...margin(),
+    margin(),
     ...(state.walk ? [] : answerMarks()),
     ...Object.keys(draft.candidates).filter(isCell).map(limitMark),
     ...faulty.flatMap((cells) => [
@@ -83,11 +85,13 @@ function margin() {
       if (isInside(draft, cell) || taken.has(cell)) continue;
       if (tool && formOf(tool).steps)
         marks.push(shape("circle", { ...centre(row, column), r: 0.07 * UNIT, class: "slot" }));
-      else if (row === 0 && column > 0 && column <= width) marks.push(label(0.27, column, column));
-      else if (column === 0 && row > 0 && row <= height) marks.push(label(row, 0.27, row));
+      else if (row === 0 && column > 0 && column <= width) marks.push(label(0.22, column, column));
+      else if (column === 0 && row > 0 && row <= height) marks.push(label(row, 0.22, row));
     }
   }
-  return marks;
+  // A larger grid is shown smaller, and its numbers must stay legible.
+  const fontSize = Math.min(Math.max(height, width, NUMBER_SIZE.least), NUMBER_SIZE.most);
+  return shape("g", { "font-size": fontSize }, ...marks);
 }
 
 /** @param {number} row @param {number} column */

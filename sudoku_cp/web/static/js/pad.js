@@ -2,7 +2,7 @@
 
 import { erase, giveDigit, toggleLimit } from "./actions.js";
 import { frameOf } from "./cells.js";
-import { button, byId, el, focusGrid, refill } from "./dom.js";
+import { button, byId, el, focusGrid, renew } from "./dom.js";
 import { state, update, watch } from "./state.js";
 
 const pad = byId("pad");
@@ -10,7 +10,7 @@ const pad = byId("pad");
 export function startPad() {
   watch(["draft", "isLimiting", "isAdding"], showPad);
   byId("inspector").addEventListener("focusin", showPad);
-  byId("inspector").addEventListener("focusout", () => setTimeout(showPad));
+  byId("inspector").addEventListener("focusout", showPad);
   pad.addEventListener("mousedown", (event) => {
     event.preventDefault(); // a click here does not take the keys away
     if (!focusedNumber()) focusGrid();
@@ -24,16 +24,16 @@ function focusedNumber() {
 }
 
 function showPad() {
-  const field = focusedNumber();
-  const [digits, others] = field ? numberButtons(field) : gridButtons();
+  const [digits, others] = focusedNumber() ? numberButtons() : gridButtons();
   pad.classList.toggle("many", digits.length > 12);
-  refill(pad, el("div", { class: "digits" }, ...digits), el("div", { class: "row" }, ...others));
+  renew(pad, el("div", { class: "digits" }, ...digits), el("div", { class: "row" }, ...others));
 }
 
 function gridButtons() {
   const { lowest, highest } = frameOf(state.draft);
   const digits = Array.from({ length: highest - lowest + 1 }, (_, at) => lowest + at);
-  const enter = state.isLimiting ? toggleLimit : giveDigit;
+  const enter = (/** @type {number} */ digit) =>
+    state.isLimiting ? toggleLimit(digit) : giveDigit(digit);
   return [
     digits.map((digit) => button(digit, () => enter(digit))),
     [
@@ -50,12 +50,19 @@ function gridButtons() {
   ];
 }
 
-/** @param {HTMLInputElement} field */
-function numberButtons(field) {
-  const put = (/** @type {string} */ text, start = field.selectionStart ?? 0) => {
-    field.setRangeText(text, start, field.selectionEnd ?? 0, "end");
-    field.dispatchEvent(new Event("input"));
-  };
+/**
+ * Type in the focused number, over what lies between `start` and the caret.
+ * @param {string} text
+ * @param {number} [start]
+ */
+function put(text, start) {
+  const field = focusedNumber();
+  if (!field) return;
+  field.setRangeText(text, start ?? field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");
+  field.dispatchEvent(new Event("input"));
+}
+
+function numberButtons() {
   return [
     [..."1234567890-"].map((sign) => button(sign, () => put(sign))),
     [button("Clear", () => put("", 0)), button("OK", focusGrid, { class: "primary" })],

@@ -2,7 +2,7 @@
 
 import { removeRules } from "./actions.js";
 import { isCell } from "./cells.js";
-import { button, byId, el, refill } from "./dom.js";
+import { button, byId, el, renew } from "./dom.js";
 import { withLimit } from "./draft.js";
 import { edit } from "./history.js";
 import { editRule } from "./inspector.js";
@@ -22,9 +22,10 @@ function showRules() {
       el("span", { class: faulty.has(place) && "error" }, nameOf(rule)),
       el("span", { class: "muted" }, whereabouts(rule)),
     ];
+    // The cells are stated so that an item is renewed when they change, even if its words do not.
     return el(
       "li",
-      { "aria-current": place === state.chosen && "true" },
+      { "aria-current": place === state.chosen && "true", "data-cells": cellsOf(rule) },
       button(label, () => editRule(place), {
         "data-key": `edit ${place}`,
         ...pointingAt(cellsOf(rule)),
@@ -41,7 +42,7 @@ function showRules() {
       .map(variableLimit),
   );
   byId("rules-heading").textContent = rules.length > 0 ? `Rules (${rules.length})` : "Rules";
-  refill(byId("rules"), ...items, items.length === 0 && el("li", { class: "muted" }, "None yet."));
+  renew(byId("rules"), ...items, items.length === 0 && el("li", { class: "muted" }, "None yet."));
 }
 
 /**

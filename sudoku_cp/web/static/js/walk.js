@@ -1,7 +1,7 @@
-// Walking through a unique puzzle's steps, on the grid.
+// Walking through a puzzle's steps, on the grid.
 
 import { post } from "./api.js";
-import { button, byId, el, refill } from "./dom.js";
+import { button, byId, el, renew } from "./dom.js";
 import { notify } from "./notice.js";
 import { state, update, watch } from "./state.js";
 import { capitalised, messageOf, sentence } from "./words.js";
@@ -52,7 +52,7 @@ async function walkTo(at) {
 function showWalk() {
   const { walk } = state;
   if (!walk) {
-    refill(panel);
+    renew(panel);
     panel.hidden = true;
     return;
   }
@@ -71,9 +71,8 @@ function showWalk() {
         { tabindex: at === walk.at ? 0 : -1 },
       ),
     );
-  const list = el("ol", {}, ...all.map(item));
   panel.hidden = false;
-  refill(
+  renew(
     panel,
     el("h2", {}, `Step ${walk.at + 1} of ${all.length}`),
     el(
@@ -98,8 +97,9 @@ function showWalk() {
       { class: "muted" },
       "It rests on the shaded cells, and places or removes the ringed digits.",
     ),
-    list,
+    el("ol", {}, ...all.map(item)),
   );
+  const list = /** @type {HTMLElement} */ (panel.querySelector("ol"));
   const current = /** @type {HTMLElement} */ (list.children[walk.at]);
   list.scrollTop = current.offsetTop - list.clientHeight / 2;
 }
