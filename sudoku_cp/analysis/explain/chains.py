@@ -163,8 +163,10 @@ def _striking_clues(
     clues: Sequence[Fillings],
 ) -> list[Clue]:
     """The clues by which true candidates strike those that no-repeats alone would leave."""
+    if not clues:
+        return []
     peers, helpers = position.layout.peers, []
-    for cell, digit in struck if clues else ():
+    for cell, digit in struck:
         if any(c == cell or (d == digit and peers[c] >> cell & 1) for c, d in true):
             continue
         pairs = {frozenset([(cell, digit), cause]) for cause in true}

@@ -65,7 +65,9 @@ class Layout:
         self._tiles_over: list[list[Mask]] = [[] for _ in grid.flat]
         """For each cell, the spots of each tile that could cover it."""
         for kind, pieces in self._pieces.items():
-            for piece in pieces if kind.tiles else ():
+            if not kind.tiles:
+                continue
+            for piece in pieces:
                 for cell in chain(*piece.shapes):
                     self._tiles_over[cell].append(piece.spots)
 

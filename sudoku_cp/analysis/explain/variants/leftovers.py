@@ -49,9 +49,11 @@ def leftovers(layout: Layout, digits: tuple[int, ...]) -> list[Leftover]:
     """The short sums that follow from the clues and these digits; the fewest houses first."""
     unwritten = board_of(cell for cell, digit in enumerate(digits) if not digit)
     known = [sum_ for sum_ in _known(layout) if sum_.board & unwritten]
+    if not known:
+        return []
     stated = {_spelt(sum_.total.given(digits)) for sum_ in known}
     found: dict[Total, Leftover] = {}
-    for block in _blocks(layout) if known else ():
+    for block in _blocks(layout):
         for taken in _selections(block.board & unwritten, known, unwritten):
             covered = sum(sum_.board for sum_ in taken)
             loose = (covered ^ block.board) & unwritten
