@@ -10,7 +10,7 @@ typedef union Block {
 } Block;
 
 #ifdef __SANITIZE_ADDRESS__
-enum { SHARED_BYTES = 0 }; /* so that the sanitizer sees where each array ends */
+enum { SHARED_BYTES = 1 }; /* so that the sanitizer sees where each array ends */
 #else
 enum { SHARED_BYTES = 1 << 15 }; /* small arrays are cut from blocks of this size */
 #endif
@@ -24,9 +24,8 @@ static void *new_block(Solver *s, size_t bytes) {
 }
 
 void *allocate(Solver *s, size_t count, size_t size) {
-    size_t bytes = count * size;
-    if (4 * bytes >= SHARED_BYTES) return new_block(s, bytes);
-    bytes = (bytes / sizeof(Mask) + 1) * sizeof(Mask);
+    size_t bytes = (count * size / sizeof(Mask) + 1) * sizeof(Mask);
+    if (bytes > SHARED_BYTES / 4) return new_block(s, count * size);
     if (bytes > s->spare_bytes) {
         s->spare = new_block(s, SHARED_BYTES);
         s->spare_bytes = SHARED_BYTES;
