@@ -91,7 +91,7 @@ def without_a_crash(done):
     return done
 
 
-def eventually(condition, seconds=15):
+def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)

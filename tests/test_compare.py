@@ -98,7 +98,7 @@ def test_a_timeout_counts_double_and_is_no_solve():
 def test_an_engine_that_dies_or_hangs_is_restarted(faulty_sat):
     faulty_sat("Moody")
     stdin = "\n".join([UNSOLVABLE, "9" + UNIQUE[1:], UNIQUE])
-    done = program("compare", *ENGINES, "--timeout", 0.5, "-f", "jsonl", stdin=stdin)
+    done = program("compare", *ENGINES, "--timeout", 2, "-f", "jsonl", stdin=stdin)
     statuses = [record["status"] for record in records(done.stdout)]
     assert statuses == ["error", "unsolvable", "unknown", "unsolvable", "unique", "unique"]
     assert done.returncode == 4

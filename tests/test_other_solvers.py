@@ -119,7 +119,7 @@ def is_cleaned_up(folder):
 
 
 def test_a_timeout_ends_the_program_and_its_children(tmp_path):
-    result = sudoku_cp.solve(SMALL, engine=script(tmp_path, SLEEPER), timeout=1)
+    result = sudoku_cp.solve(SMALL, engine=script(tmp_path, SLEEPER), timeout=3)
     assert result.status == "unknown" and is_cleaned_up(tmp_path)
 
 

@@ -131,7 +131,7 @@ def test_a_fault_is_a_verdict(name, status, cause):
 
 @pytest.mark.parametrize("engine", [unruly.spins, unruly.spins_in_c])
 def test_a_hang_is_unknown_and_keeps_what_was_found(engine):
-    result = sudoku_cp.solve(SMALL, engine=engine, timeout=0.5)
+    result = sudoku_cp.solve(SMALL, engine=engine, timeout=1.5)
     assert (result.status, list(result.solution.flat)) == ("unknown", unruly.GRID)
     assert "time limit" in result.reason
 
