@@ -23,7 +23,7 @@ EXTRA_GIVENS = 0.25  # the share of the blanks that are filled, for puzzles as e
 MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-code = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+code = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT).returncode
 print(code, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 """A small process starts each command, or the memory of this one would count as the command's."""

@@ -37,7 +37,7 @@ def time_candidates(corpus: Path, sample: int, chance: random.Random) -> None:
             rules = [r for r in whole.rules if not r.is_clue or chance.random() < KEPT_SHARE]
             loose = sudoku_cp.Puzzle.on(whole.geometry, givens, whole.candidates, rules)
             found.append(sudoku_cp.diagnose(loose, candidates=True, timeout=VARIANT_SECONDS))
-    report("candidates of loosened variants", found, sum(bool(d.optimal) for d in found))
+    report("loosened variants, done in time", found, sum(bool(d.optimal) for d in found))
 
 
 def main() -> None:
