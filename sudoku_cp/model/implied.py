@@ -39,7 +39,7 @@ class Equation(NamedTuple):
 _Pair: TypeAlias = tuple[Equation, Equation]
 
 
-def known_sums(structure: Structure) -> list[Equation]:
+def _known_sums(structure: Structure) -> list[Equation]:
     """The plain sums of cells that the rules state."""
     cells = len(structure.geometry.cells)
     return [
@@ -55,7 +55,7 @@ def known_sums(structure: Structure) -> list[Equation]:
 @lru_cache(maxsize=32)
 def with_implied_sums(structure: Structure) -> Structure:
     """The same structure with its most telling implied sums added."""
-    known = known_sums(structure)
+    known = _known_sums(structure)
     if not known:
         return structure
     gauge = _Gauge(structure)
