@@ -23,7 +23,7 @@ from sudoku_cp.model.masks import mask_of
 from sudoku_cp.model.rules.catalogue import built_in
 from sudoku_cp.model.rules.outside import Outside
 from sudoku_cp.model.structure import Structure
-from sudoku_cp.primitives import Table
+from sudoku_cp.primitives import AllDifferent, Table
 
 every_example = pytest.mark.parametrize("rule", EXAMPLES, ids=str)
 
@@ -109,6 +109,25 @@ class Coprime(rules.Rule):
         from math import gcd
 
         yield Table.of(self.cells, geometry.size, lambda a, b: gcd(a, b) == 1)
+
+
+class Apart(AllDifferent):
+    """A user's own name for a primitive."""
+
+
+class CornersApart(rules.Rule):
+    def holds(self, grid):
+        return grid["r1c1"] != grid["r4c4"]
+
+    def lower(self, geometry):
+        yield Apart(("r1c1", "r4c4"))
+
+
+def test_a_subclass_of_a_primitive_counts_as_that_primitive(general_engine):
+    puzzle = Puzzle(size=4, rules=[CornersApart()])
+    assert (0, 15) in puzzle.structure.groups
+    expected = [grid for grid in GRIDS["2x2"] if CornersApart().holds(grid)]
+    assert len(solutions(puzzle, general_engine)) == len(expected)
 
 
 def test_custom_rules_work_everywhere(general_engine):

@@ -1,12 +1,11 @@
 """Putting what a lowering gives in the form that engines may rely on, within the limits.
 
-A tidy primitive has some variables, each by its one spelling, and none of them twice unless it
-is an automaton. A table's rows and a sum's bounds fit the values, and whatever plainly
-cannot hold has become a table with no rows.
+A tidy primitive is of no subclass. It has some variables, each by its one spelling, and none of
+them twice unless it is an automaton. A table's rows and a sum's bounds fit the values, and
+whatever plainly cannot hold has become a table with no rows.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import chain
 from operator import itemgetter
 from typing import cast
@@ -115,7 +114,8 @@ class Tidier:
         if isinstance(primitive, Linear):
             return self._linear(cells, known, primitive)
         if isinstance(primitive, AllDifferent) and len(set(cells)) == len(cells):
-            return primitive if cells is primitive.cells else AllDifferent(cells, primitive.name)
+            is_tidy = type(primitive) is AllDifferent and cells is primitive.cells
+            return primitive if is_tidy else AllDifferent(cells, primitive.name)
         if isinstance(primitive, Automaton) and all(primitive.layers):
             _refuse_untried_values(known, primitive.size)
             return Automaton(cells, primitive.layers)
@@ -156,7 +156,8 @@ class Tidier:
             return self._never
         if (low, high) == (least, most):
             return Linear((), (), 0)
-        if cells is linear.cells and coefficients is linear.coefficients and total == low:
+        is_unchanged = cells is linear.cells and coefficients is linear.coefficients
+        if type(linear) is Linear and is_unchanged and total == low:
             return linear
         return Linear.between(cells, coefficients, low, high)
 
@@ -167,7 +168,8 @@ class Tidier:
         rows = _FITTING.find(key) or self._fit(table.rows, key)
         if not rows:
             return self._never
-        if rows is table.rows and cells is table.cells and table.size is None:
+        is_unchanged = rows is table.rows and cells is table.cells
+        if type(table) is Table and is_unchanged and table.size is None:
             return table
         return Table(tuple(dict.fromkeys(cells)), rows)
 
@@ -184,7 +186,7 @@ class Tidier:
         distinct = tuple(dict.fromkeys(cells))
         if region.size is not None and not 0 < region.size <= len(distinct):
             return self._never
-        return replace(region, cells=distinct, values=frozenset(region.values), links=links)
+        return Connected(distinct, frozenset(region.values), links, region.size)
 
 
 def _refuse_untried_values(choices: _Choices, size: int | None) -> None:
