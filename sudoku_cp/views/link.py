@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from sudoku_cp.analysis.explain.layout import cells_under
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.formats.setters.link import Link
 from sudoku_cp.model.geometry import Geometry, locate
@@ -150,18 +151,14 @@ class _Painter:
             self._canvas.path(Layer.LINES, [[point, corner] for point in points], DARK, 0.03)
         return corner
 
-    def _cells_of(self, rule: Rule) -> list[str]:
-        names, constraints = self._puzzle.geometry.cells, self._puzzle.structure.constraints
-        read = {at for each in constraints if each.rule == rule for at in each.cells}
-        return [name for at, name in enumerate(names) if at in read]
-
     def _needs_letter(self, rule: Rule, note: Note) -> bool:
         is_local = rule.is_clue and not isinstance(rule, Repeat)
         return is_local and rule not in self._link.clues and not note.is_drawn
 
     def _lettered(self, rule: Rule, note: Note) -> Note:
         """Mark the cells of a rule that has no notation, unless they are much of the grid."""
-        cells = self._cells_of(rule)
+        names = self._puzzle.geometry.cells
+        cells = [names[at] for at in cells_under(self._puzzle.structure, rule)]
         if not 0 < len(cells) <= 2 * self._puzzle.size:
             return note
         return Note(f"Cells marked {draw_lettered(self._sheet, [cells], '')}: {note.text}")

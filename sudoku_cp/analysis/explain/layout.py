@@ -61,6 +61,12 @@ class Layout:
         )
 
 
+def cells_under(structure: Structure, rule: Rule) -> list[int]:
+    """The cells that a rule constrains, in reading order, whether it names them or not."""
+    variables = {at for each in structure.constraints if each.rule == rule for at in each.cells}
+    return sorted(at for at in variables if at < len(structure.geometry.cells))
+
+
 @lru_cache(maxsize=4)
 def layout_of(structure: Structure) -> Layout:
     return Layout(structure)
