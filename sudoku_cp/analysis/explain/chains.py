@@ -8,12 +8,7 @@ from functools import lru_cache
 
 from sudoku_cp.analysis.explain.layout import Layout
 from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
-from sudoku_cp.analysis.explain.sets import (
-    REMEMBERED,
-    Board,
-    cells_of,
-    digits_of,
-)
+from sudoku_cp.analysis.explain.sets import REMEMBERED, Board, cells_of, digits_of
 from sudoku_cp.analysis.explain.spread import Chain, Choice, Web
 from sudoku_cp.analysis.explain.variants.clue import Clue
 from sudoku_cp.analysis.explain.variants.fillings import Fillings
@@ -25,6 +20,8 @@ DIGITS_REMEMBERED = 256
 ANY_LENGTH = 9999
 NODES_A_LINK, NODES_A_NET_LINK = 2, 2.5
 """What Sukaku Explainer would count for each of our links."""
+NODE_LIMITS = [limit << doubling for doubling in range(12) for limit in (4, 6)]
+"""It adds a tenth beyond each of 4, 6, 8, 12, 16, 24, ... nodes."""
 
 
 def digit_chain(
@@ -119,9 +116,8 @@ def _parts(candidate: int, size: int) -> Candidate:
 
 
 def _length_bonus(chain: Chain, nets: bool) -> float:
-    """Sukaku Explainer adds a tenth at each of 4, 6, 8, 12, 16, 24, ... nodes."""
     nodes = round(chain.length * (NODES_A_NET_LINK if nets else NODES_A_LINK))
-    return 0.1 * sum(nodes > limit << doubling for doubling in range(12) for limit in (4, 6))
+    return 0.1 * sum(nodes > limit for limit in NODE_LIMITS)
 
 
 def _deduction(
@@ -137,23 +133,27 @@ def _deduction(
         struck = [_parts(member, size) for member in choice.members if member != forced]
         helpers = _striking_clues(position, true, struck, clues)
         called = dict.fromkeys(clue.piece_of or clue.name for clue in helpers)
-        given = f", by {listing(called)}" if called else ""
+        by_clues = f", by {listing(called)}" if called else ""
         if forced is None:
-            cell, digit = struck[-1]
-            end = f"{names[cell]} would have no candidate"
-            if choice.place:
-                end = f"{digit} would have no place in {choice.place}"
-            clauses.append(f"and {end}{given}" if clauses else end + given)
+            end = _dead_end(position, choice) + by_clues
+            clauses.append(f"and {end}" if clauses else end)
         else:
             cell, digit = _parts(forced, size)
             why = f"its last place in {choice.place}" if choice.place else "its last candidate"
-            clauses.append(f"{names[cell]} would be {digit} ({why}{given})")
+            clauses.append(f"{names[cell]} would be {digit} ({why}{by_clues})")
             true.append((cell, digit))
         cells += [member // size for member in choice.members]
         cells += [cell for clue in helpers for cell in clue.cells]
         rules += [choice.rule, *(rule for clue in helpers for rule in clue.rules)]
     because = f"If {names[start[0]]} were {start[1]}, then {', '.join(clauses)}"
     return Deduction(name, because, cells, [start], extra=extra, rules=rules)
+
+
+def _dead_end(position: Position, emptied: Choice) -> str:
+    cell, digit = _parts(emptied.members[0], position.size)
+    if emptied.place:
+        return f"{digit} would have no place in {emptied.place}"
+    return f"{position.names[cell]} would have no candidate"
 
 
 def _striking_clues(

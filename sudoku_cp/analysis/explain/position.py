@@ -7,12 +7,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from sudoku_cp.analysis.explain.layout import House, layout_of
-from sudoku_cp.analysis.explain.sets import (
-    Board,
-    board_of,
-    cells_of,
-    digits_of,
-)
+from sudoku_cp.analysis.explain.sets import Board, board_of, cells_of, digits_of
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import UnsupportedError
 from sudoku_cp.model.masks import Mask

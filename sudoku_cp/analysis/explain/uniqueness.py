@@ -1,19 +1,15 @@
 """Techniques that rest on the puzzle having one solution, which is proved before they run."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from sudoku_cp.analysis.explain.position import Candidate, Deduction, Position, listing
-from sudoku_cp.analysis.explain.sets import (
-    Board,
-    board_of,
-    cells_of,
-    covers,
-    digits_of,
-)
+from sudoku_cp.analysis.explain.layout import House
+from sudoku_cp.analysis.explain.position import ANY, Candidate, Deduction, Position, listing
+from sudoku_cp.analysis.explain.sets import Board, board_of, cells_of, covers, digits_of
 from sudoku_cp.model.masks import Mask, highest, mask_of
 
 MOST_ROOFS = 2
-"""With more cells that hold other digits too, little follows from a ring."""
+"""A ring's roof is its cells that have other digits too. With more, little follows."""
 MOST_CROWDED = 4
 """Likewise for the cells of a grave that have over two candidates."""
 
@@ -41,10 +37,11 @@ def _loops(position: Position, length: int) -> Iterator[tuple[list[int], Mask]]:
             if is_balanced(path):
                 yield path
             return
-        onward = room & peers[last]
-        for cell in cells_of(onward):
+        for cell in cells_of(room & peers[last]):
             is_roof = masks[cell] != masks[first]
-            if roofs < MOST_ROOFS if is_roof else cell > first:
+            # A ring is sought only from the first of its cells that have just the two digits.
+            may_join = roofs < MOST_ROOFS if is_roof else cell > first
+            if may_join:
                 unused = ~(1 << cell)
                 left = room & unused & ~peers[cell]
                 yield from extend([*path, cell], other_room & unused, left, roofs + is_roof)
@@ -66,94 +63,101 @@ def unique_loop(position: Position, length: int) -> Iterator[Deduction]:
             f"{position.named(sorted(cells))} cannot hold only {listing(digits_of(pair))}, "
             "which could be swapped"
         )
-        for extra, detail, others, removed in _escapes(position, roof, pair):
+        for detail, removed, others, extra in _escapes(position, roof, pair):
             if removed:
                 yield Deduction(technique, deadly + detail, [*cells, *others], removed, extra=extra)
 
 
-def _escapes(
-    position: Position, roof: list[int], pair: Mask
-) -> Iterator[tuple[float, str, Sequence[int], list[Candidate]]]:
+class _Escape(NamedTuple):
     """What follows from some cell of the roof taking a digit outside the pair."""
-    extra = position.union(roof) & ~pair
+
+    detail: str
+    removed: list[Candidate]
+    others: Sequence[int] = ()
+    """The cells beyond the ring that it rests on."""
+    extra: float = 0
+
+
+def _escapes(position: Position, roof: list[int], pair: Mask) -> Iterator[_Escape]:
+    board = board_of(roof)
     if len(roof) == 1:
-        yield 0, "", (), position.among(board_of(roof), pair)
+        yield _Escape("", position.among(board, pair))
     if len(roof) != 2:
         return
-    if extra.bit_count() == 1:
-        yield (
-            0,
-            f", and {position.named(roof, 'or')} must be {highest(extra)}",
-            (),
-            position.seen_by_all(roof, highest(extra)),
-        )
-    both = board_of(roof)
-    for name, house, _, _ in (h for h in position.layout.houses if h.board & both == both):
-        rest = [cell for cell in position.open_cells(house) if cell not in roof]
-        for digit in digits_of(pair):
-            if not position.places(rest, digit):
-                yield (
-                    0,
-                    f", and in {name} {digit} is in {position.named(roof, 'or')}",
-                    (),
-                    position.among(board_of(roof), pair & ~mask_of([digit])),
-                )
-        widened = tuple(position.masks[cell] | extra for cell in rest)
-        for count in (1, 2, 3):
-            for spots, digits in covers(widened, count, spare=1):
-                cells = [rest[at] for at in spots]
-                detail = (
-                    f", and with {position.named(cells)} one of {position.named(roof)} uses up "
-                    f"{listing(digits_of(digits))} in {name}"
-                )
-                yield (
-                    0.1 * count,
-                    detail,
-                    cells,
-                    position.among(board_of(rest) & ~board_of(cells), digits),
-                )
+    outsiders = position.union(roof) & ~pair
+    if outsiders.bit_count() == 1:
+        digit = highest(outsiders)
+        detail = f", and {position.named(roof, 'or')} must be {digit}"
+        yield _Escape(detail, position.seen_by_all(roof, digit))
+    for house in position.layout.houses:
+        if house.board & board == board:
+            yield from _locked_in_roof(position, roof, pair, house)
+            yield from _subsets_with_roof(position, roof, outsiders, house)
+
+
+def _locked_in_roof(
+    position: Position, roof: list[int], pair: Mask, house: House
+) -> Iterator[_Escape]:
+    """If the roof must hold one digit of the pair, it cannot hold the other."""
+    board = board_of(roof)
+    for digit in digits_of(pair):
+        if position.boards[digit] & house.board == board:
+            detail = f", and in {house.name} {digit} is in {position.named(roof, 'or')}"
+            yield _Escape(detail, position.among(board, pair & ~(1 << digit)))
+
+
+def _subsets_with_roof(
+    position: Position, roof: list[int], outsiders: Mask, house: House
+) -> Iterator[_Escape]:
+    """The roof acts as one cell that has only the outsiders, and so may end a naked subset."""
+    rest = [cell for cell in position.open_cells(house.cells) if cell not in roof]
+    widened = tuple(position.masks[cell] | outsiders for cell in rest)
+    for count in (1, 2, 3):
+        for spots, digits in covers(widened, count, spare=1):
+            cells = [rest[at] for at in spots]
+            detail = (
+                f", and with {position.named(cells)} one of {position.named(roof)} uses up "
+                f"{listing(digits_of(digits))} in {house.name}"
+            )
+            removed = position.among(board_of(rest) & ~board_of(cells), digits)
+            yield _Escape(detail, removed, cells, 0.1 * count)
 
 
 def bivalue_grave(position: Position) -> Iterator[Deduction]:
     """With two candidates in every cell and two places for every digit, solutions come in pairs."""
-    masks = position.masks
-    crowded = [cell for cell in position.open_cells() if masks[cell].bit_count() != 2]
-    if not 0 < len(crowded) <= MOST_CROWDED:
+    crowded = [cell for cell in position.open_cells() if position.masks[cell].bit_count() != 2]
+    if not 0 < len(crowded) <= MOST_CROWDED or _free_cells(position) != position.unwritten:
         return
-    if _free_cells(position) != position.unwritten:
+    candidates = position.among(board_of(crowded), ANY)
+    surplus = [(cell, digit) for cell, digit in candidates if _is_surplus(position, cell, digit)]
+    if not surplus or not _is_grave_without(position, surplus):
         return
-    extras = [
-        (cell, digit)
-        for cell, digit in position.among(board_of(crowded), -1)
-        if all(
-            len(position.places(h.cells, digit)) > 2
-            for h in position.layout.houses
-            if cell in h.cells
-        )
-    ]
-    left = list(masks)
-    for cell, digit in extras:
-        left[cell] &= ~mask_of([digit])
-    counts = {
-        sum(left[c] >> k & 1 for c in h.cells)
-        for h in position.layout.houses
-        for k in range(1, position.size + 1)
-    }
-    if (
-        not extras
-        or counts - {0, 2}
-        or any(left[cell].bit_count() != 2 for cell in position.open_cells())
-    ):
-        return
-    options = listing((f"{position.names[cell]} is {digit}" for cell, digit in extras), "or")
+    options = listing((f"{position.names[cell]} is {digit}" for cell, digit in surplus), "or")
     because = (
         f"Unless {options}, every cell has two candidates and every digit two places, "
         "which no unique puzzle allows"
     )
-    holders, digits = {cell for cell, _ in extras}, mask_of(digit for _, digit in extras)
+    holders = {cell for cell, _ in surplus}
+    digits = mask_of(digit for _, digit in surplus)
     if len(holders) == 1:
-        yield Deduction(
-            "bivalue grave", because, holders, position.among(board_of(holders), ~digits)
-        )
+        removed = position.among(board_of(holders), ~digits)
+        yield Deduction("bivalue grave", because, holders, removed)
     elif digits.bit_count() == 1 and (removed := position.seen_by_all(holders, highest(digits))):
         yield Deduction("bivalue grave", because, holders, removed, extra=0.1)
+
+
+def _is_surplus(position: Position, cell: int, digit: int) -> bool:
+    """Whether the digit has over two places in each of the cell's houses."""
+    houses = (house for house in position.layout.houses if cell in house.cells)
+    return all(len(position.places(house.cells, digit)) > 2 for house in houses)
+
+
+def _is_grave_without(position: Position, surplus: list[Candidate]) -> bool:
+    masks, boards = list(position.masks), list(position.boards)
+    for cell, digit in surplus:
+        masks[cell] &= ~(1 << digit)
+        boards[digit] &= ~(1 << cell)
+    if any(masks[cell].bit_count() != 2 for cell in position.open_cells()):
+        return False
+    places = (board & house.board for board in boards for house in position.layout.houses)
+    return all(board.bit_count() in (0, 2) for board in places)

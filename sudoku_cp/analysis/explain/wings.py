@@ -29,39 +29,44 @@ class AlmostLocked(NamedTuple):
 def wing(
     position: Position, count: int, name: str, pairs_only: bool = False
 ) -> Iterator[Deduction]:
-    """If the lone cell is x, and sees every x of the set, the set must hold all its other
-    digits. So z is in the lone cell or in the set, and no cell that sees all of those is z."""
+    """The lone cell is x or z. If it is x, and sees every x of the set, the set must hold all its
+    other digits. So z is in the lone cell or in the set, and no cell that sees all of those is z.
+    """
     masks, boards, layout = position.masks, position.boards, position.layout
     pairs = board_of([cell for cell, mask in enumerate(masks) if mask.bit_count() == 2])
     paired = [board & pairs for board in boards]
     for house in position.houses_with(count + 1):
-        sets = _almost_locked(layout, house.cells, position.masks_in(house), count)
-        for cells, digits, seeing in sets:
-            if pairs_only and board_of(cells) & ~pairs:
+        for almost in _almost_locked(layout, house.cells, position.masks_in(house), count):
+            if pairs_only and board_of(almost.cells) & ~pairs:
                 continue
-            sees_all = shares_one = shares_both = 0
-            for digit, seers in seeing.items():
-                sees_all |= seers & paired[digit]
-                shares_both |= shares_one & paired[digit]
-                shares_one |= paired[digit]
-            for lone in cells_of(sees_all & shares_both):
+            for lone in cells_of(_lone_cells(almost, paired)):
                 low, high = digits_of(masks[lone])
                 for x, z in ((low, high), (high, low)):
-                    losers = seeing[z] & layout.peers[lone] & boards[z]
-                    if losers and seeing[x] >> lone & 1:
-                        because = (
-                            f"Either {position.names[lone]} is {z}, or it is {x} and leaves just "
-                            f"{listing(digits_of(digits & ~(1 << x)))} for {position.named(cells)}"
-                        )
-                        removed = position.among(losers, 1 << z)
-                        yield Deduction(
-                            name,
-                            because,
-                            [lone, *cells],
-                            removed,
-                            rules=[house.rule],
-                            reads=(board_of([lone, *cells]), ANY),
-                        )
+                    losers = almost.seeing[z] & layout.peers[lone] & boards[z]
+                    if not (losers and almost.seeing[x] >> lone & 1):
+                        continue
+                    left = listing(digits_of(almost.digits & ~(1 << x)))
+                    because = (
+                        f"Either {position.names[lone]} is {z}, or it is {x} and leaves just "
+                        f"{left} for {position.named(almost.cells)}"
+                    )
+                    cells = [lone, *almost.cells]
+                    removed = position.among(losers, 1 << z)
+                    reads = board_of(cells), ANY
+                    yield Deduction(name, because, cells, removed, rules=[house.rule], reads=reads)
+
+
+def _lone_cells(almost: AlmostLocked, paired: list[Board]) -> Board:
+    """The cells whose two candidates are both the set's, and that see all its places for one.
+
+    `paired` has, for each digit, its places among the cells with two candidates.
+    """
+    sees_all = shares_one = shares_both = 0
+    for digit, seers in almost.seeing.items():
+        sees_all |= seers & paired[digit]
+        shares_both |= shares_one & paired[digit]
+        shares_one |= paired[digit]
+    return sees_all & shares_both
 
 
 @lru_cache(REMEMBERED)
