@@ -1,6 +1,6 @@
 """The library's functions for puzzles that are the same but for symmetry."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,31 +66,31 @@ def dedupe(puzzles: Any, *, against: Any = None) -> Duplicates:
     """
     seen = Seen()
     if against is not None:
-        for _ in seen.add(item for _, item in _readable(against, SIZES, "against: ")):
+        for _ in seen.add(_readable(against, "against: ")):
             pass
     known = len(seen)
-    found, exact = [np.empty(0, np.intp)], []
-    row = 0
-    for item, firsts in seen.add(item for _, item in _readable(puzzles, SIZES)):
+    found = [np.empty(0, np.intp)]
+    exact_rows, row = [], 0
+    for item, firsts in seen.add(_readable(puzzles)):
         found.append(firsts)
         if isinstance(item, Entry) and is_compared_exactly(item.require()):
-            exact.append(row)
+            exact_rows.append(row)
         row += len(firsts)
     firsts = np.concatenate(found)
     passed, is_within = firsts == NEW, firsts >= known
     firsts[is_within] -= known
     compared_exactly = np.zeros(row, np.bool_)
-    compared_exactly[exact] = True
+    compared_exactly[exact_rows] = True
     return Duplicates(passed, firsts, ~passed & ~is_within, compared_exactly)
 
 
-def _readable(puzzles: Any, sizes: Sequence[int], side: str = "") -> Iterator[tuple[int, Item]]:
-    """The entries, and blocks of these sizes, each with the index of its first puzzle."""
+def _readable(puzzles: Any, side: str = "") -> Iterator[Item]:
+    """The entries, and blocks of the sizes that have forms. A fault's message opens with `side`."""
     row = 0
-    for item in items_of(puzzles, sizes):
+    for item in items_of(puzzles, SIZES):
         if isinstance(item, Entry) and item.puzzle is None:
             raise InputError(f"{side}{_place(item, row)}: {item.error}")
-        yield row, item
+        yield item
         row += len(item) if isinstance(item, Block) else 1
 
 

@@ -1,12 +1,12 @@
 """Shuffled copies of entries, blocks, arrays and tables, with their solutions in step."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
 
 from sudoku_cp.analysis.symmetry.moves import Shuffler
-from sudoku_cp.formats.blocks import Answers, Block, Bytes, with_puzzle
+from sudoku_cp.formats.blocks import Answers, Block, Bytes, Indexes, with_puzzle
 from sudoku_cp.formats.columns.grids import coding_of, grid_column, with_grids
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.formats.frames import Frame, values_of
@@ -113,11 +113,18 @@ def of_table(table: Any, copies: int, shuffler: Shuffler) -> Any:
     rows = np.arange(len(givens)) // copies
     repeated = _with_codings(frame).take(rows)
     moved = with_grids(repeated, givens, stated[0] if stated else None, has_stated[rows])
-    table = (table.to_arrow() if hasattr(table, "to_arrow") else table).take(rows)
+    return _repeated_with(table, rows, moved, (*frame.puzzle, *frame.solution))
+
+
+def _repeated_with(table: Any, rows: Indexes, moved: Frame, names: Collection[str]) -> Any:
+    """These rows of the table, but with the named columns taken from `moved`."""
+    if hasattr(table, "to_arrow"):  # Polars
+        table = table.to_arrow()
+    table = table.take(rows)
     for at, (name, column) in enumerate(moved.columns.items()):
-        if name not in (*frame.puzzle, *frame.solution):
+        if name not in names:
             continue
-        if hasattr(table, "isetitem"):
+        if hasattr(table, "isetitem"):  # pandas
             table.isetitem(at, values_of(column))
         else:
             table = table.set_column(at, table.field(at), column)

@@ -58,10 +58,11 @@ def _least_pattern(sides: Bytes) -> tuple[list[Row], Bytes]:
 
     Once the columns are in order, the best order of the rows is a sort.
     """
-    rows = ((sides > 0) @ _cell_values()).transpose(0, 2, 1).reshape(-1, 3, 3)
-    bands = np.sort(np.sort(rows) @ [1 << 18, 1 << 9, 1])
+    rows = (sides > 0) @ _cell_values()  # by side, row and order: the row's pattern, as a number
+    in_bands = rows.transpose(0, 2, 1).reshape(-1, 3, 3)  # by side and order, band, and row
+    bands = np.sort(np.sort(in_bands) @ [1 << 18, 1 << 9, 1])  # each band is one number too
     best = np.arange(len(bands))
-    for band in bands.T:
+    for band in bands.T:  # keep those with the least first band, then second, then third
         best = best[band[best] == band[best].min()]
     side, order = np.divmod(best, len(_column_orders()))
     layouts = np.take_along_axis(sides[side], _column_orders()[order, np.newaxis], axis=2)
@@ -74,7 +75,8 @@ def _least_digits(pattern: list[Row], layouts: Bytes) -> bytes:
     drafts = set(map(_draft, {layout.tobytes() for layout in layouts}))
     form = b""
     for at in range(9):
-        wanted = pattern[at : at // 3 * 3 + 3]
+        band_end = at // 3 * 3 + 3
+        wanted = pattern[at:band_end]
         readings: dict[Row, set[Draft]] = {}
         for draft in drafts:
             for row, band, bands in _next_rows(draft):
@@ -101,7 +103,8 @@ def _draft(cells: bytes) -> Draft:
 
 def _next_rows(draft: Draft) -> Iterator[tuple[Row, Band, tuple[Band, ...]]]:
     """Each row that may come next, with what would be left of its band and of the others."""
-    for band, bands in [(draft.band, draft.bands)] if draft.band else _picks(draft.bands):
+    choices = [(draft.band, draft.bands)] if draft.band else _picks(draft.bands)
+    for band, bands in choices:
         for row, rest in _picks(band):
             yield row, rest, bands
 
