@@ -7,6 +7,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
+from math import prod
 from tempfile import TemporaryFile
 from typing import IO, Any, cast
 
@@ -42,29 +43,26 @@ class _Spool:
 
     def dump(self) -> Iterator[bytes]:
         """The .npy file. A null is zeros, or NaN for a single number."""
-        shape, types = self._shape or (), [dtype for _, dtype in self._parts if dtype is not None]
+        shape = self._shape or ()
+        types = [dtype for _, dtype in self._parts if dtype is not None]
         dtype = np.result_type(*set(types)) if types else np.dtype("U1")
         has_nan = len(types) < len(self._parts) and not shape and dtype.kind in "biuf"
         dtype = np.dtype(float) if has_nan else dtype
-        header = io.BytesIO()
-        np.lib.format.write_array_header_1_0(
-            header,
-            {
-                "descr": np.lib.format.dtype_to_descr(dtype),
-                "fortran_order": False,
-                "shape": (sum(rows for rows, _ in self._parts), *shape),
-            },
-        )
-        yield header.getvalue()
+        yield _header(dtype, (sum(rows for rows, _ in self._parts), *shape))
         self._file.seek(0)
         for rows, own in self._parts:
             if own is None:
                 part = np.full(rows, np.nan) if has_nan else np.zeros((rows, *shape), dtype)
             else:
-                part = np.frombuffer(
-                    self._file.read(rows * int(np.prod(shape)) * own.itemsize), own
-                )
+                part = np.frombuffer(self._file.read(rows * prod(shape) * own.itemsize), own)
             yield part.astype(dtype, copy=False).tobytes()
+
+
+def _header(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    fields = {"descr": np.lib.format.dtype_to_descr(dtype), "fortran_order": False, "shape": shape}
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, fields)
+    return header.getvalue()
 
 
 class Npz(Gathering):

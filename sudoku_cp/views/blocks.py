@@ -37,11 +37,9 @@ class GridColumn(NamedTuple):
 
 
 def _grids(digits: Bytes | None, geometry: Geometry, present: Flags) -> Column:
-    return (
-        GridColumn(digits, geometry, present)
-        if digits is not None and present.any()
-        else Same(None)
-    )
+    if digits is None or not present.any():
+        return Same(None)
+    return GridColumn(digits, geometry, present)
 
 
 def _or_same(values: Sequence[Any]) -> Column:

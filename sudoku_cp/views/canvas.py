@@ -15,6 +15,7 @@ Point: TypeAlias = complex
 
 UNIT = 48
 INK, PAPER, GREY = "#1a1a1a", "#ffffff", "#c4c4c4"
+FONTS = "Helvetica, Arial, sans-serif"
 SIDES = (-1j, 1, 1j, -1)
 DASHES = ' stroke-dasharray="3.5 2.5" stroke-linecap="butt"'
 LABEL_SIZE, LABEL_HEIGHT = 0.24, -0.34
@@ -57,11 +58,9 @@ def _pair(point: Point) -> str:
 def outlines(cells: Iterable[str], inset: float) -> list[list[Point]]:
     """The closed paths that run `inset` inside the border of a set of cells."""
     inside = set(map(centre, cells))
+    in_order = sorted(inside, key=lambda place: (place.imag, place.real))
     edges = dict.fromkeys(
-        (p, s)
-        for p in sorted(inside, key=lambda p: (p.imag, p.real))
-        for s in SIDES
-        if p + s not in inside
+        (place, side) for place in in_order for side in SIDES if place + side not in inside
     )
     reach, loops = 0.5 - inset, []
     while edges:
@@ -133,13 +132,8 @@ class Canvas:
     def square(
         self, layer: Layer, at: Point, reach: float, fill: str, colour: str = "none"
     ) -> None:
-        self.path(
-            layer,
-            [[at + side * (1 + 1j) * reach for side in SIDES]],
-            colour,
-            fill=fill,
-            closed=True,
-        )
+        corners = [at + side * (1 + 1j) * reach for side in SIDES]
+        self.path(layer, [corners], colour, fill=fill, closed=True)
 
     def diamond(self, layer: Layer, at: Point, reach: float, fill: str, colour: str) -> None:
         corners = [at + reach * side for side in SIDES]
@@ -189,8 +183,7 @@ class Canvas:
         width, height = _number(extent.real), _number(extent.imag)
         head = (
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
-            f'viewBox="{_pair(corner)} {width} {height}" font-family="Helvetica, Arial, '
-            'sans-serif" '
+            f'viewBox="{_pair(corner)} {width} {height}" font-family="{FONTS}" '
             'text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">'
             f"<title>{escape(safe(title))}</title>"
             f'<rect x="{_number(corner.real)}" y="{_number(corner.imag)}" width="{width}" '

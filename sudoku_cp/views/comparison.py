@@ -51,9 +51,9 @@ def _work_table(summaries: Sequence[Summary]) -> Table:
 
 def _time_table(summaries: Sequence[Summary], timeout: float) -> Table:
     def time(seconds: float | None) -> str:
-        return (
-            "-" if seconds is None else f">{timeout:g} s" if seconds == inf else duration(seconds)
-        )
+        if seconds is None:
+            return "-"
+        return f">{timeout:g} s" if seconds == inf else duration(seconds)
 
     extra = [name for name in ("failed", "unsupported") if any(getattr(s, name) for s in summaries)]
     lines: Table = [(*HEADINGS[:4], *extra, *HEADINGS[4:])]

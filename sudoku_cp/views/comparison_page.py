@@ -6,6 +6,7 @@ from heapq import nlargest
 from math import inf
 
 from sudoku_cp.analysis.compare.api import Row
+from sudoku_cp.analysis.compare.bench import Measurement
 from sudoku_cp.analysis.compare.summary import time_of
 from sudoku_cp.views import plots
 from sudoku_cp.views.comparison import LEGEND, remarks, tables
@@ -61,11 +62,12 @@ def _slowest(rows: Sequence[Row]) -> Iterator[str]:
 
     for row in nlargest(SLOWEST, rows, key=cost):
         if puzzle := row[0].puzzle:
-            times = (
-                f"{m.engine} "
-                f"{duration(m.seconds or 0) if time_of(m) not in (None, inf) else m.status}"
-                for m in row
-            )
-            yield figure(
-                draw(puzzle, notes=False), " ".join([*heading(row[0]), f"({', '.join(times)})"])
-            )
+            times = ", ".join(map(_outcome, row))
+            yield figure(draw(puzzle, notes=False), " ".join([*heading(row[0]), f"({times})"]))
+
+
+def _outcome(measurement: Measurement) -> str:
+    """The engine, with its time if it decided the puzzle."""
+    seconds = time_of(measurement)
+    outcome = measurement.status if seconds is None or seconds == inf else duration(seconds)
+    return f"{measurement.engine} {outcome}"

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sudoku_cp.analysis.diagnose.api import Diagnosis
-from sudoku_cp.analysis.diagnose.survey import Candidates
-from sudoku_cp.model.grid import has_symbols, symbol
-from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.views.terminal import (
     Style,
     draw_clues,
     draw_grid,
     frame,
     heading,
+    pencilmarks,
     safe,
     verdict_line,
 )
@@ -48,10 +46,8 @@ def _advice(found: Diagnosis) -> Iterator[str]:
         aim = "its stated solution" if found.solution_matches else "one chosen solution"
         yield f"To make {aim} the only one, add {_list(found.add)}{fewest}."
     elif found.add:
-        yield (
-            "To make it unique, "
-            f"add the starred {'givens' if found.add[1:] else 'given'} {_list(found.add)}{fewest}."
-        )
+        noun = "given" if len(found.add) == 1 else "givens"
+        yield f"To make it unique, add the starred {noun} {_list(found.add)}{fewest}."
     if found.add and found.completions is None:
         yield "Time ran out before each single given was tried; allow more with --timeout."
     if found.redundant:
@@ -94,17 +90,11 @@ def diagnosis_line(found: Diagnosis, style: Style) -> str:
     return f"{found.puzzle or '-'} {style.status(found.status)} {'; '.join(parts)}".rstrip() + "\n"
 
 
-def _pencilmarks(puzzle: Puzzle, candidates: Candidates) -> list[str]:
-    geometry = puzzle.geometry
-    gap = "" if has_symbols(geometry) else ","
-    return [gap.join(symbol(digit, geometry) for digit in digits) for digits in candidates]
-
-
 def candidates_view(found: Diagnosis, style: Style) -> str:
     """The pencilmarks alone; or the verdict, if there is no solution to take them from."""
     if not (found.puzzle and found.solution and found.candidates):
         return "\n".join([*heading(found), verdict_line(found, style), ""])
-    marks = _pencilmarks(found.puzzle, found.candidates)
+    marks = [pencilmarks(digits, found.puzzle.geometry) for digits in found.candidates]
     width = max(map(len, marks)) + 2
     cells = [f" {mark}".ljust(width) for mark in marks]
     return "\n".join([*frame(found.puzzle.geometry, cells, width, style), ""])
@@ -113,4 +103,5 @@ def candidates_view(found: Diagnosis, style: Style) -> str:
 def candidates_line(found: Diagnosis, style: Style) -> str:
     if not (found.puzzle and found.solution and found.candidates):
         return f"- {style.status(found.status)}\n"
-    return " ".join(_pencilmarks(found.puzzle, found.candidates)) + "\n"
+    marks = [pencilmarks(digits, found.puzzle.geometry) for digits in found.candidates]
+    return " ".join(marks) + "\n"

@@ -1,15 +1,19 @@
 """An explanation as text for people."""
 
+from collections.abc import Iterator
+
 from sudoku_cp.analysis.explain.api import Explanation
 from sudoku_cp.analysis.explain.position import Position
-from sudoku_cp.model.grid import has_symbols, symbol
+from sudoku_cp.model.grid import symbol
 from sudoku_cp.model.masks import digits_of
 from sudoku_cp.views.terminal import (
+    BOLD,
     Style,
     draw_clues,
     draw_grid,
     frame,
     heading,
+    pencilmarks,
     safe,
     verdict_line,
 )
@@ -18,17 +22,12 @@ from sudoku_cp.views.terminal import (
 def candidates_grid(position: Position, style: Style) -> list[str]:
     """Written digits stand in brackets, as a lone candidate would otherwise look like one."""
     geometry = position.puzzle.geometry
-    gap = "" if has_symbols(geometry) else ","
     cells = [
-        f"[{symbol(digit, geometry)}]"
-        if digit
-        else gap.join(symbol(d, geometry) for d in digits_of(mask))
+        f"[{symbol(digit, geometry)}]" if digit else pencilmarks(digits_of(mask), geometry)
         for digit, mask in zip(position.digits, position.masks, strict=True)
     ]
     width = max(map(len, cells)) + 1
-    return frame(
-        position.puzzle.geometry, [f" {cell}".ljust(width) for cell in cells], width, style
-    )
+    return frame(geometry, [f" {cell}".ljust(width) for cell in cells], width, style)
 
 
 def explanation_view(
@@ -37,23 +36,15 @@ def explanation_view(
     """With `candidates`, pencilmarks are shown at first and before each step that removes some."""
     lines, puzzle, steps = heading(explanation), explanation.puzzle, explanation.steps
     if puzzle is None or steps is None:
-        lines.append(verdict_line(explanation, style))
-        if explanation.status in ("multiple", "unsolvable"):
-            lines.append(
-                "Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend this one."
-            )
-        if explanation.status == "multiple":
-            lines.append("With --unfinished it gets those that are forced so far.")
-        return "\n".join([*lines, ""])
+        return "\n".join([*lines, *_why_no_steps(explanation, style), ""])
     position = Position(puzzle)
     lines += candidates_grid(position, style) if candidates else draw_grid(puzzle, None, style)
     lines += draw_clues(puzzle)
     for number, step in enumerate(steps, 1):
         if candidates and step.removed and number > 1:
             lines += candidates_grid(position, style)
-        lines.append(
-            f"{number:3}. {style.paint(step.technique, '1')} ({step.rating}): {safe(step.text)}"
-        )
+        technique = style.paint(step.technique, BOLD)
+        lines.append(f"{number:3}. {technique} ({step.rating}): {safe(step.text)}")
         position.replay(step)
     if explanation.grade:
         lines += draw_grid(puzzle, explanation.solution, style)
@@ -64,6 +55,14 @@ def explanation_view(
     elif not steps:
         lines.append("The grid is already full.")
     return "\n".join([*lines, ""])
+
+
+def _why_no_steps(explanation: Explanation, style: Style) -> Iterator[str]:
+    yield verdict_line(explanation, style)
+    if explanation.status in ("multiple", "unsolvable"):
+        yield "Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend this one."
+    if explanation.status == "multiple":
+        yield "With --unfinished it gets those that are forced so far."
 
 
 def ending(unfinished: Explanation) -> str:

@@ -86,6 +86,16 @@ def pdf(figures: Iterable[Figure]) -> bytes:
     return data.getvalue()
 
 
+def _line_style(engine: str, number: int, points: int) -> dict[str, Any]:
+    if engine == VIRTUAL_BEST:
+        return {"linestyle": ":", "color": "black", "marker": "." if points == 1 else ""}
+    return {
+        "linestyle": ("-", "--", "-.")[number // 10 % 3],  # the colours repeat after ten
+        "marker": MARKERS[number % len(MARKERS)],
+        "markevery": max(1, points // 10),
+    }
+
+
 def cactus(times: Mapping[str, Sequence[float | None]], title: str | None = None) -> Figure:
     """For each configuration, how many puzzles it decided within each time.
 
@@ -97,17 +107,9 @@ def cactus(times: Mapping[str, Sequence[float | None]], title: str | None = None
         axes = figure.subplots()
         for number, (engine, seconds) in enumerate(times.items()):
             decided = np.sort([time for time in seconds if time and time != inf])
-            shown = np.unique(
-                np.linspace(0, len(decided) - 1, min(len(decided), CACTUS_POINTS)).astype(int)
-            )
-            line: dict[str, Any] = {
-                "linestyle": ("-", "--", "-.")[number // 10 % 3],
-                "marker": MARKERS[number % len(MARKERS)],
-                "markevery": max(1, len(shown) // 10),
-            }
-            if engine == VIRTUAL_BEST:
-                marker = "." if len(shown) == 1 else ""
-                line = {"linestyle": ":", "color": "black", "marker": marker}
+            spread = np.linspace(0, len(decided) - 1, min(len(decided), CACTUS_POINTS))
+            shown = np.unique(spread.astype(int))
+            line = _line_style(engine, number, len(shown))
             name = engine if len(decided) else f"{engine} (none)"
             axes.plot(shown + 1, decided[shown], label=_label(name, 32 if title else 60), **line)
         axes.set(yscale="log", xlabel="puzzles decided", ylabel="time for each")
@@ -128,25 +130,16 @@ def scatter(
     pairs = np.array(points)
     late = (pairs == inf).any(axis=1)
     pairs = np.where(pairs == inf, timeout, np.maximum(pairs, 1e-7))
-    dots: dict[str, Any] = (
-        {"markersize": 15 if wide else 9, "alpha": 0.7}
-        if len(pairs) < MOST_DOTS
-        else {"markersize": 4, "alpha": 0.4}
-    )
+    dots: dict[str, Any] = {"markersize": 15 if wide else 9, "alpha": 0.7}
+    if len(pairs) >= MOST_DOTS:
+        dots = {"markersize": 4, "alpha": 0.4, "rasterized": True}
     span = pairs.min() / 2, pairs.max() * 2
     with _styled(wide):
         figure = Figure(figsize=SLIDE if wide else (4.2, 4), layout="constrained")
         axes = figure.subplots()
         axes.plot(span, span, color="grey", linewidth=0.8)
         for part, colour in ((pairs[~late], "tab:blue"), (pairs[late], "tab:red")):
-            axes.plot(
-                *part.T,
-                ".",
-                color=colour,
-                **dots,
-                markeredgewidth=0,
-                rasterized=len(pairs) >= MOST_DOTS,
-            )
+            axes.plot(*part.T, ".", color=colour, markeredgewidth=0, **dots)
         axes.set(xscale="log", yscale="log", xlim=span, ylim=span)
         axes.set(xlabel=_label(names[0], 40), ylabel=_label(names[1], 40), box_aspect=1)
         if wide:

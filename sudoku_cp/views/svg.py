@@ -70,21 +70,30 @@ def draw(
     if solution and solution.extras:
         words += draw_variables(canvas, solution)
 
-    top, right, bottom, left = (margin + PADDING for margin in sheet.margins)
+    paragraphs = list(dict.fromkeys(words)) if notes else []
+    corner, extent = _lay_out(sheet, caption, paragraphs)
+    return canvas.svg(corner, extent, caption or f"{geometry.shape} Sudoku")
+
+
+def _lay_out(sheet: Sheet, caption: str | None, notes: Sequence[str]) -> tuple[Point, Point]:
+    """Write the words beneath the grid. Returns the whole picture's top left corner and extent."""
+    canvas, geometry = sheet.canvas, sheet.geometry
     paragraphs = [(caption, True)] if caption else []
-    paragraphs += [(text, False) for text in dict.fromkeys(words) if notes]
+    paragraphs += [(note, False) for note in notes]
+    top, right, bottom, left = (margin + PADDING for margin in sheet.margins)
     columns = max(geometry.width, NARROWEST_NOTES) if paragraphs else geometry.width
     width, height = columns + left + right, geometry.height + top + bottom
-    corner, scale = complex(0.5 - left, 0.5 - top), max(1, columns / 12)
+    corner = complex(0.5 - left, 0.5 - top)
     for paragraph, bold in paragraphs:
-        size = NOTE_SIZE * scale * (1.15 if bold else 1)
-        letters = int((columns + right - PADDING) / (size * (0.62 if bold else 0.48)))
+        size = NOTE_SIZE * max(1, columns / 12) * (1.15 if bold else 1)
+        letter_width = size * (0.62 if bold else 0.48)
+        letters = int((columns + right - PADDING) / letter_width)
         for line in textwrap.wrap(paragraph, letters, max_lines=MOST_NOTE_LINES):
             at = complex(0.5, corner.imag + height + 0.55 * size)
             canvas.text(Layer.DIGITS, at, line, size, anchor="start", bold=bold)
             height += 1.3 * size
         height += 0.3 * size
-    return canvas.svg(corner, complex(width, height), caption or f"{geometry.shape} Sudoku")
+    return corner, complex(width, height)
 
 
 def title_of(entry: Entry) -> str:

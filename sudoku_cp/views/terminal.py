@@ -1,6 +1,6 @@
 """Grids and verdicts as text for people."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from sudoku_cp.formats.entry import place
@@ -12,17 +12,22 @@ from sudoku_cp.views.clues import list_clues
 
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "1;31", "1;32", "1;33", "36"
 _STATUS_COLOURS = {"unique": GREEN, "multiple": YELLOW, "unknown": YELLOW}
+_MEANINGS = {
+    "unique": "this is the only solution",
+    "multiple": "there is more than one solution",
+    "unsolvable": "there is no solution",
+}
 MOST_NAMED_CELLS = 12
+WIDEST_ABREAST = 9
+"""Two wider grids would not fit side by side."""
 
 
 def safe(text: object) -> str:
     """Text with control characters spelt out, so that it cannot steer a terminal."""
     text = str(text)
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    )
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,8 @@ def frame(geometry: Geometry, cells: Sequence[str], width: int, style: Style) ->
     bar = style.paint("│", DIM)
 
     def rule(left: str, middle: str, right: str) -> str:
-        return style.paint(
-            left + middle.join(["─" * width * across] * (columns // across)) + right, DIM
-        )
+        spans = ["─" * width * across] * (columns // across)
+        return style.paint(left + middle.join(spans) + right, DIM)
 
     lines = [rule("┌", "┬", "┐")]
     for row in range(geometry.height):
@@ -71,6 +75,12 @@ def draw_grid(
             code = BOLD if at in givens else DIM if digit == geometry.blank else CYAN
             cells.append(f" {style.paint(text, code)} ")
     return frame(geometry, cells, width + 2, style)
+
+
+def pencilmarks(digits: Iterable[int], geometry: Geometry) -> str:
+    """One cell's candidates."""
+    gap = "" if has_symbols(geometry) else ","
+    return gap.join(symbol(digit, geometry) for digit in digits)
 
 
 def draw_clues(puzzle: Puzzle) -> list[str]:
@@ -101,17 +111,10 @@ def heading(result: Result) -> list[str]:
 
 
 def verdict_line(result: Result, style: Style) -> str:
-    sentence = {
-        "unique": "this is the only solution",
-        "multiple": "there is more than one solution",
-        "unsolvable": "there is no solution",
-    }.get(result.status)
+    meaning = "; ".join(filter(None, (_MEANINGS.get(result.status), result.reason)))
     timing = "" if result.seconds is None else f", {duration(result.seconds)}"
     engine = f" (engine {result.engine}{timing})" if result.engine else ""
-    return (
-        f"{style.status(result.status)}: "
-        f"{safe('; '.join(filter(None, (sentence, result.reason))))}{engine}"
-    )
+    return f"{style.status(result.status)}: {safe(meaning)}{engine}"
 
 
 def grid_view(result: Result, style: Style) -> str:
@@ -130,9 +133,9 @@ def _two_solutions(puzzle: Puzzle, first: Grid, second: Grid, style: Style) -> l
     geometry, pair = puzzle.geometry, (first, second)
     differing = [name for name in geometry.names if first[name] != second[name]]
     left, right = (draw_grid(puzzle, grid, style, differing) for grid in pair)
-    lines = (
-        [*map("  ".join, zip(left, right, strict=True))] if geometry.width <= 9 else left + right
-    )
+    lines = left + right
+    if geometry.width <= WIDEST_ABREAST:
+        lines = [f"{one}  {other}" for one, other in zip(left, right, strict=True)]
     if geometry.variables:
         for ordinal, grid in zip(("first", "second"), pair, strict=True):
             lines += [f"Variables of the {ordinal}:", *draw_variables(grid, style, differing)]
@@ -174,21 +177,21 @@ def count_view(result: Result, style: Style) -> str:
 
 
 def duration(seconds: float) -> str:
+    """To three figures. Each bound is where rounding would reach the next unit."""
     if seconds >= 99.95:
         return f"{seconds:.0f} s"
-    unit, scale = (
-        ("s", 1) if seconds >= 0.9995 else ("ms", 1e3) if seconds >= 0.9995e-3 else ("µs", 1e6)
-    )
-    return f"{seconds * scale:.3g} {unit}"
+    if seconds >= 0.9995:
+        return f"{seconds:.3g} s"
+    if seconds >= 0.9995e-3:
+        return f"{seconds * 1e3:.3g} ms"
+    return f"{seconds * 1e6:.3g} µs"
 
 
 def table(rows: Sequence[Sequence[str]], left: int = 1) -> list[str]:
     """Aligned columns; the first `left` of them are text, and the rest numbers."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(
-            c.ljust(w) if k < left else c.rjust(w)
-            for k, (c, w) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    ]
+    columns = []
+    for number, cells in enumerate(zip(*rows, strict=True)):
+        width = max(map(len, cells))
+        align = str.ljust if number < left else str.rjust
+        columns.append([align(cell, width) for cell in cells])
+    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]

@@ -1,5 +1,6 @@
 """Lines through the cells."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from sudoku_cp.model.geometry import locate
@@ -47,14 +48,18 @@ def draw_coloured_line(sheet: Sheet, rule: Rule) -> Colour | None:
 
 def _machine(sheet: Sheet, rule: StateMachine) -> Colour | None:
     """Only lines that go from each cell to one that it touches can be followed by eye."""
-    steps = (pair for line in rule.lines for pair in pairwise(line))
-    if any(BREAK in pair or not 0 < abs(centre(pair[0]) - centre(pair[1])) < 2 for pair in steps):
+    if not all(BREAK not in line and is_unbroken(line) for line in rule.lines):
         return None
     colour = sheet.colour("line", (rule.moves, rule.start, rule.accept))
     for line in rule.lines:
         sheet.stroke(line, colour.code, 0.06, DASHES)
         sheet.canvas.circle(Layer.LINES, centre(line[0]), 0.13, PAPER, colour.code, 0.05)
     return colour
+
+
+def is_unbroken(cells: Sequence[str]) -> bool:
+    """Whether each cell touches the next, at a side or a corner."""
+    return all(0 < abs(one - other) < 2 for one, other in pairwise(map(centre, cells)))
 
 
 def is_read_backwards(arrow: sums.Arrow) -> bool:
@@ -68,6 +73,18 @@ def draw_place_values(sheet: Sheet, arrow: sums.Arrow) -> None:
             sheet.label(cell, f"x{10**power}", INK)
 
 
+def _arrow(sheet: Sheet, arrow: sums.Arrow) -> None:
+    points = list(map(centre, path_of(arrow)))
+    heading = unit(points[-1] - points[-2])
+    points[0] += 0.38 * unit(points[1] - points[0])
+    points[-1] += 0.12 * heading
+    sheet.canvas.path(Layer.LINES, [points], DARK, THIN)
+    sheet.canvas.chevron(Layer.LINES, points[-1], heading, 0.2, DARK, THIN)
+    sheet.stroke(arrow.bulb, DARK, 0.76 + THIN)
+    sheet.stroke(arrow.bulb, PAPER, 0.76 - THIN)  # it leaves just the rim of the first
+    draw_place_values(sheet, arrow)
+
+
 def draw_line(sheet: Sheet, rule: Rule) -> bool:
     canvas = sheet.canvas
     match rule:
@@ -75,27 +92,18 @@ def draw_line(sheet: Sheet, rule: Rule) -> bool:
             colour = "#b9cde6" if slow else "#cfcfcf"
             sheet.stroke(cells, colour, 0.28)
             canvas.circle(Layer.LINES, centre(cells[0]), 0.42, colour)
-        case sums.Arrow(bulb):
-            points = list(map(centre, path_of(rule)))
-            heading = unit(points[-1] - points[-2])
-            points[0] += 0.38 * unit(points[1] - points[0])
-            points[-1] += 0.12 * heading
-            canvas.path(Layer.LINES, [points], DARK, THIN)
-            canvas.chevron(Layer.LINES, points[-1], heading, 0.2, DARK, THIN)
-            sheet.stroke(bulb, DARK, 0.76 + THIN)
-            sheet.stroke(bulb, PAPER, 0.76 - THIN)
-            draw_place_values(sheet, rule)
-        case lines.Between(cells) | sums.DoubleArrow(cells):
-            between = isinstance(rule, lines.Between)
-            colour = "#9db4c8" if between else DARK
-            sheet.stroke(cells, colour, 0.1 if between else THIN)
+        case sums.Arrow():
+            _arrow(sheet, rule)
+        case lines.Between(cells):
+            sheet.stroke(cells, "#9db4c8", 0.1)
+            for end in (cells[0], cells[-1]):
+                canvas.circle(Layer.LINES, centre(end), 0.34, PAPER, "#9db4c8", THIN)
+        case sums.DoubleArrow(cells):
+            sheet.stroke(cells, DARK, THIN)
             for end, inner in ((cells[0], cells[1]), (cells[-1], cells[-2])):
-                canvas.circle(Layer.LINES, centre(end), 0.34, PAPER, colour, THIN)
-                if not between:
-                    heading = unit(centre(inner) - centre(end))
-                    canvas.chevron(
-                        Layer.LINES, centre(end) + 0.58 * heading, heading, 0.18, colour, THIN
-                    )
+                at, heading = centre(end), unit(centre(inner) - centre(end))
+                canvas.circle(Layer.LINES, at, 0.34, PAPER, DARK, THIN)
+                canvas.chevron(Layer.LINES, at + 0.58 * heading, heading, 0.18, DARK, THIN)
         case lines.Lockout(cells):
             sheet.stroke(cells, "#9db4e8", 0.1)
             for end in (cells[0], cells[-1]):

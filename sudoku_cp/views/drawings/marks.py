@@ -1,33 +1,45 @@
 """Marks in a cell, or between cells."""
 
+from collections.abc import Sequence
+
 from sudoku_cp.model.geometry import locate
 from sudoku_cp.model.rules import counts, marks, outside, pairs, regions
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.views.canvas import GREY, INK, PAPER, Layer, centre, middle, unit
+from sudoku_cp.views.canvas import GREY, INK, PAPER, Canvas, Layer, Point, centre, middle, unit
 from sudoku_cp.views.drawings.sheet import DARK, Sheet
 
+NUMERALS = {5: "V", 10: "X"}
 INDEXER_TINTS = {"column": "#f5aeae", "row": "#aee0ae", "box": "#aec4f5"}
 
 
 def draw_pair(sheet: Sheet, rule: Rule) -> bool:
     if not isinstance(rule, pairs.Difference | pairs.Ratio | pairs.XV | pairs.GreaterThan):
         return False
-    canvas, (first, second) = sheet.canvas, map(centre, rule.cells)
-    if abs(second - first) != 1:
+    canvas = sheet.canvas
+    first, second = map(centre, rule.cells)
+    heading = second - first
+    if abs(heading) != 1:
         return False
     at = sheet.between(first, second)
     if isinstance(rule, pairs.GreaterThan):
         canvas.circle(Layer.MARKS, at, 0.13, PAPER)
-        canvas.chevron(Layer.MARKS, at + 0.07 * (second - first), second - first, 0.18, INK, 0.04)
+        canvas.chevron(Layer.MARKS, at + 0.07 * heading, heading, 0.18, INK, 0.04)
     elif isinstance(rule, pairs.XV):
         canvas.circle(Layer.MARKS, at, 0.16, PAPER)
-        canvas.text(Layer.MARKS, at, {5: "V", 10: "X"}.get(rule.total, rule.total), 0.32, bold=True)
+        canvas.text(Layer.MARKS, at, NUMERALS.get(rule.total, rule.total), 0.32, bold=True)
     else:
-        black, usual = isinstance(rule, pairs.Ratio), rule == type(rule)(rule.cells)
-        canvas.circle(Layer.MARKS, at, 0.11 if usual else 0.15, INK if black else PAPER, INK)
-        if not usual:
-            canvas.text(Layer.MARKS, at, rule.value, 0.22, PAPER if black else INK)
+        _dot(canvas, at, rule)
     return True
+
+
+def _dot(canvas: Canvas, at: Point, rule: pairs.Difference | pairs.Ratio) -> None:
+    """It shows its value only if that is not the usual one."""
+    fill, lettering = (INK, PAPER) if isinstance(rule, pairs.Ratio) else (PAPER, INK)
+    if rule.value == type(rule).value:
+        canvas.circle(Layer.MARKS, at, 0.11, fill, INK)
+    else:
+        canvas.circle(Layer.MARKS, at, 0.15, fill, INK)
+        canvas.text(Layer.MARKS, at, rule.value, 0.22, lettering)
 
 
 def draw_mark(sheet: Sheet, rule: Rule) -> bool:
@@ -37,34 +49,39 @@ def draw_mark(sheet: Sheet, rule: Rule) -> bool:
             canvas.circle(Layer.LINES, centre(cell), 0.37, "#d4d4d4")
         case marks.Even(cell):
             canvas.square(Layer.LINES, centre(cell), 0.35, "#d4d4d4")
-        case pairs.Extremum(cell):
-            canvas.shade([cell], GREY)
-            for other in rule.neighbours(sheet.geometry):
-                side, out = centre(other) - centre(cell), isinstance(rule, pairs.Maximum)
-                canvas.chevron(
-                    Layer.MARKS,
-                    centre(cell) + side * (0.43 if out else 0.33),
-                    side if out else -side,
-                    0.13,
-                    INK,
-                    0.025,
-                )
+        case pairs.Extremum():
+            _extremum(sheet, rule)
         case marks.Indexer(cell, axis):
             canvas.shade([cell], INDEXER_TINTS[axis])
-        case marks.Quadruple(cells, digits) if set(cells) == set(
-            sheet.geometry.block(*min(map(locate, cells)), 2, 2)
-        ):
-            canvas.circle(Layer.MARKS, middle(cells), 0.27, PAPER, INK)
-            rows = [
-                " ".join(map(str, sorted(digits)[at : at + 2])) for at in range(0, len(digits), 2)
-            ]
-            for k, row in enumerate(rows):
-                canvas.text(
-                    Layer.MARKS, middle(cells) + 0.2j * (k - (len(rows) - 1) / 2), row, 0.21
-                )
+        case marks.Quadruple(cells, digits) if _surround_a_corner(sheet, cells):
+            _quadruple(canvas, middle(cells), sorted(digits))
         case _:
             return False
     return True
+
+
+def _extremum(sheet: Sheet, rule: pairs.Extremum) -> None:
+    """At each side, an arrow points to the smaller cell."""
+    sheet.canvas.shade([rule.cell], GREY)
+    at = centre(rule.cell)
+    for neighbour in rule.neighbours(sheet.geometry):
+        side = centre(neighbour) - at
+        reach, heading = (0.43, side) if isinstance(rule, pairs.Maximum) else (0.33, -side)
+        sheet.canvas.chevron(Layer.MARKS, at + reach * side, heading, 0.13, INK, 0.025)
+
+
+def _surround_a_corner(sheet: Sheet, cells: Sequence[str]) -> bool:
+    top, left = min(map(locate, cells))
+    return set(cells) == set(sheet.geometry.block(top, left, 2, 2))
+
+
+def _quadruple(canvas: Canvas, at: Point, digits: Sequence[int]) -> None:
+    """The digits stand two to a row."""
+    canvas.circle(Layer.MARKS, at, 0.27, PAPER, INK)
+    rows = [digits[start : start + 2] for start in range(0, len(digits), 2)]
+    for number, row in enumerate(rows):
+        drop = 0.2j * (number - (len(rows) - 1) / 2)
+        canvas.text(Layer.MARKS, at + drop, " ".join(map(str, row)), 0.21)
 
 
 def draw_count(sheet: Sheet, rule: Rule) -> bool:
@@ -83,21 +100,26 @@ def draw_count(sheet: Sheet, rule: Rule) -> bool:
             canvas.diamond(Layer.LINES, centre(cell), 0.46, "none", DARK)
         case regions.ChaosArrow(cell) if _are_rays(sheet, rule):
             for arm in rule.paths(sheet.geometry):
-                for heading in (centre(second) - centre(cell) for second in arm[1:2]):
-                    tip = centre(cell) + 0.44 * heading
-                    canvas.path(Layer.MARKS, [[tip - 0.14 * unit(heading), tip]], INK, 0.03)
-                    canvas.chevron(Layer.MARKS, tip, unit(heading), 0.1, INK, 0.03)
+                if len(arm) > 1:
+                    _pointer(canvas, centre(cell), centre(arm[1]))
         case _:
             return False
     return True
 
 
+def _pointer(canvas: Canvas, at: Point, neighbour: Point) -> None:
+    """A small arrow at the edge of a cell."""
+    tip, heading = at + 0.44 * (neighbour - at), unit(neighbour - at)
+    canvas.path(Layer.MARKS, [[tip - 0.14 * heading, tip]], INK, 0.03)
+    canvas.chevron(Layer.MARKS, tip, heading, 0.1, INK, 0.03)
+
+
 def _ring(sheet: Sheet, cell: str, colour: str, fill: str = "none") -> None:
     """Rings on one cell nest."""
-    inside = centre(cell) + 0.01j
-    radius = 0.41 - 0.06 * (sheet.spots[inside] % 4)
-    sheet.canvas.circle(Layer.LINES, centre(cell), radius, fill, colour, 0.04)
-    sheet.spots[inside] += 1
+    at = centre(cell)
+    radius = 0.41 - 0.06 * (sheet.spots[at] % 4)
+    sheet.canvas.circle(Layer.LINES, at, radius, fill, colour, 0.04)
+    sheet.spots[at] += 1
 
 
 def _are_rays(sheet: Sheet, rule: regions.ChaosArrow) -> bool:

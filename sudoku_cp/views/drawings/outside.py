@@ -25,13 +25,18 @@ def draw_outside(sheet: Sheet, rule: Rule) -> bool:
     return True
 
 
+def _point(row: int, column: int) -> Point:
+    return complex(column, row)
+
+
 def _slanted(sheet: Sheet, rule: outside.LittleKiller, is_alone: bool) -> Point:
-    canvas, heading = sheet.canvas, complex(*rule.step[::-1])
-    at, size = complex(*rule.place[::-1]), 0.38
+    canvas, size = sheet.canvas, 0.38
+    at, heading = _point(*rule.place), _point(*rule.step)
     tip = at + 0.44 * heading
     if not is_alone:  # make room by moving towards the diagonal, along the edge
-        across = sheet.geometry.contains(1, rule.place[1])
-        at, size = at + (0.26 * heading.real if across else 0.26j * heading.imag), 0.3
+        is_above_or_below = sheet.geometry.contains(1, rule.place[1])
+        at += 0.26 * heading.real if is_above_or_below else 0.26j * heading.imag
+        size = 0.3
     canvas.path(Layer.MARKS, [[at + (tip - at) * 0.55, tip]], INK, 0.028)
     canvas.chevron(Layer.MARKS, tip, unit(heading), 0.11, INK, 0.028)
     canvas.text(Layer.MARKS, at, rule.value, size)
@@ -40,15 +45,15 @@ def _slanted(sheet: Sheet, rule: outside.LittleKiller, is_alone: bool) -> Point:
 
 def _straight(sheet: Sheet, rule: outside.Outside, sharing: Sequence[outside.Outside]) -> Point:
     """Clues that share a place stand one behind another; or, without room, small and abreast."""
-    canvas, heading = sheet.canvas, complex(*rule.step[::-1])
-    at, scale = complex(*rule.place[::-1]), 1.0
+    canvas, scale = sheet.canvas, 1.0
+    at, heading = _point(*rule.place), _point(*rule.step)
     if sheet.is_cramped and len(sharing) > 1:
         scale = 1.4 / len(sharing)
         at += heading * 1j * ((sharing.index(rule) + 0.5) / len(sharing) - 0.5)
     else:
-        order = sorted(sharing, key=lambda other: not isinstance(other, outside.LittleKiller))
-        slanted = sum(isinstance(other, outside.LittleKiller) for other in sharing)
-        at -= 0.75 * heading * (order.index(rule) - max(slanted - 1, 0))
+        straight = [other for other in sharing if not isinstance(other, outside.LittleKiller)]
+        is_front_taken = len(straight) < len(sharing)
+        at -= 0.75 * heading * (straight.index(rule) + is_front_taken)
     if isinstance(rule, outside.XSum):
         canvas.circle(Layer.MARKS, at, 0.34 * scale, PAPER, INK)
     elif isinstance(rule, outside.Skyscraper):
