@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from helpers import (
+    PUZZLES,
     SOLUTION,
     UNIQUE,
     cli,
@@ -50,6 +51,16 @@ def test_names_stay_text(tmp_path):
     assert NASTY in " ".join(texts(cli("render", stdin=stdin).stdout))
     assert cli("render", "-o", tmp_path / "book.html", stdin=stdin).returncode == 0
     assert "<script" not in (tmp_path / "book.html").read_text()
+
+
+def test_a_report_draws_each_shape_once(tmp_path):
+    path = tmp_path / "steps.html"
+    assert cli("explain", PUZZLES / "killer.toml", "--report", path).returncode == 0
+    page = path.read_text()
+    names = re.findall(r' id="(\w+)"', page)
+    assert len(set(names)) == len(names)
+    assert set() < set(re.findall(r'<use href="#(\w+)"', page)) <= set(names)
+    assert len(page) < 1_000_000
 
 
 def in_browser(page, width):
@@ -96,7 +107,7 @@ def test_pages_in_a_browser(tmp_path, command, pictures):
     source, page = tmp_path / "a <b> $c$.jsonl", tmp_path / "page.html"
     source.write_text(2 * (json.dumps({"name": NASTY, "puzzle": ".." + SOLUTION[2:]}) + "\n"))
     assert cli(*command, page, source).returncode == 0
-    assert not re.search(r'(?:src|href)="(?!data:)', page.read_text())
+    assert not re.search(r'(?:src|href)="(?!data:|#)', page.read_text())
     for width in (360, 1300):
         assert in_browser(page, width) == {
             "overflow": 0,

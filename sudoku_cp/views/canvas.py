@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
+from hashlib import blake2b
 from html import escape
 from typing import TypeAlias
 
@@ -179,7 +180,8 @@ class Canvas:
             + f">{escape(safe(text))}</text>"
         )
 
-    def svg(self, corner: Point, extent: Point, title: str) -> str:
+    def svg(self, corner: Point, extent: Point, title: str, shown: set[str] | None = None) -> str:
+        """Pictures on one page may share a set, `shown`. Each then refers to the others' shapes."""
         width, height = _number(extent.real), _number(extent.imag)
         head = (
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
@@ -189,6 +191,18 @@ class Canvas:
             f'<rect x="{_number(corner.real)}" y="{_number(corner.imag)}" width="{width}" '
             f'height="{height}" fill="{PAPER}"/>'
         )
-        return "\n".join(
-            [head, *(shape for layer in Layer for shape in self._layers[layer]), "</svg>\n"]
-        )
+        if shown is None:
+            shapes = [shape for layer in Layer for shape in self._layers[layer]]
+        else:
+            beneath = ["".join(self._layers[layer]) for layer in Layer if layer < Layer.DIGITS]
+            shapes = [_once(part, shown) for part in beneath + self._layers[Layer.DIGITS] if part]
+        return "\n".join([head, *shapes, "</svg>\n"])
+
+
+def _once(shapes: str, shown: set[str]) -> str:
+    """The shapes, or a reference to them. Their name is a digest, so no others can have it."""
+    name = "s" + blake2b(shapes.encode(), digest_size=6).hexdigest()
+    if name in shown:
+        return f'<use href="#{name}"/>'
+    shown.add(name)
+    return f'<g id="{name}">{shapes}</g>'

@@ -59,19 +59,19 @@ def _explanation(explanation: Explanation) -> Iterator[str]:
     )
     yield '<div class="cards steps">' + figure(draw(puzzle), "The puzzle")
     position = Position(puzzle)
+    shown: set[str] = set()
+
+    def picture(marks: Annotation) -> str:
+        written = Grid(tuple(position.digits), puzzle.geometry)
+        return draw(puzzle, written, notes=False, step=marks, ids=True, shown=shown)
+
     for number, step in enumerate(steps, 1):
         marks = Annotation(position.masks, step.cells, step.placed, step.removed)
-        picture = draw(
-            puzzle, Grid(tuple(position.digits), puzzle.geometry), notes=False, step=marks
-        )
-        yield figure(picture, f"{number}. {step.technique}: {step.text}")
+        yield figure(picture(marks), f"{number}. {step.technique}: {step.text}")
         position.replay(step)
     if explanation.grade:
         yield figure(draw(puzzle, explanation.solution, notes=False), "The solution")
     elif explanation.status == "multiple":
         marks = Annotation(position.masks, (), (), ())
-        reached = Grid(tuple(position.digits), puzzle.geometry)
-        yield figure(
-            draw(puzzle, reached, notes=False, step=marks), "So far; it has several solutions"
-        )
+        yield figure(picture(marks), "So far; it has several solutions")
     yield "</div>"

@@ -51,12 +51,13 @@ def draw(
     step: Annotation | None = None,
     ids: bool = False,
     ruleset: str | None = None,
+    shown: set[str] | None = None,
 ) -> str:
     """`solution` may have blanks. With `notes`, the rules are put in words beneath, starting
     with the setter's own `ruleset`.
 
     With `ids`, a page can find each rule by its place, as "rule-0", and each cell's digits by
-    its name.
+    its name. With `shown` too, it leaves out what the page's earlier pictures have drawn.
     """
     canvas, geometry = Canvas(ids=ids), puzzle.geometry
     sheet = Sheet(canvas, puzzle)
@@ -72,7 +73,7 @@ def draw(
 
     paragraphs = list(dict.fromkeys(words)) if notes else []
     corner, extent = _lay_out(sheet, caption, paragraphs)
-    return canvas.svg(corner, extent, caption or f"{geometry.shape} Sudoku")
+    return canvas.svg(corner, extent, caption or f"{geometry.shape} Sudoku", shown)
 
 
 def _lay_out(sheet: Sheet, caption: str | None, notes: Sequence[str]) -> tuple[Point, Point]:
