@@ -15,7 +15,7 @@ from helpers import (
 )
 
 import sudoku_cp
-from sudoku_cp import Puzzle
+from sudoku_cp import Puzzle, rules
 from sudoku_cp.analysis.explain.cores import CoreFinder
 from sudoku_cp.analysis.explain.ladder import LADDER
 from sudoku_cp.analysis.explain.position import Position
@@ -76,6 +76,18 @@ def test_a_core_names_what_it_rests_on():
     step = position.step(core, 9.0)
     assert step.clues
     assert all(clue.startswith("cage r") and clue in step.text for clue in step.clues)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [rules.Expression("r1c2 + r2c1 == 2  # as in r9c9"), rules.LittleKiller("r2c1", "up-right", 3)],
+)
+def test_a_core_rests_on_the_cells_that_its_clue_constrains(rule):
+    puzzle = Puzzle(size=4, box="none", rules=[rule])
+    position = Position(puzzle)
+    core = next(CoreFinder(position, sudoku_cp.solve(puzzle).solution.flat).find())
+    step = position.step(core, 9.0)
+    assert step.clues and {"r1c2", "r2c1"} <= set(step.cells)
 
 
 def test_every_named_technique_has_such_a_position():
