@@ -16,7 +16,7 @@ from helpers import (
 from rule_examples import EXAMPLES
 
 import sudoku_cp
-from sudoku_cp import Puzzle
+from sudoku_cp import Puzzle, rules
 from sudoku_cp.views.svg import draw
 
 NASTY = '</title><script>alert("x")</script> & $x$'
@@ -44,6 +44,51 @@ def test_every_rule_is_drawn_or_put_in_words(rule):
         assert rule.kind in IN_WORDS or not rule.is_clue
         assert all(cell in words for cell in getattr(rule, "cells", ()))
     assert rule.describe().split()[-1] in words
+
+
+def shapes_of(*stated):
+    """For each rule, its shapes, each with its place in the order of painting."""
+    svg = ElementTree.fromstring(draw(Puzzle(rules=stated), ids=True))
+    order = {node: number for number, node in enumerate(svg.iter())}
+    parts = (svg.iterfind(f"*[@data-id='rule-{at}']/*") for at in range(len(stated)))
+    return [[(order[node], node.attrib) for node in part] for part in parts]
+
+
+@pytest.mark.parametrize("kind", [rules.Renban, rules.Thermometer, rules.Between])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_line_does_not_hide_another_on_the_same_cells(kind, step):
+    stated = [rules.Whisper("r1c1 r1c2 r1c3"), kind("r1c3 r1c2 r1c1")][::step]
+    (_, lower), (_, upper) = sorted(shapes[0] for shapes in shapes_of(*stated))
+    assert float(upper["stroke-width"]) < 0.6 * float(lower["stroke-width"])
+
+
+def test_a_bulb_does_not_hide_a_parity_mark():
+    [mark], arrow = shapes_of(rules.Even("r1c1"), rules.Arrow("r1c1", "r1c2 r1c3"))
+    assert mark[0] > max(number for number, _ in arrow)
+
+
+def test_each_cage_of_a_chain_differs_from_those_that_it_overlaps():
+    cages = [rules.Cage(f"r1c{column} r1c{column + 1}") for column in (1, 2, 3)]
+    first, second, third = (outline["stroke"] for [(_, outline)] in shapes_of(*cages))
+    assert first != second != third
+
+
+ROWS, CORNERS = rules.Jigsaw("aaaa bbbb cccc dddd"), rules.Jigsaw("aabb aabb ccdd ccdd")
+
+
+@pytest.mark.parametrize(
+    ("stated", "words"),
+    [
+        ([rules.Clone("r1c1 r1c2", "r3c4 r3c3")], "r1c1 = r3c4, r1c2 = r3c3"),
+        ([rules.Arrow("r1c3 r1c1", "r2c1")], "with the bulb r1c3 r1c1"),
+        ([rules.ExtraRegion("r1c1 r3c3"), rules.ExtraRegion("r1c3 r3c1")], "in r1c1 r3c3"),
+        ([rules.Lockout("r1c1 r1c2", 2), rules.Lockout("r2c1 r2c2", 3)], "lockout r2c1 r2c2"),
+        ([rules.CountingCircles(f"r{r}c{c}") for r in (1, 2) for c in (1, 2, 3, 4)], "r2c4"),
+        ([CORNERS, ROWS], "in an outlined region. No digit repeats in a shaded region."),
+    ],
+)
+def test_the_key_says_what_a_drawing_cannot(stated, words):
+    assert words in " ".join(texts(draw(Puzzle(size=4, box="none", rules=stated))))
 
 
 def test_names_stay_text(tmp_path):

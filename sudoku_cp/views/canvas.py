@@ -25,10 +25,11 @@ LABEL_SIZE, LABEL_HEIGHT = 0.24, -0.34
 
 class Layer(IntEnum):
     SHADE = 0
-    LINES = 1
-    GRID = 2
-    MARKS = 3
-    DIGITS = 4
+    BANDS = 1  # thick lines, which would hide thin ones
+    LINES = 2
+    GRID = 3
+    MARKS = 4
+    DIGITS = 5
 
 
 def centre(cell: str) -> Point:

@@ -102,7 +102,7 @@ class _Painter:
         self._stated = [part for rule in link.clues for part in drawn_parts(rule)]
         self._cages = [rule for rule in self._stated if isinstance(rule, sums.Cage)]
         for cage in self._cages:  # our own labels and cages keep clear of these
-            self._sheet.cages.update(set(cage.cells))
+            self._sheet.cages |= {cell: {0} for cell in cage.cells}
             self._sheet.place_label(min(cage.cells, key=locate), str(cage.total or ""))
 
     def draw(self) -> list[Note]:

@@ -1,6 +1,7 @@
 """Shaded regions and cages."""
 
 from collections.abc import Sequence
+from colorsys import hls_to_rgb
 
 from sudoku_cp.model.geometry import locate
 from sudoku_cp.model.rules import cages, counts, houses, marks, sums
@@ -14,12 +15,12 @@ NESTED_INKS = (INK, "#1f5fbf", "#14803c")
 def draw_area(sheet: Sheet, rule: Rule) -> bool:
     canvas = sheet.canvas
     match rule:
-        case houses.Jigsaw(regions) if not sheet.geometry.boxes:
+        case houses.Jigsaw(regions) if is_outlined(sheet, rule):
             loops = [loop for region in regions for loop in outlines(region, 0)]
             canvas.path(Layer.GRID, loops, INK, 0.065, closed=True)
         case houses.Jigsaw(regions):
-            for hue, region in enumerate(regions):
-                canvas.shade(region, f"hsl({hue * 137 % 360},70%,80%)", 0.06)
+            for number, region in enumerate(regions):
+                canvas.shade(region, _tint(number), 0.06)
         case houses.ExtraRegion(cells):
             canvas.shade(cells, next(sheet.region_tints), 0.06)
         case houses.Windoku():
@@ -39,6 +40,17 @@ def draw_area(sheet: Sheet, rule: Rule) -> bool:
     return True
 
 
+def is_outlined(sheet: Sheet, jigsaw: houses.Jigsaw) -> bool:
+    """Only one set of regions can have the thick borders. Any other is tinted."""
+    return not sheet.geometry.boxes and jigsaw.regions == sheet.regions
+
+
+def _tint(number: int) -> str:
+    """Hues a golden angle apart stay distinct, however many there are."""
+    channels = hls_to_rgb(number * 137 / 360 % 1, 0.8, 0.7)
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()
+
+
 def draw_lettered(sheet: Sheet, areas: Sequence[Sequence[str]], sign: str) -> str:
     """Such areas may overlap, so a letter goes with the tint. It is returned."""
     tint, letter = next(sheet.lettered_tints)
@@ -56,7 +68,7 @@ def draw_cage(sheet: Sheet, rule: Rule) -> bool:
         case sums.Sum(cells, total) if set(rule.coefficients) <= {1} and is_one_piece(cells):
             draw_outline(sheet, cells, f"Σ{total}")
         case cages.Lunchbox(cells, total):
-            sheet.stroke(cells, "#e8cfa6", 0.5)
+            sheet.band(cells, "#e8cfa6", 0.5)
             draw_outline(sheet, cells, f"[{total}]")
         case cages.RellikCage(cells, total):
             draw_outline(sheet, cells, f"≠{total}")
@@ -70,8 +82,7 @@ def draw_cage(sheet: Sheet, rule: Rule) -> bool:
 
 
 def draw_outline(sheet: Sheet, cells: Sequence[str], label: str, colour: str | None = None) -> None:
-    depth = max(sheet.cages[cell] for cell in cells)  # overlapping cages nest
-    sheet.cages.update(dict.fromkeys(cells, 1))
+    depth = sheet.nest(cells)
     at = sheet.place_label(min(cells, key=locate), label)
     sheet.canvas.cage(cells, colour or NESTED_INKS[depth % len(NESTED_INKS)], depth, label, at)
 

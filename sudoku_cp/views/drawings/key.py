@@ -5,16 +5,28 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
+from sudoku_cp.model.rules import counts, houses, lines, marks, outside, pairs, sums
 from sudoku_cp.model.rules.base import Rule, in_words, words_of
 from sudoku_cp.model.rules.catalogue import is_custom
 from sudoku_cp.model.rules.general import Described
 from sudoku_cp.model.rules.paths import gap_in
-from sudoku_cp.views.drawings.areas import draw_area, draw_cage, draw_outline, is_one_piece
-from sudoku_cp.views.drawings.lines import draw_coloured_line, draw_line, is_read_backwards
+from sudoku_cp.views.canvas import centre
+from sudoku_cp.views.drawings.areas import (
+    draw_area,
+    draw_cage,
+    draw_outline,
+    is_one_piece,
+    is_outlined,
+)
+from sudoku_cp.views.drawings.lines import (
+    draw_coloured_line,
+    draw_line,
+    is_read_backwards,
+    is_unbroken,
+)
 from sudoku_cp.views.drawings.marks import draw_count, draw_mark, draw_pair
 from sudoku_cp.views.drawings.outside import draw_outside
-from sudoku_cp.views.drawings.sheet import Sheet, drawn_parts
+from sudoku_cp.views.drawings.sheet import UNNAMED, Sheet, drawn_parts
 
 _DRAWINGS = (draw_area, draw_line, draw_pair, draw_mark, draw_count, draw_outside)
 """Each draws a rule if it is of its kinds and has a shape that can be drawn, and says if it did."""
@@ -43,20 +55,41 @@ def draw_rule(sheet: Sheet, rule: Rule) -> Note:
     named = {name for name, _ in sheet.geometry.variables}
     if is_custom(rule) or named.intersection(words_of(rule)):
         return Note(in_words(rule), is_drawn=False)
-    subject, is_clear = "", gap_in(rule) is None
+    subject, is_clear = "", True
     if colour := draw_coloured_line(sheet, rule):
         subject = f"{colour.name} {rule.kind.removesuffix('-line')} line: "
-        is_clear = is_clear and bool(colour.name)
+        is_clear = colour != UNNAMED
     elif draw_cage(sheet, rule):
         is_clear = is_one_piece(list(words_of(rule)))
     elif not any(draw(sheet, rule) for draw in _DRAWINGS):
         return Note(in_words(rule), is_drawn=False)
     if special := _special_case(sheet, rule):
         return Note(special)
-    if not is_clear:
+    if not is_clear or _leaves_doubt(sheet, rule):
         return Note(in_full(rule))
     is_customary = isinstance(rule, _CUSTOMARY) and not getattr(rule, "slow", False)
     return Note(subject + rule.describe(), is_customary=is_customary, subject=subject)
+
+
+def _leaves_doubt(sheet: Sheet, rule: Rule) -> bool:
+    """Whether its drawing could as well be that of another rule."""
+    match rule:
+        case sums.Arrow(bulb) if not is_unbroken(bulb):
+            return True
+        case lines.Lockout() if _has_unlike_lockouts(sheet):
+            return True
+        case marks.Clone(cells, copy):
+            shifts = {centre(to) - centre(cell) for cell, to in zip(cells, copy, strict=True)}
+            return len(shifts) > 1
+        case houses.ExtraRegion(cells):  # their tints repeat, and in SudokuPad are all alike
+            return len(sheet.rules_of(houses.ExtraRegion)) > 1 and not is_one_piece(cells)
+        case counts.CountingCircles() | counts.CountDistinct():
+            return sheet.colour("ring", rule) == UNNAMED
+    return gap_in(rule) is not None
+
+
+def _has_unlike_lockouts(sheet: Sheet) -> bool:
+    return len({line.difference for line in sheet.rules_of(lines.Lockout)}) > 1
 
 
 def in_full(rule: Rule) -> str:
@@ -66,6 +99,11 @@ def in_full(rule: Rule) -> str:
             return f"{rule}, {number}: {rule.describe()}"
         case houses.ExtraRegion(cells):
             return f"No digit repeats in {' '.join(cells)}."
+        case sums.Arrow(bulb, shaft):
+            return f"arrow {' '.join(shaft)}, with the bulb {' '.join(bulb)}: {rule.describe()}"
+        case marks.Clone(cells, copy):
+            equations = (f"{cell} = {to}" for cell, to in zip(cells, copy, strict=True))
+            return f"{rule.describe()} Here {', '.join(equations)}."
         case pairs.XV(_, number):
             return f"{' + '.join(rule.cells)} = {number}"
         case marks.Quadruple(_, digits):
@@ -78,10 +116,11 @@ def _special_case(sheet: Sheet, rule: Rule) -> str | None:
     match rule:
         case sums.Sum() if set(rule.coefficients) <= {1}:
             return "Digits in a cage marked Σ may repeat, and sum to its total."
-        case sums.Arrow() if is_read_backwards(rule):
-            return (
-                f"{rule.describe()} Where its cells are marked x10 and x1, those are their places."
-            )
+        case houses.Jigsaw() if not is_outlined(sheet, rule):
+            return "No digit repeats in a shaded region."
+        case sums.Arrow() if is_read_backwards(rule) and not _leaves_doubt(sheet, rule):
+            places = "Where its cells are marked x10 and x1, those are their places."
+            return f"{rule.describe()} {places}"
         case sums.RegionSum(segments) if not _follows_regions(sheet, rule):
             return f"These parts of a line have one sum: {' | '.join(map(' '.join, segments))}."
     return None
@@ -107,11 +146,11 @@ def _described(sheet: Sheet, rule: Described) -> Note:
     if rule.cage:
         draw_outline(sheet, rule.cage, rule.label, colour.code)
     else:
-        sheet.stroke(rule.line, colour.code, 0.13)
+        sheet.band(rule.line, colour.code, 0.13)
         if rule.label:
             sheet.label(rule.line[0], rule.label, colour.code)
     is_clear = is_one_piece(rule.cage) if rule.cage else gap_in(rule) is None
-    if colour.name and is_clear:
+    if colour != UNNAMED and is_clear:
         return Note(f"{colour.name} {shape}: {words}")
     return Note(f"The {shape} {' '.join(rule.cage or rule.line)}: {words}")
 

@@ -38,9 +38,9 @@ def draw_coloured_line(sheet: Sheet, rule: Rule) -> Colour | None:
     is_labelled = isinstance(rule, sums.SumLine)
     colour = sheet.colour("line", rule.kind if is_labelled else rule.describe(), customary)
     cells = path_of(rule)
-    sheet.stroke(cells, colour.code, THICK)
+    sheet.band(cells, colour.code, THICK)
     if isinstance(rule, sums.Zipper) and len(cells) % 2:
-        sheet.canvas.circle(Layer.LINES, centre(cells[len(cells) // 2]), 0.22, colour.code)
+        sheet.canvas.circle(Layer.BANDS, centre(cells[len(cells) // 2]), 0.22, colour.code)
     if isinstance(rule, sums.SumLine):
         sheet.label(cells[0], str(rule.total), "#6f7a1f")
     return colour
@@ -90,8 +90,8 @@ def draw_line(sheet: Sheet, rule: Rule) -> bool:
     match rule:
         case lines.Thermometer(cells, slow):
             colour = "#b9cde6" if slow else "#cfcfcf"
-            sheet.stroke(cells, colour, 0.28)
-            canvas.circle(Layer.LINES, centre(cells[0]), 0.42, colour)
+            sheet.band(cells, colour, 0.28)
+            canvas.circle(Layer.BANDS, centre(cells[0]), 0.42, colour)
         case sums.Arrow():
             _arrow(sheet, rule)
         case lines.Between(cells):

@@ -8,6 +8,8 @@ from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.views.canvas import GREY, INK, PAPER, Canvas, Layer, Point, centre, middle, unit
 from sudoku_cp.views.drawings.sheet import DARK, Sheet
 
+VEIL = "#0000002b"
+"""A grey that lies over lines and bulbs, and lets them show."""
 NUMERALS = {5: "V", 10: "X"}
 INDEXER_TINTS = {"column": "#f5aeae", "row": "#aee0ae", "box": "#aec4f5"}
 
@@ -46,9 +48,9 @@ def draw_mark(sheet: Sheet, rule: Rule) -> bool:
     canvas = sheet.canvas
     match rule:
         case marks.Odd(cell):
-            canvas.circle(Layer.LINES, centre(cell), 0.37, "#d4d4d4")
+            canvas.circle(Layer.GRID, centre(cell), 0.37, VEIL)
         case marks.Even(cell):
-            canvas.square(Layer.LINES, centre(cell), 0.35, "#d4d4d4")
+            canvas.square(Layer.GRID, centre(cell), 0.35, VEIL)
         case pairs.Extremum():
             _extremum(sheet, rule)
         case marks.Indexer(cell, axis):

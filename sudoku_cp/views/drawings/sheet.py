@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import cycle
+from itertools import count, cycle, pairwise
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.base import Rule
@@ -20,6 +20,8 @@ from sudoku_cp.views.canvas import (
     centre,
     label_width,
 )
+
+R = TypeVar("R")
 
 
 class Colour(NamedTuple):
@@ -47,26 +49,37 @@ def drawn_parts(rule: Rule) -> Sequence[Rule]:
     return [rule]
 
 
+def _through(cells: Sequence[str]) -> list[Point]:
+    """The last point comes twice, so that a line of one cell shows as a dot."""
+    return list(map(centre, (*cells, *cells[-1:])))
+
+
 class Sheet:
     def __init__(self, canvas: Canvas, puzzle: Puzzle, *, is_cramped: bool = False) -> None:
         self.canvas, self.geometry = canvas, puzzle.geometry
-        rules = [part for rule in puzzle.rules for part in drawn_parts(rule)]
+        self._rules = [part for rule in puzzle.rules for part in drawn_parts(rule)]
         self.is_cramped = is_cramped
         """Whether there is room for only one ring of cells around the grid."""
         self.region_tints = cycle(TINTS)
         self.lettered_tints = zip(cycle(TINTS[1:]), cycle(ascii_uppercase))
-        self.cages: Counter[str] = Counter()
-        """How many cages each cell lies in so far."""
+        self.cages: dict[str, set[int]] = defaultdict(set)
+        """For each cell, the depths of the cages that it lies in so far."""
         self.spots: Counter[Point] = Counter()
         """How many marks stand at each point so far."""
         self.labels: dict[str, float] = {}
         """How much of the strip along its top each cell's labels have taken."""
-        self.outside = [rule for rule in rules if isinstance(rule, Outside)]
+        self.outside = [rule for rule in self._rules if isinstance(rule, Outside)]
         self.margins = [0.0] * 4
         """How far outside clues reach beyond the top, right, bottom and left."""
-        jigsaw = next((rule.regions for rule in rules if isinstance(rule, Jigsaw)), ())
-        self.regions = self.geometry.boxes or jigsaw
+        jigsaws = self.rules_of(Jigsaw)
+        self.regions = self.geometry.boxes or (jigsaws[0].regions if jigsaws else ())
+        """Those that have thick borders."""
+        self._bands: dict[frozenset[str], tuple[str, float]] = {}
+        """The colour and width of the top band between each two cells."""
         self._colours: dict[str, dict[Hashable, Colour]] = defaultdict(dict)
+
+    def rules_of(self, kind: type[R]) -> list[R]:
+        return [rule for rule in self._rules if isinstance(rule, kind)]
 
     def colour(self, shape: str, meaning: Hashable, customary: Colour | None = None) -> Colour:
         """Among marks of one shape, each meaning has a colour of its own, while they last."""
@@ -76,6 +89,14 @@ class Sheet:
             free = (ink for ink in (customary, *INKS) if ink and ink.name not in taken)
             chosen[meaning] = next(free, UNNAMED)
         return chosen[meaning]
+
+    def nest(self, cells: Sequence[str]) -> int:
+        """The depth for a cage: the least that no cage which overlaps it has."""
+        taken = {depth for cell in cells for depth in self.cages[cell]}
+        depth = next(depth for depth in count() if depth not in taken)
+        for cell in cells:
+            self.cages[cell].add(depth)
+        return depth
 
     def place_label(self, cell: str, label: str) -> Point:
         """Where a label starts: at the top of a cell, after any that are there already."""
@@ -89,8 +110,15 @@ class Sheet:
         self.canvas.text(Layer.MARKS, at, label, 0.9 * LABEL_SIZE, colour)
 
     def stroke(self, cells: Sequence[str], colour: str, width: float, style: str = "") -> None:
-        points = list(map(centre, cells))
-        self.canvas.path(Layer.LINES, [points + points[-1:]], colour, width, style=style)
+        self.canvas.path(Layer.LINES, [_through(cells)], colour, width, style=style)
+
+    def band(self, cells: Sequence[str], colour: str, width: float) -> None:
+        """A thick line. It is thinner than any of another colour that it runs along."""
+        steps = list(map(frozenset, pairwise(cells)))
+        for other_colour, other_width in filter(None, map(self._bands.get, steps)):
+            width = min(width, other_width if other_colour == colour else other_width / 2)
+        self._bands |= dict.fromkeys(steps, (colour, width))
+        self.canvas.path(Layer.BANDS, [_through(cells)], colour, width)
 
     def between(self, first: Point, second: Point) -> Point:
         """A free spot on the border of two neighbours."""
