@@ -34,6 +34,11 @@ def drawn(cells, between=""):
     return "".join(between.join(row) + "\n" for row in nine(cells))
 
 
+def objects(cell):
+    """The grid as JSON; `cell` makes an object of each index and given."""
+    return json.dumps({"grid": nine([cell(at, digit) for at, digit in enumerate(DIGITS)])})
+
+
 def framed(side):
     """The grid in a frame; `side` adds text to each line."""
     rule, lines = "+-------+-------+-------+", []
@@ -78,6 +83,16 @@ CLEAN = {
     "cell objects, all with places": json.dumps(
         [{"x": c, "y": r, "value": ROWS[r][c] or None} for c in range(9) for r in range(9)]
     ),
+    "cell objects with a past": objects(lambda at, d: {"previous": None, "value": d}),
+    "cell objects with only givens": objects(lambda at, d: {"given": d}),
+    "cell objects of any name, with a flag": objects(lambda at, d: {"ziffer": d, "fixed": d > 0}),
+    "cell objects by columns": json.dumps(
+        [[{"row": r, "col": c, "value": ROWS[r][c]} for r in range(9)] for c in range(9)]
+    ),
+    "cell objects in their boxes": objects(lambda at, d: {"value": d, "region": BOXES[at]}),
+    "XML cells with an attribute": "<s>"
+    + "".join(f'<cell index="{at % 9}">{d or ""}</cell>' for at, d in enumerate(DIGITS))
+    + "</s>",
     "rows with semicolons": json.dumps([";".join(row).replace(".", "") for row in LINES]),
     "rows with tabs": json.dumps({"zeilen": ["\t".join(row).replace(".", "") for row in LINES]}),
     "rows with spaces": json.dumps({"lines": [" ".join(row) for row in LINES]}),
@@ -140,6 +155,23 @@ LEFT_OUT = {
         ),
         "entered",
     ),
+    "a field for givens": (objects(lambda at, d: {"value": PLAYED[at], "initial": d}), "entered"),
+    "a field for first values": (
+        objects(lambda at, d: {"value": PLAYED[at], "initialValue": d}),
+        "entered",
+    ),
+    "a flag that tells nothing": (
+        objects(lambda at, d: {"value": PLAYED[at], "locked": False, "isGiven": d > 0}),
+        "entered",
+    ),
+    "a player's notes": (
+        objects(lambda at, d: {"value": PLAYED[at], "userNotes": [], "fixed": d > 0}),
+        "entered",
+    ),
+    "entries with places": (
+        objects(lambda at, d: {"r": at // 9, "c": at % 9, "v": PLAYED[at], "fixed": d > 0}),
+        "entered",
+    ),
     "hodoku entries": (f":0000:x:+7{UNIQUE[1:]}:::", "entered"),
     "hodoku struck": (f":0100:1:{UNIQUE}:111 211:312::", "candidates"),
     "sadman state": (f"[Puzzle]\n{GRID}[State]\n{drawn(SOLUTION)}", "[State]"),
@@ -199,6 +231,7 @@ UNREAD = {
     "a map in a field": (json.dumps({"grid": ROWS, "zones": nine(FROM_ZERO)}), "zones"),
     "a map in source code": (f"grid = {ROWS}\nareas = {nine(FROM_ZERO)}", "regions"),
     "a map in XML": (f"<s><puzzle>{UNIQUE}</puzzle><areas>{LETTERS}</areas></s>", "areas"),
+    "a map in the cells": (objects(lambda at, d: {"digit": d, "region": REGIONS[at]}), "region"),
     "cages below": (f"{GRID}\n15: r1c1 r1c2\n7: r2c1 r3c1\n", "cages"),
     "cages by numbers": (f"{GRID}\n15;0,0;0,1\n7;1,0;2,0\n", "cages"),
     "a rule in words": (f"{GRID}Thermo: r1c1 r1c2 r1c3\n", "thermo"),
@@ -228,6 +261,11 @@ def test_unread_rules_give_no_verdict_unless_skipped_by_name(kind):
     (entry,) = entries(text, skip_rules=[name])
     assert str(entry.puzzle) in (UNIQUE, FOUR)
     assert entry.skipped_rules == (name,)
+
+
+def test_cell_objects_with_no_field_for_the_digit_are_not_an_empty_grid():
+    (entry,) = entries(json.dumps([{"n": digit, "hue": 1} for digit in DIGITS]))
+    assert "none has a field such as 'value'" in entry.error
 
 
 def test_only_the_rows_with_rules_are_refused(tmp_path):

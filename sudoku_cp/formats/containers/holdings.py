@@ -5,7 +5,7 @@ from typing import Any
 
 from sudoku_cp.formats.containers.roles import GRIDS, Holds, text_holds
 from sudoku_cp.formats.entry import ReadOptions
-from sudoku_cp.formats.layouts import nested
+from sudoku_cp.formats.layouts import nested, objects
 from sudoku_cp.formats.layouts.grid import is_low
 from sudoku_cp.formats.layouts.symbols import cell_text, has_blank
 from sudoku_cp.formats.records import Board, Record, Setter
@@ -56,7 +56,7 @@ def holds_records(value: object, options: ReadOptions) -> bool:
 
 def setter_in(data: Mapping[str, Any]) -> Setter | None:
     """The object as a puzzle that states its own rules, if it is one."""
-    if is_fpuzzles(data) and not nested.is_foreign(data["grid"]):
+    if is_fpuzzles(data) and not objects.is_foreign(data["grid"]):
         return Setter("fpuzzles", data)
     if is_sudokupad(data):
         return Setter("sudokupad", data)

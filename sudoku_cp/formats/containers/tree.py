@@ -144,7 +144,7 @@ def _record(
         name=str(name) if type(name) in (str, int) else None,
         stated=nested.any_cells(data.get(solution or "")),
         warnings=record.warnings + warnings,
-        unread_rules=rules,
+        unread_rules=record.unread_rules + rules,
         waits=False,
         row=(Frame(columns, puzzles, solutions, title), 0),
     )

@@ -2,6 +2,7 @@
 
 import re
 
+from sudoku_cp.formats.layouts.symbols import is_blank
 from sudoku_cp.formats.records import Board, Cells, Record
 
 ENTRIES = "the digits that a player entered were left out"
@@ -13,21 +14,24 @@ def saved_game(text: str) -> Record | None:
     """A line of a HoDoKu library, or the state of an OpenSudoku game."""
     if game := _HODOKU.match(text):
         givens, entered = re.subn(r"\+[1-9]", ".", game["cells"].strip())
-        struck = ["the candidates that were struck out are kept"] if game["struck"] else []
-        return Record(Board(givens), warnings=(*[ENTRIES][:entered], *struck))
+        warnings = [ENTRIES] if entered else []
+        if game["struck"]:
+            warnings.append("the candidates that were struck out are kept")
+        return Record(Board(givens), warnings=tuple(warnings))
     if (game := _OPENSUDOKU.fullmatch(text)) and ("-" in text or text[0] == "v"):
         fields = game[1].split("|")[:-1]
         step = len(fields) // 81  # a digit, its notes, and whether the player may change it
-        return only_givens(fields[::step], [flag == "0" for flag in fields[step - 1 :: step]])
+        shown, flags = fields[::step], fields[step - 1 :: step]
+        fixed = [digit if flag == "0" else "" for digit, flag in zip(shown, flags, strict=False)]
+        return Record(Board(fixed), warnings=entries_in(shown, fixed))
     return None
 
 
-def only_givens(cells: Cells, are_given: list[bool]) -> Record:
-    givens = [cell if is_given else "" for cell, is_given in zip(cells, are_given, strict=False)]
-    entered = any(
-        cell.strip("0.") != given.strip("0.") for cell, given in zip(cells, givens, strict=False)
-    )
-    return Record(Board(givens), warnings=(ENTRIES,) if entered else ())
+def entries_in(shown: Cells, givens: Cells) -> tuple[str, ...]:
+    """The warning, if a game shows a digit that is no given."""
+    pairs = zip(shown, givens, strict=False)
+    has_entries = any(is_blank(given) and not is_blank(digit) for digit, given in pairs)
+    return (ENTRIES,) if has_entries else ()
 
 
 def without_entries(cells: Cells) -> tuple[Cells, tuple[str, ...]]:

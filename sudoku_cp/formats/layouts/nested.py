@@ -5,21 +5,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sudoku_cp.formats.entry import ReadOptions
-from sudoku_cp.formats.layouts import triples
-from sudoku_cp.formats.layouts.games import only_givens
+from sudoku_cp.formats.layouts import objects, triples
 from sudoku_cp.formats.layouts.grid import Row, is_small_puzzle, read_rows
 from sudoku_cp.formats.layouts.pencilmarks import is_run
+from sudoku_cp.formats.layouts.rows import LONG_ROW, SMALLEST_PUZZLE
 from sudoku_cp.formats.layouts.symbols import cell_text, commonest, is_blank
 from sudoku_cp.formats.records import Aside, Board, Cells, Record
 from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
-VALUE_NAMES = ("value", "val", "v", "digit", "d", "number", "num", "text", "content")
-_LEAST_NUMBER = 10**3  # a smaller one is a cell, perhaps out of range
-_FLAG = re.compile(
-    r"(?i)(?:is_?)?(?:(given|fixed|locked|clue|initial|original|pre\w+|read_?only)"
-    r"|editable|mutable|entered|user\w*)"
-)
-"""The name of a field that says that a cell is a given, or else that it is not."""
+LONGEST_VALUE = 3  # characters; so short a value is a cell, perhaps out of range
+_LEAST_NUMBER = 10**LONGEST_VALUE
+_NEXT_ROW = re.compile(r"[/\n\]}]\W*\w")
+"""The end of a row, and more after it."""
 
 
 def read_list(items: list[Any], line: int, options: ReadOptions) -> list[Record | Aside] | None:
@@ -32,15 +29,19 @@ def read_list(items: list[Any], line: int, options: ReadOptions) -> list[Record 
         found = list(read_rows(rows, options))
     else:
         return None
-    first = items[0][0] if isinstance(items[0], list) and items[0] else items[0]
-    if not isinstance(first, dict):
-        return found
-    flat = [cell for item in items for cell in (item if isinstance(item, list) else [item])]
-    flags = [_is_given(cell) for cell in flat]
-    if set(flags) == {None} or len(found) > 1 or not isinstance(found[0], Record):
-        return found
-    are_given = [True not in flags if flag is None else flag for flag in flags]
-    return [only_givens(_cells(flat) or [], are_given)._replace(line=line)]
+    match found:
+        case [Record(Board(cells))] if len(own := _cell_objects(items)) == len(cells):
+            record = objects.read_objects(objects.in_reading_order(own))
+            return [record._replace(line=line, waits=True)]
+    return found
+
+
+def _cell_objects(items: list[Any]) -> list[objects.Object]:
+    """The cells of a list or of its rows as objects, if any of them is one."""
+    cells = [cell for item in items for cell in (item if isinstance(item, list) else [item])]
+    if dict not in map(type, cells):
+        return []
+    return [cell if isinstance(cell, dict) else {"value": cell} for cell in cells]
 
 
 def as_row(value: object) -> Cells | None:
@@ -55,69 +56,65 @@ def any_cells(value: object) -> Cells | None:
         return any_cells(_longest(value))
     if not isinstance(value, list):
         return None if value is None else str(value)
-    return _cells(value) or [cell for row in value for cell in _row(row, len(value)) or [str(row)]]
+    if cells := _cells(value):
+        return cells
+    rows = (_row(item, len(value)) or [str(item)] for item in value)
+    return [cell for row in rows for cell in row]
+
+
+# Triples
 
 
 def read_triples(items: object, options: ReadOptions) -> Record | None:
     """The puzzle in a list of [row, column, digit], or of objects that have those three."""
     if not isinstance(items, list) or len(items) < triples.FEWEST_TRIPLES:
         return None
-    found = []
-    for item in items:
-        if isinstance(item, dict) and (digit := _cell(item)) is not None:
-            place = [_field(item, names) for names in (triples.ROW_NAMES, triples.COLUMN_NAMES)]
-            item = [*place, 0 if is_blank(digit) or _is_given(item) is False else digit]
-        is_triple = isinstance(item, list) and len(item) == 3
-        if not is_triple or not all(re.fullmatch("[0-9]{1,2}", str(n)) for n in item):
-            return None
-        found.append(list(map(int, item)))
-    return triples.from_triples(found, options)
+    if all(map(_is_placed_object, items)):
+        return _read_placed_objects(items, options)
+    return _read_numbers(items, options)
 
 
-def is_foreign(grid: list[Any]) -> bool:
-    """Whether rows of objects say what is given in another way than f-puzzles does."""
-    cells = [
-        cell for row in grid if isinstance(row, list) for cell in row if isinstance(cell, dict)
-    ]
-    keys = {key for cell in cells for key in cell} - {"value", "given"}
-    has_own_names = any(key.lower() in VALUE_NAMES or _FLAG.fullmatch(key) for key in keys)
-    return has_own_names or all("value" in cell and "given" not in cell for cell in cells)
-
-
-def _field(item: Mapping[str, Any], names: Sequence[str]) -> Any:
-    fields = {key.lower(): value for key, value in item.items()}
-    return next((fields[name] for name in names if name in fields), None)
-
-
-def _longest(item: Mapping[str, Any]) -> Any:
-    return max(item.values(), key=lambda value: len(str(value)), default=None)
-
-
-def _is_given(cell: object) -> bool | None:
-    if not isinstance(cell, dict):
+def _read_numbers(items: list[Any], options: ReadOptions) -> Record | None:
+    if not all(map(_is_triple, items)):
         return None
-    for key, value in cell.items():
-        if flag := _FLAG.fullmatch(key):
-            return bool(flag[1]) == (str(value).lower() in ("true", "1", "yes"))
-    return None
+    return triples.from_triples([list(map(int, item)) for item in items], options)
+
+
+def _is_triple(item: object) -> bool:
+    return isinstance(item, list) and len(item) == 3 and all(map(triples.is_small_number, item))
+
+
+def _is_placed_object(item: object) -> bool:
+    return isinstance(item, dict) and bool(objects.place_of(item)) and _cell(item) is not None
+
+
+def _read_placed_objects(items: list[Any], options: ReadOptions) -> Record | None:
+    cells = objects.in_reading_order(items)
+    listed = objects.read_objects(cells)
+    if not isinstance(listed.content, Board):
+        return None
+    places = filter(None, map(objects.place_of, cells))
+    digits = (0 if is_blank(digit) else digit for digit in listed.content.cells)
+    numbers = [[*place, digit] for place, digit in zip(places, digits, strict=True)]
+    if (record := _read_numbers(numbers, options)) is None:
+        return None
+    warnings = record.warnings + listed.warnings
+    return record._replace(warnings=warnings, unread_rules=listed.unread_rules)
+
+
+# Cells
 
 
 def _cell(item: object) -> str | None:
     """The item as a cell: a short value, a run of candidates, or an object with such a value."""
     if type(item) is int and item < _LEAST_NUMBER:
         return str(item)
-    if isinstance(item, dict):
-        is_named = any(key.lower() in VALUE_NAMES for key in item)
-        if not is_named and len(str(_longest(item))) > len("False"):
-            return None
-        item = (
-            _longest(item)
-            if len(item) == 1 and _is_given(item) is None
-            else _field(item, VALUE_NAMES)
-        )
+    if isinstance(item, dict) and objects.may_be_cell(item):
+        item = objects.value_of(item)
+    if isinstance(item, list | dict):
+        return None
     text = cell_text(item)
-    is_cell = len(text) <= 3 or is_run(text) or is_blank(text)
-    return text if is_cell and not isinstance(item, list | dict) else None
+    return text if len(text) <= LONGEST_VALUE or is_run(text) or is_blank(text) else None
 
 
 def _cells(items: list[Any]) -> list[str] | None:
@@ -127,18 +124,24 @@ def _cells(items: list[Any]) -> list[str] | None:
     cells: list[str] = []
     odd = 0
     for item in items:
-        if (cell := _cell(item)) is None:
-            if isinstance(item, list | dict) or len(str(item)) >= MIN_SIZE**2:
+        cell = _cell(item)
+        if cell is None:
+            if isinstance(item, list | dict) or len(str(item)) >= SMALLEST_PUZZLE:
                 return None
-            cell, odd = str(item), odd + 1
+            cell = str(item)
+            odd += 1
         cells.append(cell)
     return cells if 2 * odd <= len(cells) else None
+
+
+# Rows
 
 
 def _rows(items: list[Any], lines: Sequence[int]) -> list[Row] | None:
     rows = []
     for item, line in zip(items, lines, strict=True):
-        if (cells := _row(item, len(items))) is None or len(cells) > MAX_SIZE + 1:
+        cells = _row(item, len(items))
+        if cells is None or len(cells) > MAX_SIZE + 1:  # with its label
             return None
         rows.append(Row(line, cells))
     return rows if commonest(len(row.cells) for row in rows) >= MIN_SIZE else None
@@ -151,13 +154,24 @@ def _row(item: object, size: int) -> Cells | None:
     if isinstance(item, dict):  # such as <row n="1">53..7....</row>
         cells = _row(_longest(item), size)
         return cells if cells and len(cells) == size and not is_small_puzzle(cells) else None
-    text = "" if item is None else str(item)
-    marks = [mark for mark in ",;\t" if text.count(mark) >= MIN_SIZE - 1]
-    if len(marks) > 1 or re.search(r"[/\n\]}]\W*\w", text):
+    return _text_row("" if item is None else str(item), size)
+
+
+def _text_row(text: str, size: int) -> Cells | None:
+    """Its cells are parted by a delimiter, by uprights, by spaces, or not at all."""
+    delimiters = [mark for mark in ",;\t" if text.count(mark) >= MIN_SIZE - 1]
+    if len(delimiters) > 1 or _NEXT_ROW.search(text):
         return None
-    if marks or text.count("|") == size - 1:
-        return _cells(text.strip("[](){}").split(marks[0] if marks else "|"))
+    if delimiters or text.count("|") == size - 1:
+        delimiter = delimiters[0] if delimiters else "|"
+        return _cells(text.strip("[](){}").split(delimiter))
     words = text.replace("|", " ").split()
-    if len(words) >= min(size, 9) and (cells := _cells(words)):
+    if len(words) >= min(size, LONG_ROW) and (cells := _cells(words)):
         return cells
-    return [cell.strip() for cell in text] if len(text) == size else "".join(words)
+    if len(text) == size:  # so a space is a blank
+        return [cell.strip() for cell in text]
+    return "".join(words)
+
+
+def _longest(item: Mapping[str, Any]) -> Any:
+    return max(item.values(), key=lambda value: len(str(value)), default=None)

@@ -20,6 +20,11 @@ _FACT = (
 )
 
 
+def is_small_number(value: object) -> bool:
+    """Whether it could be a row, a column or a digit."""
+    return bool(re.fullmatch("[0-9]{1,2}", str(value)))
+
+
 def is_facts(text: str) -> bool:
     """Whether a line is nothing but triples, as in "clue(1, 2, 3)." or "1 2 3" or "r1c2=3"."""
     if not re.fullmatch(rf"\s*(?:{_FACT}[.,;]?\s*+)++", text):
