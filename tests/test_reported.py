@@ -129,6 +129,7 @@ CLEAN = {
         {"grid": ROWS, "cages": [], "diagonal": False, "rules": "Normal rules.", "region": "EU"}
     ),
     "a field with the usual boxes": json.dumps({"grid": ROWS, "regions": nine(BOXES)}),
+    "Excel's note of the delimiter": f"sep=;\nid;puzzle\n1;{UNIQUE}\n",
     "a hash that is spelt like cells": f"puzzle,hash\n{UNIQUE},a1b2c3d4e5f6a1b2c3\n",
     "a field of moves": json.dumps({"grid": ROWS, "moves": [[0, 0, 7], [0, 1, 2]]}),
 }
@@ -266,6 +267,16 @@ def test_unread_rules_give_no_verdict_unless_skipped_by_name(kind):
 def test_cell_objects_with_no_field_for_the_digit_are_not_an_empty_grid():
     (entry,) = entries(json.dumps([{"n": digit, "hue": 1} for digit in DIGITS]))
     assert "none has a field such as 'value'" in entry.error
+
+
+@pytest.mark.parametrize("rows_before", [0, 700])
+def test_a_quoted_name_runs_over_lines_before_its_puzzle(rows_before):
+    plain = f"a,{MULTIPLE}\n"
+    found = entries("name,puzzle\n" + plain * rows_before + f'"two\nlines",{UNIQUE}\n{plain}')
+    assert [(entry.name, str(entry.puzzle)) for entry in found[rows_before:]] == [
+        ("two\nlines", UNIQUE),
+        ("a", MULTIPLE),
+    ]
 
 
 def test_only_the_rows_with_rules_are_refused(tmp_path):

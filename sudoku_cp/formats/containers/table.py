@@ -18,6 +18,7 @@ from sudoku_cp.model.geometry import MAX_SIZE
 
 DELIMITERS = ",\t;| :"
 LONGEST_REMARK = 32  # with no header, a longer field sends its line to the text container
+LINE_OVERHEAD = 64  # the bytes that a held line takes beside its text
 _RULER = re.compile(r"[-+=|:\s]*--[-+=|:\s]*")  # as under the header of a Markdown table
 
 
@@ -124,15 +125,19 @@ def _rows(
             else:
                 yield item
 
+    def goes_on(line: Line, fields: Fields | None) -> bool:
+        """Whether the line belongs to the open field: it is no row, or it closes the quote."""
+        return not (fields and is_whole(fields)) or _closes_quote(line.text, delimiter)
+
     for line in unpacked():
         fields = split(line.text, delimiter) if isinstance(line, Line) else ()
-        if held and isinstance(line, Line) and not (fields and is_whole(fields)):
+        if held and isinstance(line, Line) and goes_on(line, fields):
             held.append(line)
-            if (size := size + len(line.raw) + 64) > MAX_RECORD_BYTES:
+            size += len(line.raw) + LINE_OVERHEAD
+            if size > MAX_RECORD_BYTES:
                 raise PlacedError(f"the record is {TOO_LARGE}", line=held[0].number)
-            text = "\n".join(part.text for part in held) if line.text.count('"') % 2 else '"'
-            if (fields := split(text, delimiter)) is not None:
-                yield Line(held[0].number, text, b"".join(part.raw for part in held)), fields
+            if row := _joined_row(held, delimiter):
+                yield row
                 held = []
             continue
         if held:
@@ -143,12 +148,29 @@ def _rows(
         elif fields is None and not is_comment(line.text):
             held, size = [line], 0
         else:
-            is_empty = not "".join(fields or ()).strip() or (
-                "|" in line.text and _RULER.fullmatch(line.text)
-            )
-            yield line, () if is_empty else fields
+            yield line, () if _is_empty(line.text, fields or ()) else fields
     if held:
         yield held[0], None
+
+
+def _closes_quote(text: str, delimiter: str) -> bool:
+    return text.count('"') % 2 == 1 and f'"{delimiter}' in text
+
+
+def _joined_row(lines: Sequence[Line], delimiter: str) -> tuple[Line, Fields] | None:
+    """The lines as one row, if the last ends the quoted field that the first began."""
+    if lines[-1].text.count('"') % 2 == 0:
+        return None
+    text = "\n".join(line.text for line in lines)
+    fields = split(text, delimiter)
+    if fields is None:
+        return None
+    return Line(lines[0].number, text, b"".join(line.raw for line in lines)), fields
+
+
+def _is_empty(text: str, fields: Fields) -> bool:
+    is_ruler = "|" in text and bool(_RULER.fullmatch(text))
+    return is_ruler or not "".join(fields).strip()
 
 
 def split(text: str, delimiter: str) -> Fields | None:
