@@ -50,6 +50,14 @@ def test_the_count_is_that_of_iss(text, count):
     assert puzzles_in(write_toml(puzzle)) == [puzzle]
 
 
+def test_a_title_does_not_part_the_lines_of_one_puzzle():
+    text = ".Shape~4x4\n.Cage~3~R1C1~R1C2\n.Thermo~R2C1~R2C2\n"
+    (entry,) = sudoku_cp.read(f"My puzzle\n\n{text}")
+    assert [entry.puzzle] == puzzles_in(text)
+    assert entry.warnings == ("'My puzzle' on line 1 is not a puzzle",)
+    assert len(puzzles_in(f"My set\n{text}{text}".replace("\n.C", ".C").replace("\n.T", ".T"))) == 2
+
+
 def test_extra_cells_keep_their_names():
     puzzle = entry_of(".~VA_3.Shape~4x4.Var~A.Var~X~label~2.ChaosConstruction.X~VX1~VX2").require()
     assert puzzle.geometry.names[16:20] == ("VA", "VX1", "VX2", "region_r1c1")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats.containers.opening import Plan
@@ -13,7 +14,7 @@ from sudoku_cp.formats.layouts.rows import as_row, is_border, is_marked
 from sudoku_cp.formats.layouts.symbols import plain
 from sudoku_cp.formats.layouts.triples import FEWEST_TRIPLES, is_facts
 from sudoku_cp.formats.layouts.unread import is_cage_list, is_map
-from sudoku_cp.formats.records import Line
+from sudoku_cp.formats.records import Line, left_out
 from sudoku_cp.formats.setters.signs import ISS_START
 from sudoku_cp.formats.stream import BINARY, HEAD_BYTES, TYPED, ZIP, Stream, is_text, numbered
 from sudoku_cp.model.geometry import MAX_SIZE
@@ -53,7 +54,7 @@ def sniff(stream: Stream, name: str, options: ReadOptions) -> Plan:
         return _iss_plan(lines, options)
     if kind and kind not in ("csv", "text", "line", "grid"):
         return Plan(kind)
-    plan = Plan("text", None, _are_in_pairs(lines), _begins_with_count(stream, raws))
+    plan = Plan("text", None, _are_in_pairs(lines), int(_begins_with_count(stream, raws)))
     table = find_table(head, options) if kind in (None, "csv") else None
     if table and (table.is_strict or not plan.in_pairs):
         return plan._replace(table=table)
@@ -61,6 +62,8 @@ def sniff(stream: Stream, name: str, options: ReadOptions) -> Plan:
         return Plan("json")
     if options.column:
         raise InputError(f"--column {options.column!r}: the input is no table with that column")
+    if not kind and (headed := _headed_iss_plan(head, options)):
+        return headed
     return plan
 
 
@@ -188,6 +191,26 @@ def _iss_plan(lines: Sequence[str], options: ReadOptions) -> Plan:
         doubt = "the lines of ISS text were read as one puzzle; --per line reads one from each"
         return Plan("iss", warnings=(doubt,))
     return Plan("iss")
+
+
+def _headed_iss_plan(head: Sequence[Line], options: ReadOptions) -> Plan | None:
+    """If prose stands above one ISS puzzle of many lines. As free text, each would be a puzzle."""
+    filled = [line for line in head if line.text.strip()]
+    heading = list(takewhile(_is_prose, filled))
+    body = [line.text.strip() for line in filled[len(heading) :]]
+    if not heading or len(body) < 2 or not all(map(ISS_START.match, body[:2])):
+        return None
+    plan = _iss_plan(body, options)
+    if plan.kind != "iss":
+        return None
+    warnings = [left_out(line.number, line.text).warning or "" for line in heading]
+    return Plan("iss", heading=heading[-1].number, warnings=(*warnings, *plan.warnings))
+
+
+def _is_prose(line: Line) -> bool:
+    has_word = re.search(r"[^\W\d_]{3}", line.text)
+    has_items_or_cells = re.search(r"^\s*\.|~|[0-9.]{9}", line.text)
+    return bool(has_word) and not has_items_or_cells
 
 
 def _givens_clash(lines: Sequence[str]) -> bool:

@@ -29,7 +29,7 @@ class Plan(NamedTuple):
     kind: str  # as `--from` names them; or "cages", a list of cages with no puzzle
     table: Table | None = None
     in_pairs: bool = False  # each puzzle a line has its solution, or its regions, on the next
-    is_counted: bool = False  # the first line only gives the number of puzzles
+    heading: int = 0  # the first lines, if they only count the puzzles or stand above ISS text
     warnings: tuple[str, ...] = ()
 
     def origin(self, header: bytes, encoding: str) -> Origin:
@@ -45,7 +45,7 @@ def open_container(
     sizes = _block_sizes(plan, options)
     fewest = SMALLEST_BLOCK_CHUNK * (1 if wants_blocks else UNWANTED_FACTOR)
     claim = partial(_claim, plan, options, sizes, fewest) if sizes else None
-    lines = islice(stream.lines(claim), plan.is_counted, None)
+    lines = islice(stream.lines(claim), plan.heading, None)
     if plan.table:
         return read_table(lines, plan.table, options)
     match plan.kind:
@@ -67,7 +67,8 @@ def open_container(
             holds_records = partial(holdings.holds_records, options=options)
             return documents.read_statements(markup.parse(stream.texts(), holds_records), options)
         case "toml" | "iss":
-            text = decode(data := stream.whole())
+            data = stream.whole()
+            text = decode(b"".join(data.splitlines(keepends=True)[plan.heading :]))
             return iter([Record(Setter(plan.kind, text), 1, data, warnings=plan.warnings)])
         case "triples":
             facts = numbered(stream.whole().splitlines())
