@@ -130,6 +130,7 @@ def test_letter_case_lines_and_comments_do_not_matter():
         ("r1c1 > 1.5", "column 8 .*whole number"),
         ("r1c1 ≤ 2", "column 6 .*ASCII"),
         ("r1c1 == 1 or\n  r1c10 == 2", "line 2, column 3 .*off the 9x9 grid"),
+        ("r1c1 + " * 20 + "r1c10 == 3", r"^expression r1c1 .* \.\.\.: at column 141"),
         ("r1c1 == shade", "column 9 .*nor a variable"),
         ("sum([r1c1, r1c2])", "plain arguments"),
         ("len(r1c1)", "the functions are"),

@@ -10,7 +10,7 @@ from sudoku_cp.errors import InputError
 from sudoku_cp.model.geometry import CLASSIC, Geometry, Hidden, Variable
 from sudoku_cp.model.masks import Domains, Mask, mask_of
 from sudoku_cp.model.primitives import AllDifferent, AnyOf, Primitive, Table, decomposed
-from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.base import Rule, briefly
 from sudoku_cp.model.rules.houses import STANDARD_RULES
 from sudoku_cp.model.tidy import Budget, Tidier
 
@@ -165,7 +165,7 @@ def structure_of(geometry: Geometry, rules: tuple[Rule, ...]) -> Structure:
         for rule, primitives in zip(rules, lowered, strict=True):
             parts += zip(primitives if _is_switch(rule) else tidy(primitives), repeat(rule))
     except InputError as error:
-        raise InputError(f"{rule!s:.80}: {error}") from None
+        raise InputError(f"{briefly(rule)}: {error}") from None
     return Structure(geometry, rules, tuple(parts))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sudoku_cp.model.puzzle import Puzzle
-from sudoku_cp.model.rules.base import with_parts
+from sudoku_cp.model.rules.base import briefly, with_parts
 from sudoku_cp.model.rules.paths import gap_in
 
 MOST_GAPS = 3
@@ -18,4 +18,4 @@ def gap_warnings(puzzle: Puzzle) -> tuple[str, ...]:
 def _gaps(puzzle: Puzzle) -> Iterator[str]:
     for rule in with_parts(puzzle.rules):
         if gap := gap_in(rule):
-            yield f"{rule!s:.80} has a gap: {gap[0]} and {gap[1]} do not touch"
+            yield f"{briefly(rule)} has a gap: {gap[0]} and {gap[1]} do not touch"

@@ -18,7 +18,7 @@ from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import AllDifferent, Table
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import houses, lines, marks, outside, pairs, sums
-from sudoku_cp.model.rules.base import Rule, with_parts, words_of
+from sudoku_cp.model.rules.base import Rule, briefly, with_parts, words_of
 from sudoku_cp.model.rules.catalogue import is_custom
 from sudoku_cp.model.rules.general import Described
 from sudoku_cp.model.rules.paths import path_of
@@ -63,9 +63,9 @@ class Link:
         if not (self.lacking or geometry.variables):
             return
         if not as_drawings:
-            what = self.lacking[0] if self.lacking else "named variables"
+            what = briefly(self.lacking[0]) if self.lacking else "named variables"
             raise UnsupportedError(
-                f"an f-puzzles link cannot hold {what!s:.100}; --as-drawings puts such a rule in "
+                f"an f-puzzles link cannot hold {what}; --as-drawings puts such a rule in "
                 "as a drawing and a sentence, or try --to toml"
             )
         limits = {name: values for name, values in puzzle.candidates if name not in geometry.cells}

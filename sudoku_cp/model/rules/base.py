@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
+from textwrap import shorten
 from typing import Any, ClassVar, get_type_hints
 
 from sudoku_cp.errors import InputError
@@ -14,6 +15,8 @@ from sudoku_cp.model.primitives import Primitive
 
 MAX_RULE_DEPTH = 10
 RULES_TOO_DEEP = f"rules are nested deeper than the limit of {MAX_RULE_DEPTH}"
+LONGEST_MENTION = 80
+"""The characters that a message spends on naming a rule."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,11 @@ def in_words(rule: Rule) -> str:
     plain = rule.describe()
     needs_cells = rule.is_clue and not any(word in plain for word in str(rule).split()[1:])
     return f"{rule}: {plain}" if needs_cells and not isinstance(rule, Combination) else plain
+
+
+def briefly(rule: Rule) -> str:
+    """A rule for a message. A long one is cut between words, and ends in dots."""
+    return shorten(str(rule), LONGEST_MENTION, placeholder=" ...")
 
 
 def words_of(rule: Rule) -> Iterable[str]:

@@ -19,7 +19,7 @@ from sudoku_cp.formats.setters.iss.meaning import needs_numbering
 from sudoku_cp.formats.setters.iss.outside import FROM_BOTH_ENDS, OUTSIDE
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import pairs
-from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.base import Rule, briefly
 from sudoku_cp.model.rules.general import AllOf, AnyOf
 from sudoku_cp.model.rules.machine import StateMachine
 from sudoku_cp.model.rules.marks import Allowed
@@ -42,8 +42,8 @@ def read_iss(text: str, options: ReadOptions) -> Entry:
     stated = rules_of(items, frame)
     puzzle, labels = _puzzle_of(stated, frame), frame.labels()
     warnings = [
-        f"{rule!s:.60} depends on how the regions are numbered. Here they are numbered in reading "
-        "order, and by ISS in an order of its own, so its solutions may differ"
+        f"{briefly(rule)} depends on how the regions are numbered. Here they are numbered in "
+        "reading order, and by ISS in an order of its own, so its solutions may differ"
         for rule in stated
         if labels and needs_numbering(rule, labels, puzzle.geometry)
     ]

@@ -17,7 +17,7 @@ from sudoku_cp.formats.setters.iss.spelling import Speller, Words, trips_iss
 from sudoku_cp.model.masks import digits_of
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules import outside, pairs
-from sudoku_cp.model.rules.base import Rule
+from sudoku_cp.model.rules.base import Rule, briefly
 from sudoku_cp.model.rules.general import AllOf, AnyOf, Repeat
 from sudoku_cp.model.rules.houses import Boxes, Jigsaw
 from sudoku_cp.model.rules.machine import StateMachine
@@ -81,7 +81,7 @@ class _Writer:
                     self._add(rule, body)
         items = _compacted(_shielded(body.items))
         if lost := _singly(body.rules) ^ _singly(self._read(items)):
-            raise InputError(f"it has no form for {lost.pop()!s:.80} beside the other rules")
+            raise InputError(f"it has no form for {briefly(lost.pop())} beside the other rules")
         text = _text([*self._heading, *items])
         read_iss(text, ReadOptions())
         return text
@@ -109,7 +109,7 @@ class _Writer:
             if meaning(read, self._their_geometry) != meaning(rules, self._their_geometry):
                 raise InputError("it would read back as another rule")
         except InputError as error:
-            raise InputError(f"it has no form for {rule!s:.80} ({error})") from None
+            raise InputError(f"it has no form for {briefly(rule)} ({error})") from None
         body.items.extend(items)
         body.rules.extend(read)
         if jigsaws := [words for words in items if words[0] == "Jigsaw"]:
