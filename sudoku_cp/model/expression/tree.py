@@ -64,6 +64,20 @@ _ADVICE = {
     ast.BitOr: "write `or`",
     ast.BitXor: "write != between two conditions, or a power as a product",
 }
+_SLIPS = {
+    "=>": "write >=, or `not a or b` for an implication",
+    "->": "write `not a or b` for an implication",
+    "=<": "write <=",
+    "<>": "write !=",
+    "&&": "write `and`",
+    "||": "write `or`",
+    "AND": "write `and`",
+    "OR": "write `or`",
+    "=": "write == to compare",
+    "!": "write `not`",
+}
+"""Other languages' ways to write a condition, for which Python says only "invalid syntax"."""
+_SLIP = re.compile(r"=>|->|=<|<>|&&|\|\||\b(?:AND|OR)\b|(?<![<>=!])=(?!=)|!(?!=)")
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -83,7 +97,8 @@ def walk(tree: Node) -> Iterator[Node]:
     """Every node, once, though the middle of a chained comparison has two parents."""
     seen, waiting = set(), [tree]
     while waiting:
-        if id(node := waiting.pop()) not in seen:
+        node = waiting.pop()
+        if id(node) not in seen:
             seen.add(id(node))
             yield node
             waiting += reversed(children(node))
@@ -91,7 +106,8 @@ def walk(tree: Node) -> Iterator[Node]:
 
 def fault(text: str, offset: int, cause: str) -> InputError:
     """An error that points at its place in the text."""
-    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    line = text.count("\n", 0, offset) + 1
+    column = offset - text.rfind("\n", 0, offset)
     place = f"line {line}, column {column}" if "\n" in text else f"column {column}"
     ahead = text[offset : offset + 20].partition("\n")[0]
     return InputError(f"at {place} ({repr(ahead) if ahead.strip() else 'the end'}): {cause}")
@@ -112,9 +128,10 @@ def parse(text: str) -> Node:
         with warnings.catch_warnings(action="ignore"):
             body = ast.parse(flat[indent:], mode="eval").body
     except SyntaxError as error:
+        if slip := _SLIP.search(flat):
+            raise fault(text, slip.start(), _SLIPS[slip[0]]) from None
         offset = indent + error.offset - 1 if error.offset else len(text)
-        cause = "write == to compare" if re.match("=[^=]", text[offset:]) else error.msg
-        raise fault(text, offset, cause) from None
+        raise fault(text, offset, error.msg) from None
     except (RecursionError, MemoryError):  # Python's parser has limits of its own
         raise InputError(f"the expression is nested deeper than the limit of {MAX_DEPTH}") from None
     return _Reader(text, indent).read(body, 0)
@@ -148,7 +165,8 @@ class _Reader:
             case ast.UnaryOp(ast.Not(), operand):
                 return Call("not", each(operand))
             case ast.UnaryOp(ast.USub(), operand):
-                return Arithmetic(Number(0), (("-", *each(operand)),))  # type: ignore[arg-type]
+                subtracted = "-", self.read(operand, depth + 1)
+                return Arithmetic(Number(0), (subtracted,))
             case ast.UnaryOp(ast.UAdd(), operand):
                 return self.read(operand, depth + 1)
             case ast.BoolOp(operator, operands):
@@ -157,7 +175,7 @@ class _Reader:
                 return Call("if", each(condition, then, otherwise))
             case ast.Call():
                 return Call(self._function(node), each(*node.args))
-        raise self._fault(node, "an expression cannot hold this; docs/rules.md lists what it can")
+        raise self._fault(node, "an expression cannot hold this; docs/modelling.md has what it can")
 
     def _number(self, node: ast.expr) -> int:
         match node:
@@ -181,13 +199,16 @@ class _Reader:
         rest = []
         while isinstance(node, ast.BinOp):
             if type(node.op) not in _ARITHMETIC:
-                after = self._indent + (node.left.end_col_offset or 0)
-                offset = len(self._text) - len(self._text[after:].lstrip(" \t\r\n)"))
-                advice = _ADVICE.get(type(node.op), "the operators are + - * // %")
-                raise fault(self._text, offset, advice)
+                raise self._operator_fault(node)
             rest.append((_ARITHMETIC[type(node.op)], self.read(node.right, depth)))
             node = node.left
         return Arithmetic(self.read(node, depth), tuple(reversed(rest)))
+
+    def _operator_fault(self, node: ast.BinOp) -> InputError:
+        """Python's tree has no place for an operator, so it is found after its left operand."""
+        after = self._text[self._indent + (node.left.end_col_offset or 0) :]
+        offset = len(self._text) - len(after.lstrip(" \t\r\n)"))
+        return fault(self._text, offset, _ADVICE.get(type(node.op), "the operators are + - * // %"))
 
     def _comparison(self, node: ast.Compare, depth: int) -> Node:
         """A chain is the `and` of its links."""
