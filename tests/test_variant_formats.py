@@ -220,6 +220,9 @@ def test_a_link_holds_a_rule_or_refuses_it(rule):
         ),
         ('version = 1\n[[rule]]\nkind = "termometer"\n', 3, "did you mean 'thermometer'"),
         ('version = 1\n[[rule]]\nkind = "cage"\ncells = "r1c1"\ntotal = "x"\n', 5, "whole number"),
+        ('version = 1\n[[rule]]\nkind = "CAGE"\n', 3, "did you mean 'cage'"),
+        ('version = 1\n[rule]\nkind = "anti-king"\n', 2, "each under [[rule]]"),
+        ('version = 1\ngrid = """\n1234\n....\n....\n"""\n', 2, "3 rows of 4 cells"),
         ("version = 1\nsize = = 4\n", 2, "bad TOML"),
     ],
 )

@@ -164,6 +164,9 @@ def _flatten(value: GridLike, geometry: Geometry | None = None) -> Sequence[Any]
         return items
     rows = [list(item) if isinstance(item, str) else _items(item) for item in items]
     width = len(rows) if geometry is None or geometry.is_usual else geometry.width
+    lengths = set(map(len, rows))
+    if geometry is None and len(lengths) == 1 and lengths != {width}:
+        raise InputError(f"{len(rows)} rows of {len(rows[0])} cells make no square grid")
     for number, row in enumerate(rows, 1):
         if len(row) != width:
             raise InputError(f"row {number} has {len(row)} cells, expected {width}")

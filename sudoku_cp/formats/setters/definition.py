@@ -23,6 +23,17 @@ KEYS: dict[str, type] = {
     "values": str, "houses": bool, "box": str, "grid": object, "solution": object,
     "variables": Mapping, "candidates": Mapping, "rule": list,
 }  # fmt: skip
+_EXPECTED = {
+    "size": "a number such as 9",
+    "shape": 'text such as "6x8"',
+    "values": 'text such as "0-8"',
+    "houses": "true or false",
+    "box": 'text such as "2x3"',
+    "variables": "a table",
+    "candidates": "a table",
+    "rule": "a list of tables, each under [[rule]]",
+}
+"""What a message asks for under each key that takes more than any text."""
 KINDS_OF_VERSION_1 = {
     "jigsaw", "extra-region", "diagonal", "windoku", "disjoint-groups", "anti-knight", "anti-king",
     "non-consecutive", "negative-ratio", "negative-xv", "cage", "sum", "arrow", "double-arrow",
@@ -174,8 +185,8 @@ def _check_keys(data: Mapping[str, Any]) -> None:
     _refuse_unknown_keys(data, KEYS)
     for key, value in data.items():
         if not isinstance(value, KEYS[key]):
-            example = {"shape": ', but text such as "6x8"', "values": ', but text such as "0-8"'}
-            raise KeyedError(f"'{key}' cannot be {value!r:.40}{example.get(key, '')}", key)
+            expected = _EXPECTED.get(key, "text")
+            raise KeyedError(f"'{key}' cannot be {value!r:.40}, but {expected}", key)
     if len(data.get("rule", ())) > MAX_RULES:
         raise InputError(f"the puzzle has more rules than the limit of {MAX_RULES:,}")
 
@@ -190,18 +201,15 @@ def _keyed(key: str) -> Iterator[None]:
 
 def _read_frame(data: Mapping[str, Any]) -> Puzzle:
     """The puzzle with no rules or limits. Its keys are tried in turn, to name the one at fault."""
-    stated: dict[str, Any] = {key: data[key] for key in ("size", "houses", "values") if key in data}
-    if "shape" in data:
-        with _keyed("shape"):
-            Puzzle(shape=data["shape"], size=data.get("size"))
-    elif "size" in data:
-        with _keyed("size"):
-            Puzzle(size=data["size"])
-    stated |= {"shape": data["shape"]} if "shape" in data else {}
+    sides = {key: data[key] for key in ("size", "shape") if key in data}
+    stated = sides | {key: data[key] for key in ("houses", "values") if key in data}
+    if sides:
+        with _keyed("shape" if "shape" in sides else "size"):
+            Puzzle(**sides)
     if "values" in data:
+        without_sides = {"values": data["values"], "houses": False}  # the grid may yet give them
         with _keyed("values"):
-            is_sized = "size" in data or "shape" in data
-            Puzzle(**stated) if is_sized else Puzzle(values=data["values"], houses=False)
+            Puzzle(**(stated if sides else without_sides))
     if "grid" in data:
         with _keyed("grid"):
             stated["givens"] = _grid_rows(data["grid"], data.get("shape"))
@@ -272,5 +280,5 @@ def _refuse_unknown_keys(
 
 
 def _suggestion(word: str, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(word[:40], list(known), n=1)
+    close = difflib.get_close_matches(word[:40].lower(), list(known), n=1)
     return f"; did you mean {close[0]!r}?" if close else f"; expected one of {', '.join(known)}"
