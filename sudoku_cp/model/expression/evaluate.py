@@ -68,4 +68,4 @@ def _apply(function: str, values: list[int]) -> int:
             return max(values)
         case "sum":
             return sum(values)
-    return len(set(values)) == len(values)
+    return len(set(values)) == len(values)  # distinct

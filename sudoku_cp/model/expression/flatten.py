@@ -5,8 +5,9 @@ with bounds, `distinct` an all-different. Everything beneath that is worked out 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations
+from operator import floordiv, mod, mul
 
 from sudoku_cp.model.expression.terms import MAX_RESULT, Term, Terms
 from sudoku_cp.model.expression.tree import (
@@ -84,9 +85,8 @@ class _Flattener:
                 sides = self.value(left, _TRUE), self.value(right, _TRUE)
                 yield self._compare(sign if truth else _OPPOSITES[sign], *sides)
             case Member(item, values):
-                yield self.terms.such_that(
-                    lambda v: (v in values) == truth, self.value(item, _TRUE)
-                )
+                term = self.value(item, _TRUE)
+                yield self.terms.such_that(lambda value: (value in values) == truth, term)
             case _:
                 yield self._compare("!=" if truth else "==", self.value(node, _TRUE), Term(0))
 
@@ -130,34 +130,48 @@ class _Flattener:
                 return self.terms.apply(values.__contains__, self.value(item, reached))
             case Call("if", (condition, then, otherwise)):
                 met = self.terms.apply(bool, self.value(condition, reached))
-                return self._only_if(met, then, reached).plus(
-                    self._only_if(_TRUE.minus(met), otherwise, reached)
-                )
+                if_met = self._only_if(met, then, reached)
+                if_not = self._only_if(_TRUE.minus(met), otherwise, reached)
+                return if_met.plus(if_not)
             case Call("and" | "or" as function, (first, *others)):
                 return self._short_circuit(function, first, others, reached)
         return self._call(node.function, [self.value(a, reached) for a in node.arguments])
 
     def _operate(self, sign: str, left: Term, right: Term, reached: Term) -> Term:
-        if sign in "+-":
-            return left.plus(right) if sign == "+" else left.minus(right)
-        if sign == "*" and not (left.parts and right.parts):
-            return left.times(right.constant) if left.parts else right.times(left.constant)
-        if sign == "*":
-            return self.terms.apply(lambda a, b: a * b, left, right)
-        if right != Term(right.constant) or not right.constant:
-            self.divisions.append(self.terms.such_that(lambda b, r: b or not r, right, reached))
-        return self.terms.apply(lambda a, b: b and (a // b if sign == "//" else a % b), left, right)
+        match sign:
+            case "+":
+                return left.plus(right)
+            case "-":
+                return left.minus(right)
+            case "*":
+                return self._product(left, right)
+        return self._divide(floordiv if sign == "//" else mod, left, right, reached)
+
+    def _product(self, left: Term, right: Term) -> Term:
+        if not left.parts:
+            return right.times(left.constant)
+        if not right.parts:
+            return left.times(right.constant)
+        return self.terms.apply(mul, left, right)
+
+    def _divide(
+        self, divide: Callable[[int, int], int], left: Term, right: Term, reached: Term
+    ) -> Term:
+        """A division by zero comes to 0, and is forbidden wherever it is reached."""
+        if right.parts or right.constant == 0:
+            self.divisions.append(self.terms.such_that(_is_safe, right, reached))
+        return self.terms.apply(lambda a, b: divide(a, b) if b else 0, left, right)
 
     def _narrowed(self, reached: Term, condition: Term, node: Node) -> Term:
         """Where a node is reached that waits on a condition. Only a division needs to know."""
         if not _may_divide_by_zero(node):
             return reached
-        return self.terms.apply(lambda a, b: a and b, reached, condition)
+        return self.terms.apply(_both, reached, condition)
 
     def _only_if(self, condition: Term, node: Node, reached: Term) -> Term:
         """The node's value where the condition, which is 0 or 1, holds; elsewhere 0."""
         value = self.value(node, self._narrowed(reached, condition, node))
-        return self._operate("*", condition, value, reached)
+        return self._product(condition, value)
 
     def _short_circuit(
         self, function: str, first: Node, others: Sequence[Node], reached: Term
@@ -177,16 +191,23 @@ class _Flattener:
                 return apply(_is_zero, *operands)
             case "abs":
                 return apply(abs, *operands)
-            case "min" | "max":
-                return reduce(lambda a, b: apply(min if function == "min" else max, a, b), operands)
+            case "min":
+                return reduce(partial(apply, min), operands)
+            case "max":
+                return reduce(partial(apply, max), operands)
             case "sum":
                 return reduce(Term.plus, operands)
+        # It is `distinct`, which holds when no pair is a repeat.
         repeats = (apply(_is_zero, one.minus(other)) for one, other in combinations(operands, 2))
         return apply(_is_zero, reduce(Term.plus, repeats, Term(0)))
 
 
 def _is_zero(value: int) -> bool:
     return not value
+
+
+def _is_safe(divisor: int, is_reached: int) -> bool:
+    return divisor != 0 or not is_reached
 
 
 def _both(first: int, second: int) -> int:

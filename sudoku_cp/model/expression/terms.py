@@ -6,7 +6,7 @@ So no table is wider than three, and every hidden variable follows from the cell
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 from math import gcd, prod
 from operator import add
@@ -82,7 +82,7 @@ class Terms:
         return _settled(0, {variable: {value: value for value in self._geometry.values(variable)}})
 
     def apply(self, function: Callable[..., int], *operands: Term) -> Term:
-        """A function of one or two terms."""
+        """A function of one or two terms. A hidden variable numbers its different results."""
         scope, results = self._tabulate(function, operands)
         if len(scope) == 1:
             return _settled(0, {scope[0]: {row[0]: result for row, result in results.items()}})
@@ -109,6 +109,7 @@ class Terms:
     def _tabulate(
         self, function: Callable[..., int], operands: tuple[Term, ...]
     ) -> tuple[tuple[Variable, ...], dict[tuple[int, ...], int]]:
+        """At most two variables, and the function's result for each row of their values."""
         if len({variable for term in operands for variable in term.parts}) > 2:
             operands = tuple(map(self._collapsed, operands))
         choices = {variable: part for term in operands for variable, part in term.parts.items()}
@@ -118,7 +119,8 @@ class Terms:
                 f"its operations have more pairs of values than the limit of {MAX_TABULATED:,}"
             )
         results = map(function, *(term.over(choices) for term in operands))
-        return tuple(choices), dict(zip(product(*choices.values()), map(int, results), strict=True))
+        rows = product(*choices.values())
+        return tuple(choices), dict(zip(rows, map(int, results), strict=True))
 
     def _collapsed(self, term: Term) -> Term:
         """The same number as a term of at most one variable."""
@@ -127,7 +129,7 @@ class Terms:
         span = sum(max(part.values()) for part in term.parts.values())
         if span > MAX_SPAN or not (linear := self._linear(term)):
             singles = (Term(0, {variable: part}) for variable, part in term.parts.items())
-            return reduce(lambda a, b: self.apply(add, a, b), singles).plus(Term(term.constant))
+            return reduce(partial(self.apply, add), singles).plus(Term(term.constant))
         reachable = {0}
         for part in term.parts.values():
             reachable = {before + added for before in reachable for added in set(part.values())}
@@ -146,16 +148,28 @@ class Terms:
             return None
         variables, coefficients, constant = [], [], term.constant
         for variable, part in term.parts.items():
-            step, first = steps[variable], next(iter(part))
-            for slope in (step, -step):
-                if all(added == part[first] + slope * (v - first) for v, added in part.items()):
-                    constant += part[first] - slope * first
-                    break
+            if slope := _slope(part, steps[variable]):
+                first = next(iter(part))
+                constant += part[first] - slope * first
+                variables.append(variable)
+                coefficients.append(slope)
             else:
-                rows = [(value, added // step) for value, added in part.items()]
-                proxy, slope = Hidden(tuple(sorted({steps for _, steps in rows}))), step
-                self.definitions.append(Table((variable, proxy), rows))
-                variable = proxy
-            variables.append(variable)
-            coefficients.append(slope)
+                variables.append(self._in_steps(variable, part, steps[variable]))
+                coefficients.append(steps[variable])
         return variables, coefficients, constant
+
+    def _in_steps(self, variable: Variable, part: Mapping[int, int], step: int) -> Hidden:
+        """A hidden variable for how many steps the variable adds."""
+        rows = [(value, added // step) for value, added in part.items()]
+        proxy = Hidden(tuple(sorted({steps for _, steps in rows})))
+        self.definitions.append(Table((variable, proxy), rows))
+        return proxy
+
+
+def _slope(part: Mapping[int, int], step: int) -> int | None:
+    """The step, up or down, if what the values add lies on a straight line of that slope."""
+    for slope in (step, -step):
+        intercepts = {added - slope * value for value, added in part.items()}
+        if len(intercepts) == 1:
+            return slope
+    return None
