@@ -1,12 +1,12 @@
 """ISS's bit strings, in base 64: a set of numbers, a table of pairs, and a state machine."""
 
 import re
-from collections import defaultdict
+from base64 import urlsafe_b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from string import ascii_lowercase, ascii_uppercase, digits
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from sudoku_cp.errors import InputError
 from sudoku_cp.model.machines.moves import BREAK, MAX_MOVES, TOO_MANY_MOVES, Symbol, write_moves
@@ -20,6 +20,11 @@ _ALPHABET = ascii_uppercase + ascii_lowercase + digits + "-_"
 _SIX_BITS = {character: f"{number:06b}" for number, character in enumerate(_ALPHABET)}
 _LISTED, _MASKED = range(2)
 """The two forms of a state: a list of its moves, or a mask of its symbols and a target each."""
+
+_Exits: TypeAlias = list[tuple[int, int]]
+"""The symbol and the target of each move from one state."""
+_Field: TypeAlias = tuple[int, int]
+"""A number, and how many bits it takes."""
 
 
 class Machine(NamedTuple):
@@ -55,7 +60,8 @@ def read_pairs(code: str, values: range) -> tuple[tuple[int, ...], ...]:
 
 
 def write_pairs(pairs: Iterable[Sequence[int]], values: range) -> str:
-    bits = sum({1 << values.index(a) * len(values) + values.index(b) for a, b in pairs})
+    places = {values.index(a) * len(values) + values.index(b) for a, b in pairs}
+    bits = sum(1 << place for place in places)
     return "".join(_ALPHABET[bits >> at & 63] for at in range(0, bits.bit_length(), 6))
 
 
@@ -89,7 +95,9 @@ def read_machine(code: str, values: range) -> Machine:
     if not code:
         return Machine("", ())
     bits = _Bits(code)
-    form, state_bits, symbols = bits.take(2), bits.take(4) + 1, bits.take(4) + 1
+    form = bits.take(2)
+    state_bits = bits.take(4) + 1
+    symbols = bits.take(4) + 1
     if form not in (_LISTED, _MASKED):
         raise InputError("its state machine is in an unknown form")
     starts, others = bits.take(state_bits), bits.take(state_bits)
@@ -107,7 +115,8 @@ def read_machine(code: str, values: range) -> Machine:
 def _read_moves(
     bits: _Bits, form: int, state_bits: int, symbols: int
 ) -> Iterator[tuple[int, int, int]]:
-    count_bits, symbol_bits = bits.take(4) if form == _LISTED else 0, (symbols - 1).bit_length()
+    count_bits = bits.take(4) if form == _LISTED else 0
+    symbol_bits = (symbols - 1).bit_length()
     for state in range(MAX_STATES):
         if bits.is_spent():
             return
@@ -127,36 +136,48 @@ def write_machine(
     accept: Iterable[int],
     values: range,
 ) -> str:
+    """The states are numbered again: those that start, those that accept, then the others."""
     symbol_of = {symbol: at for at, symbol in enumerate([*values, BREAK])}
-    listed = [(state, symbol_of[read], to) for state, read, to in moves if read in symbol_of]
+    listed = {(state, symbol_of[read], to) for state, read, to in moves if read in symbol_of}
     starts, accepting = list(dict.fromkeys(start)), dict.fromkeys(accept)
     others = sorted({state for source, _, to in listed for state in (source, to)})
     order = dict.fromkeys([*starts, *accepting, *others])
     number = {state: at for at, state in enumerate(order)}
-    exits = defaultdict(list)
-    for state, symbol, to in sorted(set(listed)):
-        exits[state].append((symbol, number[to]))
+    exits: list[_Exits] = [[] for _ in order]
+    for state, symbol, to in sorted(listed):
+        exits[number[state]].append((symbol, number[to]))
     symbols = 1 + max((symbol for _, symbol, _ in listed), default=0)
     state_bits = max(len(order).bit_length(), 1)
     if symbols > MAX_SYMBOLS or len(order) >= MAX_STATES:
         raise InputError("its state machine is beyond ISS's limits")
 
-    is_masked = all(len(dict(pairs)) == len(pairs) for pairs in exits.values())
-    count_bits = max(map(len, exits.values()), default=0).bit_length()
-    fields = [(_MASKED if is_masked else _LISTED, 2), (state_bits - 1, 4), (symbols - 1, 4)]
-    fields += [(len(starts), state_bits), (len({*accepting} - {*starts}), state_bits)]
-    fields += [(state in accepting, 1) for state in reversed(starts)]
-    fields += [] if is_masked else [(count_bits, 4)]
-    for pairs in (exits[state] for state in order):
-        if is_masked:
-            fields.append((sum(1 << symbol for symbol, _ in pairs), symbols))
-            fields += [(to, state_bits) for _, to in pairs]
-        else:
-            fields.append((len(pairs), count_bits))
-            width = (symbols - 1).bit_length() + state_bits
-            fields += [(symbol << state_bits | to, width) for symbol, to in pairs]
+    is_deterministic = all(len(dict(pairs)) == len(pairs) for pairs in exits)
+    form, write_states = (_MASKED, _masked) if is_deterministic else (_LISTED, _listed)
+    sizes = [(form, 2), (state_bits - 1, 4), (symbols - 1, 4)]
+    counts = [(len(starts), state_bits), (len(accepting.keys() - starts), state_bits)]
+    accepting_starts = [(state in accepting, 1) for state in reversed(starts)]
+    return _packed([*sizes, *counts, *accepting_starts, *write_states(exits, symbols, state_bits)])
+
+
+def _masked(exits: Sequence[_Exits], symbols: int, state_bits: int) -> Iterator[_Field]:
+    for pairs in exits:
+        yield sum(1 << symbol for symbol, _ in pairs), symbols
+        for _, to in pairs:
+            yield to, state_bits
+
+
+def _listed(exits: Sequence[_Exits], symbols: int, state_bits: int) -> Iterator[_Field]:
+    count_bits = max(map(len, exits)).bit_length()
+    move_bits = (symbols - 1).bit_length() + state_bits
+    yield count_bits, 4
+    for pairs in exits:
+        yield len(pairs), count_bits
+        for symbol, to in pairs:
+            yield symbol << state_bits | to, move_bits
+
+
+def _packed(fields: Iterable[_Field]) -> str:
     bits = "".join(f"{value:0{width}b}" for value, width in fields)
     bits += "0" * (-len(bits) % 8)
-    return "".join(
-        _ALPHABET[int(bits[at : at + 6].ljust(6, "0"), 2)] for at in range(0, len(bits), 6)
-    )
+    data = int(bits, 2).to_bytes(len(bits) // 8)
+    return urlsafe_b64encode(data).decode().rstrip("=")

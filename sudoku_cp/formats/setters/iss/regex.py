@@ -18,8 +18,8 @@ MAX_PATTERN = 10_000
 MAX_STATES = 8192
 
 _SHORT_REPEATS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
-_REPEAT = re.compile(r"[*+?]|\{([0-9]{1,9})(,([0-9]{0,9}))?\}")
-_CLASS = re.compile(r"\[(\^?+)([^\]]+)\]|\.|[0-9A-Za-z]")
+_REPEAT = re.compile(r"[*+?]|\{(?P<least>[0-9]{1,9})(?:,(?P<most>[0-9]{0,9}))?\}")
+_CLASS = re.compile(r"\[(?P<negation>\^?+)(?P<members>[^\]]+)\]|[0-9A-Za-z]")
 
 
 class _Choice(NamedTuple):
@@ -84,35 +84,44 @@ class _Parser:
         else:
             node = self._class()
         while repeat := _REPEAT.match(self._pattern, self._at):
-            if repeat[0] in _SHORT_REPEATS:
-                least, most = _SHORT_REPEATS[repeat[0]]
-            else:
-                least, most = (
-                    int(repeat[1]),
-                    None if repeat[3] == "" else int(repeat[3] or repeat[1]),
-                )
+            least, most = _bounds(repeat)
             if most is not None and most < least:
                 raise self._fault(f"{repeat[0]} is not a rising range")
-            node, self._at = _Repeat(node, least, most), repeat.end()
+            node = _Repeat(node, least, most)
+            self._at = repeat.end()
         return node
 
     def _class(self) -> frozenset[int]:
+        if self._take("."):
+            return frozenset(self._values)
         if not (found := _CLASS.match(self._pattern, self._at)):
             raise self._fault("expected a digit, a dot, a class or a group")
-        listed: set[int] = set()
-        for low, high in re.findall(
-            "(.)(?:-(.))?", "" if found[0] == "." else found[2] or found[0]
-        ):
-            if (high or low) < low:
-                raise self._fault(f"{low}-{high} is not a rising range")
-            listed.update(self._value(chr(k)) for k in range(ord(low), ord(high or low) + 1))
+        listed = self._listed(found["members"] or found[0])
         self._at = found.end()
-        return frozenset(set(self._values) - listed if found[1] or not listed else listed)
+        return frozenset(set(self._values) - listed if found["negation"] else listed)
+
+    def _listed(self, members: str) -> set[int]:
+        """The values of characters, and of ranges such as 1-3."""
+        listed: set[int] = set()
+        for low, end in re.findall("(.)(?:-(.))?", members):
+            high = end or low
+            if high < low:
+                raise self._fault(f"{low}-{high} is not a rising range")
+            listed.update(self._value(chr(code)) for code in range(ord(low), ord(high) + 1))
+        return listed
 
     def _value(self, character: str) -> int:
         if not (character.isascii() and character.isalnum() and int(character, 36) in self._values):
             raise self._fault(f"{character!r} is not one of the puzzle's values")
         return int(character, 36)
+
+
+def _bounds(repeat: re.Match[str]) -> tuple[int, int | None]:
+    """The least and the most times. None is no limit."""
+    if repeat[0] in _SHORT_REPEATS:
+        return _SHORT_REPEATS[repeat[0]]
+    least = int(repeat["least"])
+    return least, None if repeat["most"] == "" else int(repeat["most"] or least)
 
 
 class _Builder:
@@ -139,20 +148,23 @@ class _Builder:
         if isinstance(node, _Repeat):
             return self._add_repeat(node, state, depth + 1)
         if isinstance(node, frozenset):
-            self._moves[state] = node, self._after()
-            return self._moves[state][1]
+            end = self._after()
+            self._moves[state] = node, end
+            return end
         ends = []
         for option in node.options:
-            ends.append(state)
+            end = state
             for part in option:
-                ends[-1] = self._add(part, ends[-1], depth + 1)
+                end = self._add(part, end, depth + 1)
+            ends.append(end)
         return self._after(*ends) if ends[1:] else ends[0]
 
     def _add_repeat(self, repeat: _Repeat, state: int, depth: int) -> int:
         for _ in range(repeat.least):
             state = self._add(repeat.node, state, depth)
         if repeat.most is None:
-            self._jumps[self._add(repeat.node, state, depth)].append(state)
+            end = self._add(repeat.node, state, depth)
+            self._jumps[end].append(state)
             return state
         # As in ISS, a copy is skipped by a jump to its last state, where a loop may still run:
         # so (12*)? matches 22.
@@ -175,12 +187,15 @@ class _Builder:
         end = self._add(node, start, 0)
         kept = [start, *(to for _, to in self._moves.values())]
         number = {state: at for at, state in enumerate(kept)}
-        moves, accept, work = list[tuple[int, int, int]](), [], 0
+        moves: list[tuple[int, int, int]] = []
+        accept, work = [], 0
         for state in kept:
             reached = self._within_jumps(state)
-            accept += [number[state]] if end in reached else []
+            work += len(reached)
+            if end in reached:
+                accept.append(number[state])
             for values, to in filter(None, map(self._moves.get, reached)):
                 moves += [(number[state], value, number[to]) for value in values]
-            if (work := work + len(reached)) + len(moves) > MAX_MOVES:
+            if work + len(moves) > MAX_MOVES:
                 raise InputError(TOO_MANY_MOVES)
         return Machine(write_moves(moves), tuple(accept))
