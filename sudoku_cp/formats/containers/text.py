@@ -22,7 +22,9 @@ from sudoku_cp.model.geometry import CLASSIC, MIN_SIZE
 
 Lines: TypeAlias = "Iterable[Line | Piece]"
 
-_COMMENT = re.compile(r"\s*(?:#|//|%|```|; [^;]*$|sep=.$|(?:Number of [\w /]+|Difficulty): +\w+\s*$)")
+_COMMENT = re.compile(
+    r"\s*(?:#|//|%|```|; [^;]*$|sep=.$|(?:Number of [\w /]+|Difficulty): +\w+\s*$)"
+)
 """The usual marks, Excel's note of the delimiter, and the statistics that qqwing prints."""
 _PLAYERS_SECTION = re.compile("(?i)state|pencil ?marks|candidates|colou?rs|moves|undo")
 _LETTERS = re.compile(r"[A-Za-z\s,;|]+")

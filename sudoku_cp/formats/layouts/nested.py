@@ -30,7 +30,7 @@ def read_list(items: list[Any], line: int, options: ReadOptions) -> list[Record 
     else:
         return None
     match found:
-        case [Record(Board(cells))] if len(own := _cell_objects(items)) == len(cells):
+        case [Record(Board() as board)] if len(own := _cell_objects(items)) == len(board.cells):
             record = objects.read_objects(objects.in_reading_order(own))
             return [record._replace(line=line, waits=True)]
     return found

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from sudoku_cp.errors import InputError
+from sudoku_cp.formats.setters.common import region_sum
 from sudoku_cp.formats.setters.iss.codes import read_machine, read_pairs
 from sudoku_cp.formats.setters.iss.frame import Frame, Place
 from sudoku_cp.formats.setters.iss.items import lines_of, number_of, numbers_of, segments_of
@@ -21,6 +22,7 @@ from sudoku_cp.model.rules.machine import StateMachine
 
 NEVER = AnyOf(())
 MAX_COEFFICIENT = 100
+MAX_SUM_LINE = 30
 
 
 class Clue(NamedTuple):
@@ -103,15 +105,15 @@ def _region_sum(clue: Clue) -> list[Rule]:
     if frame.has("ChaosConstruction"):
         raise InputError("ISS does not allow it with ChaosConstruction")
     regions = frame.boxes or dict.fromkeys(tuple(r) for jigsaw in frame.jigsaws for r in jigsaw)
-    region_of = {cell: number for number, region in enumerate(regions) for cell in region}
-    return [sums.RegionSum([list(run) for _, run in groupby(clue.cells(), region_of.get)])]
+    return [region_sum(clue.cells(), list(regions))]
 
 
 def _sum_line(clue: Clue) -> list[Rule]:
     is_loop = clue.arguments[-1] == "LOOP"
     cells = clue.named(clue.arguments[1 : -1 if is_loop else None])
-    if (total := clue.number(least=1)) > 30:
-        raise InputError("ISS's limit is a sum of 30")
+    total = clue.number(least=1)
+    if total > MAX_SUM_LINE:
+        raise InputError(f"ISS's limit is a sum of {MAX_SUM_LINE}")
     return [sums.SumLine(cells, total, is_loop)]
 
 
@@ -186,7 +188,8 @@ def short_filling(cells: Sequence[str], total: int, frame: Frame) -> list[Rule]:
         f"{total}, and an added rule leaves them out here too; in a puzzle file it can be deleted"
     )
     crusts = [pair for k in sorted(tried) for pair in zip(cells, cells[k + 1 :], strict=False)]
-    gaps, listed = ", ".join(f"abs({a} - {b})" for a, b in crusts), ", ".join(cells)
+    gaps = ", ".join(f"abs({a} - {b})" for a, b in crusts)
+    listed = ", ".join(cells)
     return [Expression(f"max({gaps}) == max({listed}) - min({listed})") if crusts else NEVER]
 
 
@@ -253,7 +256,8 @@ def _indexing(clue: Clue) -> Iterator[Rule]:
 
 def _on_neighbours(kind: Callable[[Sequence[str]], Rule], clue: Clue) -> list[Rule]:
     """A rule for each two of the cells that are side by side, with the earlier first."""
-    order = {place: at for at, place in enumerate(dict.fromkeys(map(clue.place, clue.arguments)))}
+    places = dict.fromkeys(map(clue.place, clue.arguments))
+    order = {place: at for at, place in enumerate(places)}
     rules = []
     for place, at in order.items():
         beside = (place.moved(*step) for step in ORTHOGONAL)

@@ -120,10 +120,11 @@ class Frame:
             for cell, mark in zip(geometry.cells, layout, strict=True):
                 groups[mark].append(cell)
             sizes = range(max(geometry.height, geometry.width), len(geometry.digits) + 1)
-            regions = [
-                group for group in groups.values() if len(group) in sizes and len(groups) > 1
-            ]
-            if len(groups) - len(regions) > 1 or {*map(len, regions)} - {self.region_size}:
+            if len(groups) == 1:
+                return []
+            regions = [group for group in groups.values() if len(group) in sizes]
+            fillers = len(groups) - len(regions)
+            if fillers > 1 or any(len(region) != self.region_size for region in regions):
                 raise InputError(f"its regions do not all have {self.region_size} cells")
             return regions
 
@@ -138,7 +139,8 @@ class Frame:
 
     def _add_groups(self) -> None:
         geometry = self.geometry
-        for item in {tuple(item.arguments[:1]): item for item in self._items["Var"]}.values():
+        last_by_prefix = {item.arguments[0]: item for item in self._items["Var"]}
+        for item in last_by_prefix.values():
             with item.blamed():
                 self._add_variables(*item.arguments)
         if self.has("ChaosConstruction"):
@@ -156,7 +158,8 @@ class Frame:
             raise InputError(f"the prefix {prefix!r:.20} is not capital letters")
         if not (sides := re.fullmatch(r"(?:([1-9]\d{0,8})x)?([1-9]\d{0,8})", size or "1")):
             raise InputError(f"the size {size!r:.20} is not a count, nor rows x columns")
-        count, width = int(sides[1] or 1) * int(sides[2]), int(sides[2]) if sides[1] else 0
+        count = int(sides[1] or 1) * int(sides[2])
+        width = int(sides[2]) if sides[1] else 0
         if count > MAX_CELLS or width > MAX_SIDE:
             raise InputError(f"ISS's limits are {MAX_CELLS:,} cells and {MAX_SIDE} columns")
         names = [self._renamed.get(name, name) for name in members(f"V{prefix}", count)]
@@ -219,13 +222,18 @@ class Frame:
 def _grid(geometry: Geometry) -> tuple[dict[str, Place], dict[Place, str]]:
     """The grid's places by ISS's usual names for them, and our names by the places."""
     places = _places(GRID, len(geometry.cells), geometry.width)
-    words = (f"R{BASE_36[place.row + 1]}C{BASE_36[place.column + 1]}" for place in places)
+    words = (cell_id(place.row + 1, place.column + 1) for place in places)
     return dict(zip(words, places, strict=True)), dict(zip(places, geometry.cells, strict=True))
 
 
 @lru_cache(maxsize=64)
 def _places(group: str, count: int, width: int) -> tuple[Place, ...]:
     return tuple(Place(group, *divmod(at, width)) for at in range(count))
+
+
+def cell_id(row: int, column: int) -> str:
+    """ISS's name for a cell of the grid."""
+    return f"R{BASE_36[row]}C{BASE_36[column]}"
 
 
 def members(prefix: str, count: int) -> list[str]:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from sudoku_cp.errors import InputError
-from sudoku_cp.formats.setters.iss.frame import BASE_36, CHAOS, MAX_SIDE, members
+from sudoku_cp.formats.setters.iss.frame import CHAOS, MAX_SIDE, cell_id, members
 from sudoku_cp.formats.setters.iss.spelling import Words
 from sudoku_cp.model.geometry import Geometry, default_box, locate
 from sudoku_cp.model.names import write_values
@@ -27,34 +28,43 @@ def heading_of(puzzle: Puzzle) -> Heading:
     items = [_shape(geometry), *_boxes(puzzle)]
     if any(isinstance(rule, FullRank) and rule.ties for rule in with_parts(puzzle.rules)):
         items.append(["FullRankTies", "any"])
-    places = zip(geometry.cells, map(locate, geometry.cells), strict=True)
-    ids = {cell: f"R{BASE_36[row]}C{BASE_36[column]}" for cell, (row, column) in places}
+    ids = _own_ids(puzzle)
+    prefixes: set[str] = set()
+    for names, width in _groups(puzzle):
+        if ids.keys().isdisjoint(names):
+            _check_values(names, geometry)
+            prefix = _prefix(names[0], prefixes)
+            prefixes.add(prefix)
+            items.append(["Var", prefix, "", _size(len(names), width)])
+            ids |= zip(names, members(f"V{prefix}", len(names)), strict=True)
+    return Heading(items, ids)
+
+
+def _own_ids(puzzle: Puzzle) -> dict[str, str]:
+    """The names of the cells, and of the variables that ISS's own rules bring."""
+    geometry = puzzle.geometry
+    ids = {cell: cell_id(*locate(cell)) for cell in geometry.cells}
     for rule in puzzle.rules:
         if isinstance(rule, ChaosConstruction):
             ids |= zip(geometry.layer(REGION), members(CHAOS, len(geometry.cells)), strict=True)
         elif rule.kind == "doppelganger":
             ids |= {name: name for name in rule.declares(geometry)}
-    prefixes: set[str] = set()
-    for names, width in _groups(puzzle):
-        if ids.keys().isdisjoint(names):
-            prefixes.add(prefix := _prefix(names[0], prefixes))
-            rows, spare = divmod(len(names), width or len(names) + 1)
-            items.append(["Var", prefix, "", len(names) if spare else f"{rows}x{width}"])
-            ids |= zip(names, members(f"V{prefix}", len(names)), strict=True)
-            _check_values(names, geometry)
-    return Heading(items, ids)
+    return ids
+
+
+def _size(count: int, width: int) -> str:
+    """Of a group of extra cells: its rows and columns, if it is a rectangle."""
+    return f"{count // width}x{width}" if width and count % width == 0 else str(count)
 
 
 def _shape(geometry: Geometry) -> Words:
     digits, longer = geometry.digits, max(geometry.height, geometry.width)
     if max(longer, len(digits)) > MAX_SIDE or digits[0] > 1:
         raise InputError(f"its limit is {MAX_SIDE} rows, columns or values, which start at 0 or 1")
-    values = [] if digits == range(1, longer + 1) else [write_values(digits)]
-    return [
-        "Shape",
-        geometry.shape,
-        *(values if geometry.has_houses else [*(values or [""]), "Raw"]),
-    ]
+    values = "" if digits == range(1, longer + 1) else write_values(digits)
+    if not geometry.has_houses:
+        return ["Shape", geometry.shape, values, "Raw"]
+    return ["Shape", geometry.shape, values] if values else ["Shape", geometry.shape]
 
 
 def _boxes(puzzle: Puzzle) -> Iterator[Words]:
@@ -64,7 +74,8 @@ def _boxes(puzzle: Puzzle) -> Iterator[Words]:
         return
     usual, box = max(geometry.height, geometry.width), (geometry.box_rows, geometry.box_columns)
     sizes = [rule.size or usual for rule in puzzle.rules if isinstance(rule, ChaosConstruction)]
-    size = sizes[0] if sizes else box[0] * box[1] if geometry.boxes else usual
+    box_size = len(geometry.boxes[0]) if geometry.boxes else usual
+    size = sizes[0] if sizes else box_size
     if size != usual:
         yield ["RegionSize", size]
     if default_box(geometry.height, geometry.width, size) != box:
@@ -86,7 +97,7 @@ def _groups(puzzle: Puzzle) -> Iterator[tuple[Sequence[str], int]]:
 def _prefix(name: str, taken: set[str]) -> str:
     """Capitals that recall a variable's name. One that came from ISS gets its own back."""
     prefix = re.sub("^V(?=[A-Z])|_r1c1$|[^A-Za-z]", "", name).upper()[:20]
-    spares = (prefix + "X" * (k // 26) + BASE_36[10 + k % 26].upper() for k in range(len(taken)))
+    spares = (prefix + "X" * (k // 26) + ascii_uppercase[k % 26] for k in range(len(taken)))
     return next(choice for choice in (prefix, *spares) if choice not in taken)
 
 

@@ -1,7 +1,7 @@
 """ISS text as a tree of items, each `.Type~argument~...`. A block runs to its `.End`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from itertools import groupby
@@ -54,26 +54,20 @@ class _Blame:
 
 def parse_items(text: str, options: ReadOptions) -> tuple[list[Item], tuple[str, ...]]:
     """The items outside any block, and the names of those that the user chose to skip."""
-    bare = "".join("".join(line.split()) for line in text.splitlines() if line.lstrip()[:1] != "#")
-    if bare.count(".") + bare.count("~") > MAX_WORDS:
-        raise InputError(TOO_MANY_WORDS)
-    blocks, skipped = [Item("", (), 0, [])], []
-    for number, words in enumerate(filter(None, bare.split(".")), 1):
-        name, *arguments = words.split("~")
-        item = Item(name or "Given", arguments, number, [])
-        if options.skip_rules and name and options.skips(name):
-            skipped.append(name)
-            blocks[-1].content.append(Item("And", (), number, []))  # it always holds
-        elif name != "End":
-            if name in _ARGUMENTS:
-                _check_arguments(item)
-            blocks[-1].content.append(item)
-        if name in BLOCKS:
+    blocks, skipped = [Item("", (), 0, [])], []  # the open blocks, inside one for the whole text
+    for item in _flat_items(text):
+        if options.skip_rules and item.name and options.skips(item.name):
+            skipped.append(item.name)
+            blocks[-1].content.append(Item("And", (), item.number, []))  # it always holds
+        elif item.name != "End":
+            _check_arguments(item)
+            blocks[-1].content.append(item if item.name else item._replace(name="Given"))
+        if item.name in BLOCKS:
             blocks.append(item)
-        elif name == "End":
+        elif item.name == "End":
             blocks.pop()
         if not blocks:
-            raise InputError(f"End (item {number}) closes no block")
+            raise InputError(f"End (item {item.number}) closes no block")
         if len(blocks) > MAX_NESTING:
             raise InputError(f"blocks are {TOO_DEEP}")
     if unclosed := blocks[1:]:
@@ -81,8 +75,19 @@ def parse_items(text: str, options: ReadOptions) -> tuple[list[Item], tuple[str,
     return blocks[0].content, tuple(dict.fromkeys(skipped))
 
 
+def _flat_items(text: str) -> Iterator[Item]:
+    """Spaces, line ends and comments mean nothing. An item of givens has no name."""
+    lines = (line for line in text.splitlines() if not line.lstrip().startswith("#"))
+    bare = "".join("".join(lines).split())
+    if bare.count(".") + bare.count("~") > MAX_WORDS:
+        raise InputError(TOO_MANY_WORDS)
+    for number, words in enumerate(filter(None, bare.split(".")), 1):
+        name, *arguments = words.split("~")
+        yield Item(name, arguments, number, [])
+
+
 def _check_arguments(item: Item) -> None:
-    least, most = _ARGUMENTS[item.name]
+    least, most = _ARGUMENTS.get(item.name, (0, MAX_WORDS))
     if not least <= len(item.arguments) <= most:
         wanted = f"{least} to {most}" if least < most else least
         with item.blamed():

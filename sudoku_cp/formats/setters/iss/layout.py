@@ -57,10 +57,8 @@ def _diagonal(clue: Clue) -> list[Rule]:
 def _windoku(clue: Clue) -> list[Rule]:
     """A window has as many cells as there are values, unless a RegionSize is stated."""
     geometry, frame = _square(clue), clue.frame
-    side, size = (
-        geometry.size,
-        frame.region_size if frame.has("RegionSize") else len(geometry.digits),
-    )
+    side = geometry.size
+    size = frame.region_size if frame.has("RegionSize") else len(geometry.digits)
     height, width = default_box(side, side, size)
     windows = [
         geometry.block(top, left, height, width)
@@ -88,7 +86,8 @@ def _region_same_values(clue: Clue) -> list[Rule]:
 
 
 def _ties(clue: Clue) -> list[Rule]:
-    geometry, (ties,) = _square(clue), clue.arguments
+    geometry = _square(clue)
+    (ties,) = clue.arguments
     if ties not in ("none", "only-unclued", "any"):
         raise InputError(f"expected none, only-unclued or any, not {ties!r:.20}")
     if len(geometry.digits) != geometry.size:
@@ -97,14 +96,19 @@ def _ties(clue: Clue) -> list[Rule]:
 
 
 def _connected(clue: Clue) -> list[Rule]:
-    frame, (group, listed, *rest) = clue.frame, clue.arguments
-    values, size = numbers_of(listed), number_of(rest[0], least=1) if any(rest) else None
+    frame = clue.frame
+    group, listed, *rest = clue.arguments
+    values = numbers_of(listed)
+    size = number_of(rest[0], least=1) if any(rest) else None
     if not frame.groups.get(group):
         raise InputError(f"there is no group of cells {group!r:.20}")
     if strays := [value for value in values if value not in frame.geometry.digits]:
         raise InputError(f"{strays[0]} is not one of the puzzle's values")
-    rows = groupby(frame.groups[group] if group != GRID else [], lambda place: place.row)
-    return [regions.Connected(values, size, layout=[[*map(frame.name, row)] for _, row in rows])]
+    if group == GRID:
+        return [regions.Connected(values, size)]
+    rows = groupby(frame.groups[group], lambda place: place.row)
+    layout = [list(map(frame.name, row)) for _, row in rows]
+    return [regions.Connected(values, size, layout=layout)]
 
 
 def _chaos(clue: Clue) -> list[Rule]:
@@ -118,7 +122,9 @@ def _chaos(clue: Clue) -> list[Rule]:
 
 
 def _chaos_clue(clue: Clue, *, is_arrow: bool) -> Iterator[Rule]:
-    frame, (word, offset, *words) = clue.frame, [*clue.arguments, *[""] * (2 - len(clue.arguments))]
+    frame = clue.frame
+    word, offset, *_ = [*clue.arguments, "", ""]
+    words = clue.arguments[2:]
     if not frame.has("ChaosConstruction"):
         raise InputError("it needs ChaosConstruction")
     if offset not in ("", "0", "1"):

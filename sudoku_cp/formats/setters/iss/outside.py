@@ -43,18 +43,20 @@ def _from_both_ends(kind: type[outside.Outside], clue: Clue) -> Iterator[Rule]:
         if not text:
             continue
         value = number_of(text)
-        if value == 0 and kind is FullRank:
-            raise InputError("the clue cannot be 0")
-        if kind is FullRank:
-            yield FullRank(start, direction, value, "any" in clue.frame.last("FullRankTies"))
-        else:
+        if kind is not FullRank:
             yield kind(start, direction, value)
+        elif value == 0:
+            raise InputError("the clue cannot be 0")
+        else:
+            yield FullRank(start, direction, value, "any" in clue.frame.last("FullRankTies"))
 
 
 def _sandwich(clue: Clue) -> list[Rule]:
     """The crusts are the line's lowest and highest digits, even if it lacks some values."""
-    geometry, (total, word) = clue.frame.geometry, clue.arguments
-    sandwich = outside.Sandwich(*_ends(word, geometry)[0], number_of(total, least=0))
+    geometry = clue.frame.geometry
+    total, word = clue.arguments
+    start, direction = _ends(word, geometry)[0]
+    sandwich = outside.Sandwich(start, direction, number_of(total, least=0))
     line = sandwich.line(geometry)
     if len(line) == 1:
         return [NEVER]
@@ -63,7 +65,7 @@ def _sandwich(clue: Clue) -> list[Rule]:
 
 
 @lru_cache(maxsize=16)
-def diagonals(geometry: Geometry) -> dict[str, str]:
+def _diagonals(geometry: Geometry) -> dict[str, str]:
     """The direction from each cell at which ISS lets a diagonal start. Each has one start."""
     height, width = geometry.height, geometry.width
     starts = {
@@ -84,16 +86,18 @@ def diagonals(geometry: Geometry) -> dict[str, str]:
 def _little_killer(clue: Clue) -> list[Rule]:
     total, word = clue.arguments
     start = clue.frame.grid_cell(clue.place(word))
-    geometry, (row, column) = clue.frame.geometry, locate(start)
+    geometry = clue.frame.geometry
+    row, column = locate(start)
     edges = {  # for the starts that ISS itself never writes
         "down-right": column == 1,
         "down-left": row == 1,
         "up-left": column == geometry.width,
         "up-right": row == geometry.height,
     }
-    if not any(edges.values()):
+    inwards = [direction for direction, is_on_edge in edges.items() if is_on_edge]
+    if not inwards:
         raise InputError(f"no diagonal starts at {word}, which is not on the edge")
-    direction = diagonals(geometry).get(start) or max(edges, key=edges.__getitem__)
+    direction = _diagonals(geometry).get(start, inwards[0])
     return [outside.LittleKiller(start, direction, number_of(total))]
 
 

@@ -60,7 +60,8 @@ def _puzzle_of(stated: Iterable[Rule], frame: Frame) -> Puzzle:
             limits[cell] = [value for (value,) in rule.rows if value in left]
         else:
             rules.append(rule)
-    fixed = {cell: limits.pop(cell)[0] for cell in geometry.cells if len(limits.get(cell, ())) == 1}
+    given = [cell for cell in geometry.cells if len(limits.get(cell, ())) == 1]
+    fixed = {cell: limits.pop(cell)[0] for cell in given}
     givens = map(fixed.get, geometry.cells, repeat(geometry.blank))
     return Puzzle.on(geometry, givens if fixed else None, limits, rules)
 
@@ -139,7 +140,8 @@ class _Reader:
             return rules
 
     def _counted(self, rule: Rule) -> Rule:
-        self._made += not _is_limit(rule)
+        if not _is_limit(rule):
+            self._made += 1
         if self._made > MAX_RULES:
             raise InputError(f"the puzzle has more rules than the limit of {MAX_RULES:,}")
         return rule
@@ -150,7 +152,8 @@ class _Reader:
         cells = self._frame.geometry.cells
         for mark in marks:
             assert isinstance(mark, pairs.Difference | pairs.Ratio | pairs.XV)
-            self.marked[strict] += [mark.cells] if mark.cells[0] in cells else []
+            if mark.cells[0] in cells:
+                self.marked[strict].append(mark.cells)
 
     def _any_of(self, block: Item, scope: _Scope) -> list[Rule]:
         """Each item is an option, however many rules it makes."""
@@ -169,11 +172,12 @@ class _Reader:
 
     def _copies(self, block: Item, scope: _Scope) -> Iterator[Callable[[str], Place]]:
         """For each target, where it puts a cell. Targets are counted on from the origin."""
-        frame, (code, origin_word, *_) = self._frame, [*block.arguments, "", ""]
+        frame = self._frame
+        code, origin_word, *_ = [*block.arguments, "", ""]
         with block.blamed():
             origin = frame.place(origin_word or "R1C1")
-            targets = frame.groups[origin.group]
-            targets = targets[targets.index(origin) :]
+            group = frame.groups[origin.group]
+            targets = group[group.index(origin) :]
             if block.content and max(read_set(code), default=0) >= len(targets):
                 raise InputError("a target lies beyond the origin's group of cells")
 
@@ -223,7 +227,8 @@ def _unreplaced(items: Iterable[Item]) -> Iterable[Item]:
 
 def _with_machines_shared(rules: Iterable[Rule]) -> list[Rule]:
     """One rule for all the lines of a machine, so that a puzzle file states it once."""
-    others, lines = [], defaultdict[Machine, list[Sequence[str]]](list)
+    others = []
+    lines: dict[Machine, list[Sequence[str]]] = defaultdict(list)
     for rule in rules:
         if type(rule) is StateMachine:
             lines[Machine(rule.moves, tuple(rule.accept), tuple(rule.start))] += rule.lines

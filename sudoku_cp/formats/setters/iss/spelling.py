@@ -124,9 +124,8 @@ class Speller:
                 possible = (row for row in rows if all(digit in values for digit in row))
                 return [["Pair", write_pairs(possible, values), "_", *cells]]
             case StateMachine(paths, text, accept, start):
-                moves = [
-                    (s, read, to) for (s, read), tos in parse_moves(text).items() for to in tos
-                ]
+                targets = parse_moves(text)
+                moves = [(*move, to) for move in targets for to in targets[move]]
                 words = ["-" if word == BREAK else word for word in self._parted(paths, "")]
                 return [["NFA", write_machine(moves, start, accept, values), "_", *words]]
         return []

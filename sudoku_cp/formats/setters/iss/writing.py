@@ -94,9 +94,8 @@ class _Writer:
             yield Boxes()
         brought = {name for rule in puzzle.rules for name in rule.declares(geometry)}
         for name, mask in zip(geometry.names, puzzle.domains, strict=True):
-            if mask.bit_count() < len(
-                geometry.values(name) if name in brought else geometry.digits
-            ):
+            their_values = geometry.values(name) if name in brought else geometry.digits
+            if mask.bit_count() < len(their_values):
                 yield Allowed([name], [(value,) for value in digits_of(mask)])
 
     def _add(self, rule: Rule, body: _Written) -> None:
@@ -185,11 +184,13 @@ def _joined(parts: Iterable[_Written]) -> _Written:
 
 def _shielded(items: Iterable[Words]) -> list[Words]:
     """A clue that would replace an earlier one in the same place gets a block of its own."""
-    shielded, seen = list[Words](), set()
+    shielded: list[Words] = []
+    seen = set()
     for words in items:
         name, *arguments = map(str, words)
         key = key_of(name, arguments)
-        shielded += [_OPEN, words, _END] if key and key[1:] and key in seen else [words]
+        has_place = key is not None and len(key) > 1
+        shielded += [_OPEN, words, _END] if has_place and key in seen else [words]
         seen.add(key)
     return shielded
 
@@ -200,7 +201,10 @@ def _compacted(items: Iterable[Words]) -> list[Words]:
     shared: dict[object, list[object]] = {}
     depth = 0
     for words in items:
-        depth += (words in (_OPEN, _OR)) - (words == _END)
+        if words in (_OPEN, _OR):
+            depth += 1
+        elif words == _END:
+            depth -= 1
         key = tuple(words[:2]) if words[0] in ("Pair", "NFA") else words[0]
         if not depth and key in shared:
             shared[key] += ["", *words[3:]] if key else words[1:]
