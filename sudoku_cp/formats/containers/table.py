@@ -89,6 +89,9 @@ def _read_strictly(lines: Lines, table: Table, options: ReadOptions) -> Iterator
         field = fields[columns.puzzle.start] if len(fields) == columns.width else ""
         return len(field) > MAX_SIZE and text_holds(field, options) in GRIDS
 
+    def is_ruler(line: Line, fields: Fields) -> bool:
+        return line.number == header.number + 1 and not fields and "--" in line.text
+
     yield from columns.asides(header.number)
     for line, fields in _rows(lines, table.delimiter, is_whole):
         if not isinstance(line, Line):
@@ -97,10 +100,8 @@ def _read_strictly(lines: Lines, table: Table, options: ReadOptions) -> Iterator
             yield Record(Fault("a quoted field never ends"), line.number)
         elif line.number < header.number and fields and not is_comment(line.text):
             yield left_out(line.number, line.text, line.raw)
-        elif line.number <= header.number or (not fields and line.number == header.number + 1):
-            yield Aside(
-                header=line.raw if line.number <= header.number or "--" in line.text else b""
-            )
+        elif line.number <= header.number or is_ruler(line, fields):
+            yield Aside(header=line.raw)
         elif is_comment(line.text) and (columns.puzzle.start == 0 or not is_whole(fields)):
             continue
         elif fields and line.text.lstrip() != header.text.lstrip():  # as where files were joined

@@ -94,27 +94,36 @@ def _without_row_marks(word: str) -> str:
     marks = word[size :: size + 1]
     if len(word) != size * size + size - 1 or len(set(marks)) != 1 or marks.strip(".").isalnum():
         return word
-    return (
-        word.replace(marks[0], "") if word.count(marks[0]) == size - 1 and marks[0] != "." else word
-    )
+    mark = marks[0]
+    return word.replace(mark, "") if mark != "." and word.count(mark) == size - 1 else word
 
 
 def _join_rows(pieces: list[Cells]) -> Iterator[Cells]:
     """Join pieces of equal length that are the rows, bands or triads of a grid or of two."""
     for length, group in groupby(pieces, key=len):
         run = list(group)
-        counts = (len(run) // grids for grids in (1, 2) if len(run) % grids == 0)
-        count = next(
-            (n for n in counts if n > 2 and size_for(length * n) in (length, length**2, n**2)), 0
-        )
-        for start in range(0, len(run), count or 1):
-            cells = [cell for piece in run[start : start + count] for cell in piece]
-            if count:
-                yield joined(cells)
-            elif isinstance(run[start], list) and length % 2 == 0 and size_for(length // 2):
-                yield from (run[start][: length // 2], run[start][length // 2 :])
-            else:
-                yield run[start]
+        if count := _pieces_to_a_grid(len(run), length):
+            for start in range(0, len(run), count):
+                yield joined([cell for piece in run[start : start + count] for cell in piece])
+        else:
+            for piece in run:
+                yield from _halves(piece)
+
+
+def _pieces_to_a_grid(pieces: int, length: int) -> int | None:
+    """How many of these pieces make each grid, if they make one or two."""
+    for grids in (1, 2):
+        count, spare = divmod(pieces, grids)
+        if not spare and count > 2 and size_for(length * count) in (length, length**2, count**2):
+            return count
+    return None
+
+
+def _halves(piece: Cells) -> list[Cells]:
+    """A run of one-cell words may be a puzzle and its solution, with nothing between them."""
+    half, spare = divmod(len(piece), 2)
+    is_two_grids = isinstance(piece, list) and not spare and size_for(half)
+    return [piece[:half], piece[half:]] if is_two_grids else [piece]
 
 
 def _near_miss(pieces: list[Cells]) -> Record | None:

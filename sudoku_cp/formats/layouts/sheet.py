@@ -81,26 +81,21 @@ def _locate(rows: Sequence[Row], options: ReadOptions, is_open: bool) -> Iterato
     down, across = zip(*filled or [(0, 0)], strict=True)
     extent = max(max(down) - min(down), max(across) - min(across)) + 1 if filled else width
     fills_sheet = height == width and (extent == width or (width in (6, 9) and 2 * extent > width))
-    size = options.size or (
-        width if fills_sheet and not is_open else _size(extent, [*filled.values()])
-    )
+    likely = width if fills_sheet and not is_open else _size(extent, [*filled.values()])
+    size = options.size or likely
 
     def starts(used: Sequence[int], length: int) -> range:
         last = min(used) if is_open else min(min(used), length - size)
         return range(max(0, max(used) - size + 1), last + 1)
 
-    squares = [
-        [
-            Row(rows[min(r, height - 1)].line, [filled.get((r, left + c), "") for c in range(size)])
-            for r in range(top, top + size)
-        ]
-        for top, left in product(starts(down, height), starts(across, width))
-    ]
+    def row_at(row: int, left: int) -> Row:
+        cells = [filled.get((row, column), "") for column in range(left, left + size)]
+        return Row(rows[min(row, height - 1)].line, cells)
+
+    corners = product(starts(down, height), starts(across, width))
+    squares = [[row_at(row, left) for row in range(top, top + size)] for top, left in corners]
     if len(squares) > 1:
-        box = Geometry.of(size, options.box).box_rows
-        sound = [
-            s for s in squares if is_sound([c.strip("0.") for r in s for c in r.cells], size, box)
-        ]
+        sound = [square for square in squares if _has_no_clash(square, options)]
         squares = sound if len(sound) == 1 else squares
     if len(squares) == 1:
         return read_rows(squares[0], replace(options, size=size))
@@ -109,6 +104,12 @@ def _locate(rows: Sequence[Row], options: ReadOptions, is_open: bool) -> Iterato
     )
     small = f"the sheet has {height} rows of {width} cells, expected {size} of {size}"
     return iter([Record(Fault(unclear if squares else small), waits=True)])
+
+
+def _has_no_clash(square: Sequence[Row], options: ReadOptions) -> bool:
+    size = len(square)
+    givens = [cell.strip("0.") for row in square for cell in row.cells]
+    return is_sound(givens, size, Geometry.of(size, options.box).box_rows)
 
 
 def _size(extent: int, cells: Sequence[str]) -> int:

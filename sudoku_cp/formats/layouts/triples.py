@@ -1,9 +1,9 @@
 """A puzzle as a list of its givens: a row, a column and a digit for each."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.layouts.unread import rule_in_line
@@ -34,25 +34,31 @@ def is_facts(text: str) -> bool:
 
 def read_facts(lines: Iterable[Line], options: ReadOptions) -> Iterator[Record | Aside]:
     """One puzzle. Facts of another name than the commonest are rules that are not read."""
-    facts: list[Any] = []
-    order = [0, 1, 2]
+    facts: dict[str, list[Triple]] = defaultdict(list)
+    first, order = None, [0, 1, 2]
     for line in lines:
-        words = re.findall("[a-z]+", line.text.lower())
-        places = [
-            k for names in (ROW_NAMES, COLUMN_NAMES) for k, w in enumerate(words) if w in names
-        ]
         if is_facts(line.text):
-            facts += [(line.number, *fact) for fact in re.findall(_FACT, line.text)]
-        elif not facts and len(words) == 3 and len(places) == 2:  # a header
-            order = [*places, 3 - sum(places)]
+            first = first or line.number
+            for name, *numbers in re.findall(_FACT, line.text):
+                facts[name].append([int(numbers[at]) for at in order])
+        elif not facts and (stated := _order_in_header(line.text)):
+            order = stated
         elif rule := rule_in_line(line.text):
             yield Aside(line.number, unread_rule=rule)
         elif re.search(r"\w", line.text):
             yield left_out(line.number, line.text)
     if facts:
-        name, *others = (name for name, _ in Counter(fact[1] for fact in facts).most_common())
-        triples = [[int(fact[2 + k]) for k in order] for fact in facts if fact[1] == name]
-        yield from_triples(triples, options)._replace(line=facts[0][0], unread_rules=tuple(others))
+        name, *others = sorted(facts, key=lambda name: len(facts[name]), reverse=True)
+        yield from_triples(facts[name], options)._replace(line=first, unread_rules=tuple(others))
+
+
+def _order_in_header(text: str) -> list[int] | None:
+    """Where the row, the column and the digit stand, if the line names them."""
+    words = re.findall("[a-z]+", text.lower())
+    rows = [at for at, word in enumerate(words) if word in ROW_NAMES]
+    columns = [at for at, word in enumerate(words) if word in COLUMN_NAMES]
+    digits = [at for at in range(len(words)) if at not in rows + columns]
+    return rows + columns + digits if len(words) == 3 and len(digits) == 1 else None
 
 
 def from_triples(triples: Sequence[Triple], options: ReadOptions) -> Record:
@@ -70,6 +76,5 @@ def from_triples(triples: Sequence[Triple], options: ReadOptions) -> Record:
             return Record(Fault(f"row {row}, column {column} is given as {cells[at]} and {digit}"))
         cells[at] = str(digit)
     is_sure = first == 0 or size in places
-    return Record(
-        Board(cells), warnings=() if is_sure else ("rows and columns were counted from 1",)
-    )
+    warnings = () if is_sure else ("rows and columns were counted from 1",)
+    return Record(Board(cells), warnings=warnings)

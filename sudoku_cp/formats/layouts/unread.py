@@ -37,10 +37,10 @@ def is_map(cells: Cells) -> bool:
     symbols = set(cells)
     if not size or max(map(len, symbols)) > 2 or max(map(cells.count, symbols)) > size:
         return False
-    across = sum(map(eq, cells, cells[1:])) - sum(
-        map(eq, cells[size - 1 :: size], cells[size::size])
-    )
-    touching = across + sum(map(eq, cells, cells[size:]))
+    in_turn = sum(map(eq, cells, cells[1:]))
+    over_row_ends = sum(map(eq, cells[size - 1 :: size], cells[size::size]))
+    down = sum(map(eq, cells, cells[size:]))
+    touching = in_turn - over_row_ends + down
     return 2 * touching >= len(cells)  # cages of two cells give just this many
 
 

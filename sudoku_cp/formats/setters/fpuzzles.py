@@ -80,6 +80,21 @@ def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
     if is_on(metadata, "norowcol"):
         raise InputError("digits may repeat in its rows and columns, which is not read")
     data = {**data, **{key: True for key in SPOKEN_OF if is_on(metadata, key)}}
+    rules, skipped = _rules_of(data, board, options)
+    puzzle = Puzzle(board.givens, box=board.box, candidates=board.limits, rules=rules)
+    entry = Entry(puzzle, skipped_rules=tuple(skipped))
+    if DRAWN_RULES in metadata:
+        with reading("the drawn rules"):
+            drawn = read_definition(metadata[DRAWN_RULES], options)
+        return with_metadata(_with_drawn(entry, drawn), metadata)
+    entry, applied = with_metadata(entry, metadata), [key for key in SPOKEN_OF if data.get(key)]
+    return amended(entry, warnings=(*_warnings(data), *unapplied_rules(entry.ruleset, applied)))
+
+
+def _rules_of(
+    data: Mapping[str, Any], board: "_Board", options: ReadOptions
+) -> tuple[list[Rule], list[str]]:
+    """The rules, and the names of those that the user chose to skip."""
     rules, skipped = list(board.rules), []
     for key, value in data.items():
         if key in _NO_RULE or not value:
@@ -87,11 +102,7 @@ def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
         if options.skips(key):
             skipped.append(key)
         elif key == "negative":
-            for name in map(str, value if isinstance(value, list) else [value]):
-                if name not in ("ratio", "xv", "foglight"):
-                    if not options.skips(name):
-                        raise unknown_rule(name)
-                    skipped.append(name)
+            skipped += _skipped_negatives(value, options)
             with reading(key):
                 rules.extend(board.negative_rules(value))
         elif key in _GLOBAL:
@@ -102,14 +113,17 @@ def read_fpuzzles(data: Mapping[str, Any], options: ReadOptions) -> Entry:
                 rules.extend(rule for clue in value for rule in board.clue_rules(key, clue))
         else:
             raise unknown_rule(key)
-    puzzle = Puzzle(board.givens, box=board.box, candidates=board.limits, rules=rules)
-    entry = Entry(puzzle, skipped_rules=tuple(skipped))
-    if DRAWN_RULES in metadata:
-        with reading("the drawn rules"):
-            drawn = read_definition(metadata[DRAWN_RULES], options)
-        return with_metadata(_with_drawn(entry, drawn), metadata)
-    entry, applied = with_metadata(entry, metadata), [key for key in SPOKEN_OF if data.get(key)]
-    return amended(entry, warnings=(*_warnings(data), *unapplied_rules(entry.ruleset, applied)))
+    return rules, skipped
+
+
+def _skipped_negatives(value: object, options: ReadOptions) -> Iterator[str]:
+    """The negative rules that are not read. Each is refused, unless the user skips it."""
+    for name in map(str, value if isinstance(value, list) else [value]):
+        if name in ("ratio", "xv", "foglight"):
+            continue
+        if not options.skips(name):
+            raise unknown_rule(name)
+        yield name
 
 
 def _with_drawn(entry: Entry, drawn: Entry) -> Entry:
@@ -228,10 +242,9 @@ class _Board:
             direction = SLANTS[clue["direction"]]
             down, right = outside.SLANTED[direction]
             return outside.LittleKiller(cell_name(row + down, column + right), direction, value)
+        is_outside = not self.geometry.contains(row, column)
         for direction, (down, right) in outside.STRAIGHT.items():
-            if self.geometry.contains(row + down, column + right) and not self.geometry.contains(
-                row, column
-            ):
+            if is_outside and self.geometry.contains(row + down, column + right):
                 return OUTSIDE[key](cell_name(row + down, column + right), direction, value)
         raise InputError(f"{clue['cell']} is not beside the grid")
 
