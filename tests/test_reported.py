@@ -170,7 +170,9 @@ LEFT_OUT = {
         "entered",
     ),
     "entries with places": (
-        objects(lambda at, d: {"r": at // 9, "c": at % 9, "v": PLAYED[at], "fixed": d > 0}),
+        json.dumps(
+            [{"r": r, "c": c, "v": d, "fixed": r + c > 2} for r, c, d in [(1, 1, 7), *GIVENS]]
+        ),
         "entered",
     ),
     "hodoku entries": (f":0000:x:+7{UNIQUE[1:]}:::", "entered"),
