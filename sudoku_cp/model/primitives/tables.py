@@ -74,8 +74,8 @@ class Table:
         """Tabulate a predicate that takes one digit for each cell.
 
         `size` is the geometry, which knows each cell's values; or N, for the digits 1 to N.
-        `key`, if given, is all that the predicate depends on, as `(type(self), self.total)` may
-        be. The rows are then worked out once for every clue and puzzle with that key.
+        `key` is internal. A built-in rule gives all that its predicate depends on, and the rows
+        are then worked out once for every clue and puzzle with that key.
         """
         rows = _tabulated(predicate, _choices(cells, size), key)
         return Table(tuple(cells), rows, None if isinstance(size, Geometry) else size)
