@@ -146,7 +146,7 @@ def test_the_command_writes_puzzle_files(tmp_path):
 def test_rate_adds_two_fields_and_changes_no_puzzle():
     done = cli("generate", "--count", 4, "--seed", 1, "--givens", "22-26", "--rate", "-f", "csv")
     rows = list(csv.DictReader(done.stdout.splitlines()))
-    assert list(rows[0]) == [*sudoku_cp.Result.FIELDS, "rating", "grade"]
+    assert list(rows[0]) == [name for name in sudoku_cp.Explanation.FIELDS if name != "steps"]
     for row, puzzle in zip(rows, sudoku_cp.generate(4, seed=1, givens=(22, 26)), strict=True):
         told = sudoku_cp.explain(puzzle)
         expected = [str(puzzle), str(told.solution), str(told.rating), told.grade]

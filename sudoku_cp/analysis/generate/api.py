@@ -19,7 +19,7 @@ from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.model.rules.base import Rule
 from sudoku_cp.solving.auto import is_for_native
 from sudoku_cp.solving.request import check_positive, check_timeout
-from sudoku_cp.solving.result import Result
+from sudoku_cp.solving.result import LATER_FIELDS, VERDICT_FIELDS, Result
 from sudoku_cp.solving.streams import in_order
 
 DEFAULT_TIMEOUT = 60.0
@@ -71,7 +71,7 @@ class Rated(Result):
     rating: float
     grade: Grade
 
-    FIELDS = (*Result.FIELDS, "rating", "grade")
+    FIELDS = (*VERDICT_FIELDS, "rating", "grade", *LATER_FIELDS)
 
 
 class Made(NamedTuple):

@@ -17,7 +17,7 @@ from sudoku_cp.model.rules.catalogue import built_in
 from sudoku_cp.model.rules.pairs import Negative
 from sudoku_cp.solving.api import PuzzleLike, readable
 from sudoku_cp.solving.request import Request
-from sudoku_cp.solving.result import Result, recast
+from sudoku_cp.solving.result import LATER_FIELDS, VERDICT_FIELDS, Result, recast
 
 DEFAULT_TIMEOUT = 60.0
 DOTS = ("difference", "ratio")
@@ -33,7 +33,7 @@ class Pruned(Result):
     optimal: bool | None = None
     """False if time ran out: the puzzle is then unique, but more clues may be redundant."""
 
-    FIELDS = (*Result.FIELDS, "removed", "optimal")
+    FIELDS = (*VERDICT_FIELDS, "removed", "optimal", *LATER_FIELDS)
 
 
 def prune(
