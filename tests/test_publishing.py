@@ -321,3 +321,9 @@ def test_a_fault_in_a_description_names_its_line(old, new, line, cause):
 def test_the_name_of_the_output_says_its_format(name, to, tmp_path):
     export(TINY, output=tmp_path / name)
     assert (tmp_path / name).read_bytes().decode() == export(TINY, to)
+
+
+@pytest.mark.parametrize(("name", "to"), [("x.toml", "toml"), ("x.pb.txt", "cpsat")])
+def test_the_command_too_takes_the_format_from_the_name(name, to, tmp_path):
+    assert run(["export", TINY, "-o", str(tmp_path / name)]) == 0
+    assert (tmp_path / name).read_bytes().decode() == export(TINY, to)

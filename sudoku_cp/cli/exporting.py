@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias, cast, get_args
+from typing import Annotated, Literal, TypeAlias, cast
 
 from typer import Option
 
@@ -13,14 +13,14 @@ from sudoku_cp.cli.report import EXIT_CODES, NO, USAGE, complain
 from sudoku_cp.engines.registry import AUTO
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError, UnsupportedError
-from sudoku_cp.formats.entry import Entry
+from sudoku_cp.formats.entry import TYPED_KINDS, Entry
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.result import Result
-from sudoku_cp.views.exports import BINARY_SUFFIXES, SUFFIXES, Exporter, Target
+from sudoku_cp.views.exports import BINARY_SUFFIXES, SUFFIXES, Exporter, Target, format_for
 from sudoku_cp.views.pictures import Form, Renderer, form_for
 
 Table: TypeAlias = Literal["parquet", "npy", "npz"]
-"""The formats for data sets. They keep a table's other columns, and a file's name may say them."""
+"""The formats for data sets. They keep a table's other columns."""
 BLOCK_SIZES = range(4, 10)
 
 
@@ -108,11 +108,14 @@ def export(
     Example:
       sudoku-cp export puzzles/killer.toml --to dimacs --engine sat:encoding=ladder
     """
-    if table := _table_form(to, output):
+    form = format_for(to, output if _suffix(output) else None)
+    if form is None:
+        raise InputError("name the format with --to")
+    if form in TYPED_KINDS:
         if as_drawings or solution is not None:
-            raise InputError(f"--as-drawings and --solution do not apply to {table}")
-        return _export_table(inputs, table, output)
-    to, codes = cast("Target", to), {0}
+            raise InputError(f"--as-drawings and --solution do not apply to {form}")
+        return _export_table(inputs, form, output)
+    to, codes = cast("Target", form), {0}
 
     def warn(entry: Entry, message: str) -> None:
         say(": ".join(filter(None, (entry.place, "warning", message))))
@@ -130,17 +133,6 @@ def export(
             out.write(part)
         out.may_replace = not convert.code
     return max(*codes, convert.code)
-
-
-def _table_form(to: str | None, output: Path | None) -> str | None:
-    """The format for a data set that is asked for, if any. It must agree with the file's name."""
-    named = _suffix(output).lower().removeprefix(".")
-    if named in get_args(Table) and to not in (None, named):
-        raise InputError(f"--to {to} does not write a .{named} file")
-    if to is None and named not in get_args(Table):
-        raise InputError("name the format with --to")
-    form = to or named
-    return form if form in get_args(Table) else None
 
 
 def _export_table(inputs: Inputs, form: str, output: Path | None) -> int:

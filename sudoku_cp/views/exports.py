@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
 from sudoku_cp.engines.registry import AUTO
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import InputError
 from sudoku_cp.formats import writing
-from sudoku_cp.formats.entry import Entry, amended
+from sudoku_cp.formats.entry import TYPED_KINDS, Entry, amended
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.solving.isolation import configured
 from sudoku_cp.solving.request import Request, check_timeout
 from sudoku_cp.views.records import PUZZLE_FIELDS, csv_line, json_line, puzzle_record
+from sudoku_cp.views.rows import form_named_by
 
 Target: TypeAlias = Literal[
     "line", "grid", "json", "csv", "toml", "fpuzzles", "iss", "dimacs", "cpsat", "minizinc"
@@ -25,6 +27,25 @@ BINARY_SUFFIXES = (".pb", ".bin")
 """A CP-SAT model under such a name is a binary proto."""
 LINK_SECONDS = 10.0
 """How long a link's solution is looked for, unless a limit is set."""
+_ENDINGS = {suffix: to for to, suffix in SUFFIXES.items()} | {".pb": "cpsat", ".iss": "iss"}
+"""Beside those of data sets, the names of files that say their format."""
+
+
+def format_for(to: str | None, path: Path | None) -> str | None:
+    """The format that is asked for, or else that a file's name says.
+
+    Text may go under any name but a table's, and a table under none that says another format.
+    """
+    if path is None:
+        return to
+    named = form_named_by(path)
+    for ending, target in _ENDINGS.items():
+        if path.name.lower().endswith(ending):
+            named = target
+    is_table_meant = to in TYPED_KINDS or named in TYPED_KINDS
+    if is_table_meant and to and named and to != named:
+        raise InputError(f"{path} is named as {named}, but the format asked for is {to}")
+    return to or named
 
 
 @dataclass

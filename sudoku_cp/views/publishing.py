@@ -18,16 +18,13 @@ from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.api import PuzzleLike, as_entry, items_of, readable
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.streams import BLOCK_SIZES
-from sudoku_cp.views.exports import BINARY_SUFFIXES, SUFFIXES, Exporter, Target
+from sudoku_cp.views.exports import BINARY_SUFFIXES, SUFFIXES, Exporter, Target, format_for
 from sudoku_cp.views.pictures import Form, Renderer, form_for
-from sudoku_cp.views.rows import Converter, form_named_by
+from sudoku_cp.views.rows import Converter
 from sudoku_cp.views.tables import Write
 
 Puzzles: TypeAlias = "PuzzleLike | Iterable[PuzzleLike]"
 FileName: TypeAlias = str | os.PathLike[str]
-
-_OTHER_SUFFIXES = {".cnf": "dimacs", ".mzn": "minizinc", ".pb": "cpsat", ".iss": "iss"}
-"""Beside those of data sets, the names of files that say their format."""
 
 
 def export(
@@ -50,7 +47,7 @@ def export(
     >>> export(Puzzle("1... .... .... ...2"), "iss")
     '.Shape~4x4.~R1C1_1~R4C4_2\\n'
     """
-    form = _export_form(to, output)
+    form = format_for(to, None if output is None else Path(output)) or "toml"
     if form in TYPED_KINDS:
         if solution is not None:
             raise InputError("a table keeps the solutions that it has; `solution` is for text")
@@ -66,18 +63,6 @@ def export(
         is_binary = to == "cpsat" and Path(output).suffix in BINARY_SUFFIXES
         _save(output, Exporter(to, engine, binary=True).write(entries[0]) if is_binary else content)
     return content.decode()
-
-
-def _export_form(to: str | None, output: FileName | None) -> str:
-    """Text may go under any name but a table's, and a table under none that says another form."""
-    if output is None:
-        return to or "toml"
-    path = Path(output)
-    named = form_named_by(path) or _OTHER_SUFFIXES.get(path.suffix.lower())
-    is_table_meant = to in TYPED_KINDS or named in TYPED_KINDS
-    if is_table_meant and to and named and to != named:
-        raise InputError(f"{output} is named as {named}, but the format asked for is {to}")
-    return to or named or "toml"
 
 
 @overload
