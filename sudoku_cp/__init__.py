@@ -94,9 +94,9 @@ if not TYPE_CHECKING:  # so that type checkers still report a misspelt name
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         for home, names in _HOMES.items():
             if name in names:
-                return globals().setdefault(
-                    name, getattr(import_module(f"{__name__}.{home}"), name)
-                )
+                module = import_module(f"{__name__}.{home}")
+                globals()[name] = getattr(module, name)
+                return globals()[name]
         return import_module(f"{__name__}.{name}")
 
     def __dir__() -> list[str]:

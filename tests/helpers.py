@@ -19,7 +19,7 @@ from hypothesis import strategies
 import sudoku_cp
 from sudoku_cp import Puzzle, rules
 from sudoku_cp.cli.app import run
-from sudoku_cp.cli.report import INTERRUPTED
+from sudoku_cp.cli.exits import INTERRUPTED
 from sudoku_cp.engines.registry import is_installed
 
 ROOT = Path(__file__).parent.parent

@@ -165,6 +165,28 @@ def test_passed_rows_keep_their_encoding(tmp_path, encoding):
     assert good.read_bytes() == f"{UNIQUE} # é\r\n{UNIQUE}\r\n".encode(encoding)
 
 
+def test_passed_rows_take_the_encoding_of_the_first_file(tmp_path):
+    (tmp_path / "a.txt").write_text(f"{UNIQUE}\n", encoding="utf-16")
+    (tmp_path / "b.txt").write_text(f"{UNIQUE} # déjà vu\n", encoding="cp1252")
+    assert cli("check", "a.txt", "b.txt", "--passed", "good.txt", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "good.txt").read_text(encoding="utf-16").count(UNIQUE) == 2
+
+
+def test_explain_keeps_its_steps_with_the_columns():
+    (record,) = records(cli("explain", "--keep-columns", stdin=f"puzzle,tag\n{UNIQUE},a\n").stdout)
+    assert record["tag"] == "a"
+    assert record["steps"] == records(cli("explain", "-f", "jsonl", UNIQUE).stdout)[0]["steps"]
+
+
+def test_compare_takes_every_input_however_alike_their_names(tmp_path):
+    files = [tmp_path / f"{'long' * 30}{end}.txt" for end in "ab"]
+    for file in files:
+        file.write_text(UNIQUE)
+    texts = [" ".join(UNIQUE), " ".join(UNIQUE[:-1] + ".")]
+    found = records(cli("compare", *files, *texts, "-e", "sat", "-f", "jsonl").stdout)
+    assert [record["set"] for record in found] == [*map(str, files), *[texts[0][:100]] * 2]
+
+
 def test_names_stay_text():
     stdin = f"name,puzzle\n=cmd()\x1b[31m,{MULTIPLE}\n"
     assert "\x1b" not in cli("solve", stdin=stdin).stdout

@@ -96,6 +96,28 @@ def test_a_page_is_not_written_under_the_name_of_another_format(tmp_path, comman
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("compare -o x.parquet", "compare writes text, not parquet"),
+        ("export --to line -o x.pq", "x.pq is named as parquet"),
+        ("export --to npy -o x.gz", "the suffixes written are"),
+        ("count -o x.npy", "holds only solutions"),
+        (f"export --to toml -o - {TINY}", "name a folder with -o"),
+    ],
+)
+def test_a_name_that_does_not_fit_the_result_is_refused(tmp_path, command, cause):
+    done = cli(*command.split(), TINY, cwd=tmp_path)
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize("command", ["generate --size 4", f"export --to line {TINY}"])
+def test_text_under_the_name_of_an_archive_gets_a_warning(tmp_path, command):
+    done = cli(*command.split(), "-o", "x.gz", cwd=tmp_path)
+    assert (done.returncode, "x.gz is written as plain text" in done.stderr) == (0, True)
+
+
 def test_a_booklet_takes_no_more_memory_for_more_puzzles():
     entry, result = sudoku_cp.Entry(Puzzle(TINY)), sudoku_cp.solve(TINY)
 

@@ -10,9 +10,9 @@ import typer
 from typer.core import TyperGroup
 
 from sudoku_cp import __version__
+from sudoku_cp.cli.exits import DONE, ERROR, INTERRUPTED, UNKNOWN, USAGE
+from sudoku_cp.cli.messages import say
 from sudoku_cp.cli.options import with_groups
-from sudoku_cp.cli.output import say
-from sudoku_cp.cli.report import ERROR, INTERRUPTED, UNKNOWN, USAGE
 from sudoku_cp.errors import EngineError, SudokuError, TimeLimitError, is_interruption
 
 TOPICS = {
@@ -51,9 +51,12 @@ class _ByTopic(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
         for topic, names in TOPICS.items():
-            summaries = {name: self.commands[name].get_short_help_str(100) for name in names}
+            rows = [(name.ljust(width), self._summary(name)) for name in names]
             with formatter.section(topic):
-                formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
+                formatter.write_dl(rows)
+
+    def _summary(self, name: str) -> str:
+        return self.commands[name].get_short_help_str(limit=100)
 
 
 def command_named(name: str) -> Callable[..., int]:
@@ -95,12 +98,17 @@ def build(first_argument: str = "") -> typer.Typer:
     return app
 
 
+def _not_an_option(argument: str) -> str:
+    """A puzzle whose blank is "-" would pass for one. A leading space changes no puzzle."""
+    is_puzzle = re.match(r"-[-0-9\s|+]{15}", argument)
+    return f" {argument}" if is_puzzle else argument
+
+
 def run(arguments: list[str]) -> int:
-    # A puzzle whose blank is "-" would pass for an option; a leading space changes no puzzle.
-    arguments = [f" {a}" if re.match(r"-[-0-9\s|+]{15}", a) else a for a in arguments] or ["--help"]
+    arguments = [_not_an_option(argument) for argument in arguments] or ["--help"]
     try:
         command = typer.main.get_command(build(arguments[0]))
-        return int(command.main(arguments, "sudoku-cp", standalone_mode=False) or 0)
+        return command.main(arguments, "sudoku-cp", standalone_mode=False) or DONE
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except SudokuError as error:

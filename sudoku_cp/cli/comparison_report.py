@@ -1,18 +1,18 @@
 """Where `compare --report` goes: a page, a PDF, or a folder of plots."""
 
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from sudoku_cp.cli.messages import say
 from sudoku_cp.cli.output import (
     HTML,
     Output,
     Reading,
     folder_for,
     refuse_other_suffixes,
-    say,
     write_file,
 )
 from sudoku_cp.errors import InputError, import_extra
@@ -24,28 +24,27 @@ if TYPE_CHECKING:
 class ComparisonReport:
     """A name that cannot be written is refused before anything is measured."""
 
-    def __init__(self, name: str | None, inputs: Sequence[str], feeds: Sequence[Reading]) -> None:
-        self.path = Path(name) if name else None
-        self._is_folder = bool(name and (name.endswith(("/", os.sep)) or os.path.isdir(name)))
-        self._inputs, self._feeds = inputs, feeds
-        if not self._is_folder:
+    def __init__(self, name: str, inputs: Sequence[str], feeds: Collection[Reading] = ()) -> None:
+        self.path = Path(name)
+        self._inputs = inputs
+        self._file: Output | None = None
+        """None for a folder."""
+        self._place: AbstractContextManager[object]
+        if name.endswith(("/", os.sep)) or self.path.is_dir():
+            if self.path.exists() and not self.path.is_dir():
+                raise InputError(f"cannot make the folder {self.path}: it is a file")
+            self._place = folder_for(self.path, feeds)
+        else:
             refuse_other_suffixes(self.path, "--report", (*HTML, ".pdf"))
-        elif self.path and self.path.exists() and not self.path.is_dir():
-            raise InputError(f"cannot make the folder {self.path}: it is a file")
-        if self.path:
-            import_extra("matplotlib", "report")
-        self._file = Output(None if self._is_folder else self.path, inputs, feeds)
-        self._stack = ExitStack()
+            self._place = self._file = Output(self.path, inputs, feeds)
+        import_extra("matplotlib", "report")
 
     def __enter__(self) -> Self:
-        if self.path and self._is_folder:
-            self._stack.enter_context(folder_for(self.path, self._feeds))
-        else:
-            self._stack.enter_context(self._file)
+        self._place.__enter__()
         return self
 
     def __exit__(self, *details: Any) -> None:
-        self._stack.__exit__(*details)
+        self._place.__exit__(*details)
 
     def write(
         self,
@@ -58,8 +57,7 @@ class ComparisonReport:
         from sudoku_cp.views.comparison_page import comparison_page
         from sudoku_cp.views.comparison_pdf import comparison_pdf
 
-        assert self.path
-        if self._is_folder:
+        if self._file is None:
             files = dict(slides(rows, timeout))
             for name, picture in files.items():
                 write_file(self.path / name, picture, self._inputs)

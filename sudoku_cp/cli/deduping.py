@@ -7,11 +7,12 @@ from typing import Annotated
 
 from typer import Option
 
+from sudoku_cp.cli.exits import DONE, USAGE
 from sudoku_cp.cli.feed import Feed
 from sudoku_cp.cli.options import Inputs, KeepColumns, Writing
-from sudoku_cp.cli.output import refuse_overwriting, say
-from sudoku_cp.cli.report import USAGE, Report, Views
-from sudoku_cp.cli.rows import RowWriter, form_named_by
+from sudoku_cp.cli.output import refuse_overwriting
+from sudoku_cp.cli.report import Report, Views
+from sudoku_cp.cli.rows import RowWriter
 from sudoku_cp.errors import InputError
 from sudoku_cp.solving.result import LATER_FIELDS, VERDICT_FIELDS
 from sudoku_cp.views import terminal
@@ -24,10 +25,11 @@ def dedupe(
     writing: Writing,
     against: Annotated[
         list[str] | None,
-        Option(metavar="FILE", help="Also list the rows that repeat one of these. Repeatable."),
+        Option(metavar="FILE", help="Also list the rows that repeat one in FILE. Repeatable."),
     ] = None,
     passed: Annotated[
-        Path | None, Option(metavar="FILE", help="Copy the other rows here, header included.")
+        Path | None,
+        Option(metavar="FILE", help="Copy the rows that repeat none here, with the header."),
     ] = None,
     keep_columns: KeepColumns = False,
 ) -> int:
@@ -35,7 +37,7 @@ def dedupe(
 
     Lists them as FILE:LINE: duplicate: PUZZLE repeats FILE:LINE, then totals. With jsonl or csv
     those rows are records, and the totals go to standard error. Exits 1 if there are any. Variants,
-    other boxes, and sizes but 9, 6 and 4 are compared exactly.
+    other boxes, and sizes other than 9, 6 and 4 are compared exactly.
 
     \b
     Example:
@@ -55,13 +57,10 @@ def dedupe(
         audit.learn(known)
     with report, kept or nullcontext():
         audit.run()
-        if not report.is_records:
-            report.write(audit.totals() + "\n")
+        report.add_totals(audit.totals())
         if kept:
             kept.output.may_replace = report.has_puzzles
-    if report.is_records:
-        say(audit.totals())
-    return max(report.exit_code("duplicate"), USAGE if audit.unread else 0)
+    return max(report.exit_code("duplicate"), USAGE if audit.unread else DONE)
 
 
 def _check_files(
@@ -69,7 +68,5 @@ def _check_files(
 ) -> None:
     if "-" in against and "-" in inputs.sources:
         raise InputError("standard input cannot be both the input and --against")
-    if form_named_by(output) == "npy":
-        raise InputError("an .npy file has no place for records; --passed copies the rows")
     for path in filter(None, (output, passed)):
         refuse_overwriting(path, against)

@@ -14,7 +14,7 @@ def diagnose(
     inputs: Inputs,
     writing: Writing,
     candidates: Annotated[
-        bool, Option("--candidates", help="Only the digits that each cell takes in some solution.")
+        bool, Option("--candidates", help="Give only each cell's true candidates.")
     ] = False,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 10.0,
     jobs: Jobs = 1,
@@ -23,7 +23,7 @@ def diagnose(
     """Say why a puzzle is not unique, and the least change to mend it.
 
     For a unique puzzle, list the clues that it does not need. The line form is PUZZLE STATUS,
-    then the findings by name; with --candidates, it is each cell's candidates.
+    then the findings by name. A true candidate is a digit that the cell takes in some solution.
 
     \b
     Example:

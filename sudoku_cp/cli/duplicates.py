@@ -1,54 +1,22 @@
-"""Going through a set for `dedupe`: where each puzzle stood, the rows to list, and the totals."""
+"""Going through a set for `dedupe`: the rows to list, those to keep, and the totals."""
 
-from array import array
 from collections.abc import Iterator
 
-import numpy as np
-
 from sudoku_cp.analysis.symmetry.seen import NEW, Seen, is_compared_exactly
-from sudoku_cp.cli.feed import Bar, Feed
-from sudoku_cp.cli.output import say
+from sudoku_cp.cli.feed import Feed
+from sudoku_cp.cli.messages import say
+from sudoku_cp.cli.progress import Bar
 from sudoku_cp.cli.report import Report
 from sudoku_cp.cli.rows import RowWriter
-from sudoku_cp.errors import InputError
 from sudoku_cp.formats.blocks import Block, Indexes
 from sudoku_cp.formats.entry import Entry
 from sudoku_cp.formats.reading import Item
-from sudoku_cp.solving.result import Result
-from sudoku_cp.views.blocks import place_columns
-from sudoku_cp.views.columns import Part, Same, fill
-from sudoku_cp.views.terminal import safe
-
-
-def _prefix(file: str | None) -> str:
-    return "line " if file is None else f"{file}:"
-
-
-class Places:
-    """The file and line of each puzzle, by its number, in eight bytes for each."""
-
-    def __init__(self) -> None:
-        self._lines = array("q")
-        self._prefixes: list[str] = []
-        self._starts: list[int] = []  # the number of each file's first puzzle
-
-    def __len__(self) -> int:
-        return len(self._lines)
-
-    def add(self, item: Item) -> None:
-        if self._prefixes[-1:] != [_prefix(item.file)]:
-            self._prefixes.append(_prefix(item.file))
-            self._starts.append(len(self))
-        if isinstance(item, Block):
-            self._lines.frombytes(item.lines.astype(np.int64).tobytes())
-        elif item.puzzle:
-            self._lines.append(item.line or 1)
-
-    def of(self, numbers: Indexes) -> list[str]:
-        files = np.searchsorted(self._starts, numbers, side="right") - 1
-        lines = np.frombuffer(self._lines, np.int64)[numbers]
-        pairs = zip(files.tolist(), lines.tolist(), strict=True)
-        return [f"{self._prefixes[file]}{line}" for file, line in pairs]
+from sudoku_cp.views.duplicates import (
+    Places,
+    duplicate_columns,
+    duplicate_lines,
+    duplicate_result,
+)
 
 
 class Audit:
@@ -58,7 +26,8 @@ class Audit:
         self._report, self._kept = report, kept
         self._seen, self._places = Seen(), Places()
         self._known = 0  # how many puzzles came from --against; they have the first numbers
-        self._leaked = self._exact = 0
+        self._leaked = 0  # how many rows repeat one of those
+        self._exact = 0  # how many were compared exactly
         self.unread = 0
         """How many rows of --against have no puzzle."""
 
@@ -67,18 +36,18 @@ class Audit:
         with Bar(wanted=True) as bar:
             for item, _ in self._compared(feed):
                 if isinstance(item, Entry) and item.error:
-                    fault = ": ".join(filter(None, (item.place, item.error)))
                     if item._ends_input:
-                        raise InputError(fault)
+                        item.require()  # which raises its error
                     bar.pause()
-                    say(fault)
+                    say(item.place, item.error)
                     self.unread += 1
                 bar.show(len(self._places), feed.share(len(self._places)))
         self._known = len(self._places)
 
     def run(self) -> None:
         for item, firsts in self._compared(self._report.feed):
-            self._leaked += int(np.count_nonzero((firsts != NEW) & (firsts < self._known)))
+            are_leaked = (firsts != NEW) & (firsts < self._known)
+            self._leaked += int(are_leaked.sum())
             if isinstance(item, Block):
                 self._add_block(item, firsts)
             else:
@@ -87,8 +56,8 @@ class Audit:
     def totals(self) -> str:
         statuses = self._report.statuses
         total = statuses.total()
-        text = f"{total} puzzle{'s' * (total != 1)}: {statuses['distinct']} distinct"
-        text += f", {statuses['duplicate']} duplicate"
+        noun = "puzzle" if total == 1 else "puzzles"
+        text = f"{total} {noun}: {statuses['distinct']} distinct, {statuses['duplicate']} duplicate"
         if self._known:
             text += f" ({self._leaked} found in --against)"
         if statuses["invalid"]:
@@ -113,7 +82,7 @@ class Audit:
                 self._kept.add(entry)
             return
         first = self._places.of(firsts)[0] if entry.puzzle else None
-        self._report.add(_result(entry, first, is_exact), {"duplicate_of": first}, entry)
+        self._report.add(duplicate_result(entry, first, is_exact), {"duplicate_of": first}, entry)
         if self._kept:
             self._kept.skip(entry)
 
@@ -126,31 +95,9 @@ class Audit:
             self._kept.add(block.take(is_new))
 
     def _list(self, block: Block, firsts: list[str]) -> None:
-        report, columns = self._report, place_columns(block)
-        reasons = [f"repeats {first}" for first in firsts]
-        if report.is_records:
-            columns |= {"status": Same("duplicate"), "reason": reasons, "duplicate_of": firsts}
-            report.write_records(columns, block)
+        report = self._report
+        if report.records:
+            report.records.add_block(duplicate_columns(block, firsts), block)
         else:
-            where: list[Part] = [safe(_prefix(block.file)), list(map(str, block.lines.tolist()))]
-            status = f": {report.output.style.status('duplicate')}: "
-            details = [columns["puzzle"].tolist(), " ", list(map(safe, reasons))]
-            report.write(fill([*where, status, *details, "\n"], len(block)))
+            report.write(duplicate_lines(block, firsts, report.output.style))
         report.tally("duplicate", len(block))
-
-
-def _result(entry: Entry, first: str | None, is_exact: bool) -> Result:
-    """For a row that repeats the one at `first`, or that has no puzzle."""
-    reasons = [f"repeats {first}" if first else entry.error]
-    if is_exact:
-        reasons.append("compared exactly")
-    if entry.skipped_rules:
-        reasons.append(f"skipped rules: {', '.join(entry.skipped_rules)}")
-    return Result(
-        status="duplicate" if first else "invalid",
-        file=entry.file,
-        line=entry.line,
-        name=entry.name,
-        puzzle=entry.puzzle,
-        reason="; ".join(filter(None, reasons)),
-    )

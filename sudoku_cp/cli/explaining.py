@@ -1,13 +1,16 @@
 """The command explain."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from sudoku_cp.cli.exits import NOT_UNIQUE
+from sudoku_cp.cli.messages import say
 from sudoku_cp.cli.options import Inputs, Jobs, KeepColumns, Timeout, Writing
-from sudoku_cp.cli.output import HTML, Output, refuse_other_suffixes, say
+from sudoku_cp.cli.output import HTML, Output, refuse_other_suffixes
 from sudoku_cp.cli.report import Report, Views
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.streams import block_sizes
@@ -25,7 +28,7 @@ def explain(
         bool, Option("--unfinished", help="Give the steps forced so far; assume no uniqueness.")
     ] = False,
     report: Annotated[
-        Path | None, Option(metavar="FILE.html", help="Show each step on its grid.")
+        Path | None, Option(metavar="FILE.html", help="Write a page with each step on its grid.")
     ] = None,
     timeout: Timeout = None,
     jobs: Jobs = 1,
@@ -46,15 +49,16 @@ def explain(
     from sudoku_cp.views.pages import CLOSING, explanation_section, opening
 
     request = Request(timeout=timeout)
-    fields = [name for name in Explanation.FIELDS if name != "steps"]
+    refuse_other_suffixes(report, "--report", HTML)
+    form = writing.chosen_form(keep_columns)
+    shows_marks = candidates or (unfinished and not writing.output)
+    if form is None and shows_marks:
+        writing = replace(writing, form="grid")
     views = Views(
         partial(explanation_view, candidates=candidates, is_hint=hint),
         partial(explanation_line, is_hint=hint),
-        fields,
+        [name for name in Explanation.FIELDS if name != "steps" or form == "jsonl"],
     )
-    refuse_other_suffixes(report, "--report", HTML)
-    shows_marks = candidates or (unfinished and not keep_columns and not writing.output)
-    writing = Writing(writing.form or ("grid" if shows_marks else None), writing.output)
     results = Report(
         inputs, writing, views, blocks=block_sizes(request), also=report, keep_columns=keep_columns
     )
@@ -75,8 +79,8 @@ def explain(
         if report:
             page.write(CLOSING)
         page.may_replace = results.has_puzzles
-    refusals = ["unsolvable"] if unfinished else ["multiple", "unsolvable"]
-    if results.form != "grid" and any(results.statuses[status] for status in refusals):
+    refusals = ("unsolvable",) if unfinished else NOT_UNIQUE
+    if results.form != "grid" and results.has_seen(*refusals):
         say("Only a unique puzzle has steps; `sudoku-cp diagnose` says how to mend the others.")
     return results.exit_code(*refusals)
 
@@ -86,9 +90,9 @@ def _add_easy_rows(report: Report, rows: "EasyRows") -> None:
     from sudoku_cp.views.columns import Same, fill
 
     block, ratings = rows.results.block, rows.ratings.tolist()
-    if report.is_records:
+    if report.records:
         rated = {"rating": ratings, "grade": Same("easy")}
-        report.write_records(result_columns(rows.results) | rated, block)
+        report.records.add_block(result_columns(rows.results) | rated, block)
     else:
         puzzles = GridColumn(block.givens, block.geometry).tolist()
         report.write(fill([puzzles, " ", list(map(str, ratings)), " easy\n"], len(block)))

@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from sudoku_cp.cli.exporting import write_each
-from sudoku_cp.cli.feed import Bar, Feed
+from sudoku_cp.cli.exits import DONE, UNKNOWN
+from sudoku_cp.cli.feed import Feed
+from sudoku_cp.cli.messages import say
 from sudoku_cp.cli.options import Box, Inputs, Jobs, Size, Writing
-from sudoku_cp.cli.output import Output, say
-from sudoku_cp.cli.report import UNKNOWN
-from sudoku_cp.cli.rows import RowWriter, form_named_by
+from sudoku_cp.cli.output import Output, write_each
+from sudoku_cp.cli.progress import Bar
+from sudoku_cp.cli.rows import RowWriter
 from sudoku_cp.errors import InputError, ShortfallError
 from sudoku_cp.formats.entry import TYPED_KINDS, Entry
 from sudoku_cp.formats.frames import Frame
+from sudoku_cp.formats.writing import write_grid, write_line
 from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.result import Result
 from sudoku_cp.views.records import csv_line, record_line
@@ -33,11 +35,11 @@ def generate(
     box: Box = None,
     symmetry: Annotated[
         Literal["none", "rotational", "mirror", "diagonal"],
-        Option(help="Of the givens, and of invented cages."),
+        Option(help="The symmetry of the givens, and of invented cages."),
     ] = "none",
     grade: Annotated[
         Literal["easy", "medium", "hard", "expert", "extreme"] | None,
-        Option(help="As `explain` grades it."),
+        Option(help="The grade that `explain` is to give each."),
     ] = None,
     rating: Annotated[
         str | None, Option(metavar="A-B", help="A range of `explain`'s ratings, as in 4.5-6.")
@@ -49,15 +51,15 @@ def generate(
         list[str] | None,
         Option(
             metavar="KIND",
-            help="Invent these, not givens: cage, thermometer, arrow, dot, jigsaw. Repeatable.",
+            help="Clues to invent: cage, thermometer, arrow, dot, jigsaw. Repeatable.",
         ),
     ] = None,
     rules: Annotated[
         str | None,
-        Option(metavar="FILE", help="Find givens for this puzzle's rules; its own are ignored."),
+        Option(metavar="FILE", help="Use the rules of this puzzle, but not its givens."),
     ] = None,
     rate: Annotated[
-        bool, Option("--rate", help="Add the rating and grade to jsonl or csv.")
+        bool, Option("--rate", help="Add the rating and grade to each record.")
     ] = False,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 60.0,
     jobs: Jobs = 1,
@@ -66,8 +68,7 @@ def generate(
 
     Each is minimal for its symmetry, unless an option needs more givens. The line form is the
     bare puzzle. With --rules or --clues they are puzzle files: several go to the folder that -o
-    names.
-    Exits 3, keeping what it made, if the next is not found in time or there are no more.
+    names. Exits 3, keeping what it made, if the next is not found in time or there are no more.
 
     \b
     Example:
@@ -77,7 +78,6 @@ def generate(
     from sudoku_cp.analysis.generate.api import Order, seed_or_random
     from sudoku_cp.analysis.generate.recipe import JIGSAW, Recipe
     from sudoku_cp.analysis.generate.target import Span, Target
-    from sudoku_cp.formats.writing import write_line
 
     target = Target(grade, Span.read("--rating", rating), Span.read("--givens", givens))
     frame = _frame(rules, size, box) if rules else Puzzle(size=size, box=box)
@@ -85,18 +85,8 @@ def generate(
     if JIGSAW in recipe.kinds and box and frame.geometry.boxes:
         raise InputError("jigsaw regions take the place of boxes; give --size, not --box")
     order = Order(recipe, count, seed_or_random(seed), timeout, rate)
-    needs_files = rules or clues or (count == 1 and names_puzzle_file(writing))
-    form = container_named(writing) or writing.form or _usual_form(bool(needs_files), count)
-    if rate and form not in ("jsonl", "csv", "parquet", "npz"):
-        raise InputError("--rate adds fields to records; choose --format jsonl or csv")
-    if form in ("line", "grid", "npy", "npz"):
-        if clues:
-            raise InputError(
-                f"the {form} form cannot hold --clues; leave --format out, or try jsonl"
-            )
-        write_line(frame)  # refuse now what the form cannot hold
-    if form == "toml" and count > 1 and writing.output is None:
-        raise InputError("for a set of variants, name a folder with -o, or use --format jsonl")
+    form = writing.chosen_form() or _usual_form(writing, count, is_variant=bool(rules or clues))
+    _check_form(form, order, writing.output)
     run = _Run(order, jobs, writing.output, rules)
     if form == "toml":
         run.write_files()
@@ -106,7 +96,39 @@ def generate(
         run.write_text(form)
     if run.shortfall:
         say(f"sudoku-cp: {run.shortfall}")
-    return UNKNOWN if run.shortfall else 0
+        return UNKNOWN
+    return DONE
+
+
+def _frame(source: str, size: int | None, box: str | None) -> Puzzle:
+    feed = Feed(Inputs([source]))
+    if not feed.is_single():
+        raise InputError(f"{source}: --rules takes a file with one puzzle")
+    [entry] = feed.entries()
+    puzzle = entry.require()
+    if size not in (None, puzzle.geometry.width) or box not in (None, puzzle.geometry.box):
+        raise InputError("--size and --box differ from those of the --rules file")
+    return puzzle.with_givens(None)
+
+
+def _usual_form(writing: Writing, count: int, is_variant: bool) -> str:
+    if is_variant or (count == 1 and writing.names_puzzle_file):
+        return "toml"
+    return "grid" if count == 1 else "line"
+
+
+def _check_form(form: str, order: "Order", path: Path | None) -> None:
+    """Refuse, before any work, what the form cannot hold."""
+    if order.is_rated and form not in ("jsonl", "csv", "parquet", "npz"):
+        raise InputError("--rate adds fields to records; choose --format jsonl or csv")
+    if form in ("line", "grid", "npy", "npz"):
+        if order.recipe.kinds:
+            raise InputError(
+                f"the {form} form cannot hold --clues; leave --format out, or try jsonl"
+            )
+        write_line(order.recipe.frame)  # which refuses any rules
+    if form == "toml" and order.count > 1 and path is None:
+        raise InputError("for a set of variants, name a folder with -o, or use --format jsonl")
 
 
 class _Run:
@@ -120,7 +142,7 @@ class _Run:
 
     def _made(self) -> Iterator[tuple[Puzzle, Result]]:
         try:
-            with Bar(not self._output.is_terminal) as bar:
+            with Bar(wanted=not self._output.is_terminal) as bar:
                 for done, result in enumerate(self._order.results(self._jobs), 1):
                     assert result.puzzle
                     yield result.puzzle, result
@@ -131,8 +153,9 @@ class _Run:
     def write_files(self) -> None:
         from sudoku_cp.formats.setters.toml import write_toml
 
-        files = enumerate((write_toml(puzzle) for puzzle, _ in self._made()), 1)
-        write_each(files, self._path, ".toml", self._order.count == 1, self._sources)
+        texts = (write_toml(puzzle) for puzzle, _ in self._made())
+        is_single = self._order.count == 1
+        write_each(enumerate(texts, 1), self._path, ".toml", is_single, self._sources)
 
     def write_table(self, form: str) -> None:
         added = ("rating", "grade") if self._order.is_rated else ()
@@ -145,7 +168,6 @@ class _Run:
 
     def write_text(self, form: str) -> None:
         from sudoku_cp.analysis.generate.api import Rated
-        from sudoku_cp.formats.writing import write_grid, write_line
 
         fields = Rated.FIELDS if self._order.is_rated else Result.FIELDS
         with self._output as output:
@@ -159,34 +181,3 @@ class _Run:
                 else:
                     output.write(record_line(result.record(), form, fields))
             output.may_replace = not self.shortfall
-
-
-def _usual_form(needs_files: bool, count: int) -> str:
-    if needs_files:
-        return "toml"
-    return "grid" if count == 1 else "line"
-
-
-def container_named(writing: Writing) -> str | None:
-    """Parquet or NumPy, if -o names one. Such a file must not hold text."""
-    named = form_named_by(writing.output)
-    if named in TYPED_KINDS and writing.form:
-        raise InputError(f"--format {writing.form} writes text, not {named}; leave it out")
-    return named if named in TYPED_KINDS else None
-
-
-def names_puzzle_file(writing: Writing) -> bool:
-    """Whether -o names a puzzle file, and no --format says otherwise."""
-    path = writing.output
-    is_toml = path is not None and path.suffix.lower() == ".toml" and not path.is_dir()
-    return is_toml and writing.form is None
-
-
-def _frame(source: str, size: int | None, box: str | None) -> Puzzle:
-    feed = Feed(Inputs([source]))
-    if not feed.is_single():
-        raise InputError(f"{source}: --rules takes a file with one puzzle")
-    puzzle = next(iter(feed.entries())).require()
-    if size not in (None, puzzle.geometry.width) or box not in (None, puzzle.geometry.box):
-        raise InputError("--size and --box differ from those of the --rules file")
-    return puzzle.with_givens(None)

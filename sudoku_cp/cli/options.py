@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, get_args
 
 from typer import Argument, Option
 
-from sudoku_cp.cli.output import say
+from sudoku_cp.cli.messages import say
+from sudoku_cp.cli.output import suffix_of
 from sudoku_cp.engines.registry import AUTO, ENGINES, declared
-from sudoku_cp.formats.entry import Kind, ReadOptions
+from sudoku_cp.errors import InputError
+from sudoku_cp.formats.entry import TYPED_KINDS, Kind, ReadOptions
 from sudoku_cp.solving.isolation import configured
 from sudoku_cp.solving.request import Request
+from sudoku_cp.views.rows import form_named_by
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -27,20 +30,20 @@ ENGINE_HELP = (
 )
 
 
-def engine_option(*, help: str = ENGINE_HELP) -> Any:
+def engine_option(*, help: str = ENGINE_HELP, metavar: str = "NAME[:key=value,...]") -> Any:
     return Option(
         "--engine",
         "-e",
-        metavar="NAME[:key=value,...]",
+        metavar=metavar,
         help=help,
         autocompletion=lambda: [AUTO, *ENGINES, *declared()],
     )
 
 
-Engine = Annotated[str, engine_option()]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Time limit for each puzzle.")]
 Jobs = Annotated[
-    int, Option("--jobs", "-j", min=1, max=1024, metavar="N", help="Work on this many at a time.")
+    int,
+    Option("--jobs", "-j", min=1, max=1024, metavar="N", help="Work on this many puzzles at once."),
 ]
 Size = Annotated[int | None, Option(metavar="N", help="Cells in a row, 4 to 64.")]
 Box = Annotated[str | None, Option(metavar="RxC", help="Rows x columns of a box, or 'none'.")]
@@ -48,7 +51,6 @@ OutputFile = Annotated[
     Path | None,
     Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
 ]
-Format = Annotated[Form, Option("--format", "-f", help="How to show each verdict.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
 ]
@@ -74,18 +76,18 @@ class Inputs:
         str | None, Option(metavar="NAME", help="A table's puzzle column, by name or number.")
     ] = None
     solution_column: Annotated[
-        str | None, Option(metavar="NAME", help="Its column of stated solutions.")
+        str | None, Option(metavar="NAME", help="A table's column of stated solutions.")
     ] = None
     skip_rule: Annotated[
         list[str] | None, Option(metavar="NAME", help="Leave out an imported rule. Repeatable.")
     ] = None
     per: Annotated[
         Literal["line", "file"] | None,
-        Option(help="Whether ISS text holds a puzzle a line, or one."),
+        Option(help="Whether ISS text holds a puzzle on each line, or one in all."),
     ] = None
     kind: Annotated[
         Kind | None,
-        Option("--from", metavar="KIND", help=f"The format: {', '.join(get_args(Kind))}."),
+        Option("--from", metavar="KIND", help=f"The input's format: {', '.join(get_args(Kind))}."),
     ] = None
 
     def only(self, source: str) -> "Inputs":
@@ -97,20 +99,25 @@ class Inputs:
 
     @property
     def options(self) -> ReadOptions:
-        skipped = tuple(self.skip_rule or ())
-        columns = self.column, self.solution_column
         return ReadOptions(
-            self.size, self.box, self.symbols, *columns, skipped, self.per, self.kind
+            size=self.size,
+            box=self.box,
+            symbols=self.symbols,
+            column=self.column,
+            solution_column=self.solution_column,
+            skip_rules=tuple(self.skip_rule or ()),
+            per=self.per,
+            kind=self.kind,
         )
 
 
 @dataclass(frozen=True)
 class Solving:
-    engine: Engine = AUTO
+    engine: Annotated[str, engine_option()] = AUTO
     timeout: Timeout = None
     cross_check: Annotated[
         bool,
-        Option("--cross-check", help="Run every engine and compare them; 10 s each by default."),
+        Option("--cross-check", help="Require all engines to agree. Each has --timeout, or 10 s."),
     ] = False
     jobs: Jobs = 1
     scheduler: Scheduler = None
@@ -126,6 +133,35 @@ class Writing:
         Option("--format", "-f", help="By default grid for one puzzle, line for several."),
     ] = None
     output: OutputFile = None
+
+    def container(self) -> str | None:
+        """Parquet or NumPy, if -o names one. Such a file must not hold text."""
+        named = form_named_by(self.output)
+        if named not in TYPED_KINDS:
+            return None
+        if self.form:
+            raise InputError(f"--format {self.form} writes text, not {named}; leave it out")
+        return named
+
+    def require_text(self, command: str) -> None:
+        if container := self.container():
+            raise InputError(f"{command} writes text, not {container}; try --format csv or jsonl")
+
+    def chosen_form(self, keep_columns: bool = False) -> str | None:
+        """The form that the options decide on, if they do."""
+        form = self.container() or self.form
+        if not keep_columns:
+            return form
+        if form in ("grid", "line", "npy"):
+            raise InputError(
+                f"--keep-columns needs records, as in --format jsonl or csv; not {form}"
+            )
+        return form or ("csv" if form_named_by(self.output) == "csv" else "jsonl")
+
+    @property
+    def names_puzzle_file(self) -> bool:
+        """Whether -o names one, and no --format says otherwise."""
+        return self.form is None and suffix_of(self.output).lower() == ".toml"
 
 
 @contextmanager
@@ -145,26 +181,24 @@ def workforce(scheduler: str | None, jobs: int) -> "Iterator[tuple[Executor | No
 
 def with_groups(command: Callable[..., int]) -> Callable[..., int]:
     """Show Typer the fields of each dataclass parameter as parameters of their own."""
-    declared = inspect.signature(command).parameters.values()
-    groups: dict[str, Any] = {p.name: p.annotation for p in declared if is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {}
+    parameters: list[inspect.Parameter] = []
+    for outer in inspect.signature(command).parameters.values():
+        if is_dataclass(outer.annotation):
+            groups[outer.name] = outer.annotation
+            parameters.extend(inspect.signature(groups[outer.name]).parameters.values())
+        else:
+            parameters.append(outer)
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
 
     @wraps(command)
     def run(**values: Any) -> int:
-        made = {
-            name: kind(**{f.name: values.pop(f.name) for f in fields(kind)})
-            for name, kind in groups.items()
-        }
-        return command(**made, **values)
+        arguments = {}
+        for name, group in groups.items():
+            members = {field.name: values.pop(field.name) for field in fields(group)}
+            arguments[name] = group(**members)
+        return command(**arguments, **values)
 
-    parameters = [
-        inner.replace(kind=inner.KEYWORD_ONLY)
-        for outer in declared
-        for inner in (
-            inspect.signature(outer.annotation).parameters.values()
-            if outer.name in groups
-            else [outer]
-        )
-    ]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run

@@ -11,8 +11,10 @@ from pathlib import Path
 from types import TracebackType
 from typing import Protocol, Self
 
+from sudoku_cp.cli.exits import READER_GONE
+from sudoku_cp.cli.messages import say, warn
 from sudoku_cp.errors import InputError
-from sudoku_cp.views.terminal import Style, safe
+from sudoku_cp.views.terminal import Style
 
 HTML = (".html", ".htm")
 UNWRITTEN_SUFFIXES = (
@@ -20,41 +22,38 @@ UNWRITTEN_SUFFIXES = (
     ".arrow", ".feather", ".h5", ".hdf5", ".pkl", ".pickle", ".pt",
 )  # fmt: skip
 """Of the archives and tables that people ask for, those that no command writes."""
-READER_GONE = 141
-"""The exit code when a pipe is closed, as by `head`: what a shell reports for SIGPIPE."""
+STANDARD = Path("-")
 
 
-def say(message: str) -> None:
-    """One line on standard error."""
-    with suppress(OSError):
-        print(safe(message), file=sys.stderr, flush=True)
+def suffix_of(path: Path | None) -> str:
+    """That of a file's name; a folder has none."""
+    return path.suffix if path and not path.is_dir() else ""
 
 
 def refuse_overwriting(path: Path, others: Iterable[str | Path | None]) -> None:
     """`others` are the inputs, with "-" for standard input, and the other outputs."""
-    for other in filter(None, others):
-        same = isinstance(other, Path) and os.path.realpath(other) == os.path.realpath(path)
-        with suppress(OSError, ValueError):
-            theirs = os.fstat(0) if other == "-" else os.stat(other)
-            same = stat.S_ISREG(theirs.st_mode) and os.path.samestat(theirs, path.stat())
-        if same:
-            raise InputError(f"{path} is also an input or another output; choose another name")
+    if any(_is_same_file(path, other) for other in others if other):
+        raise InputError(f"{path} is also an input or another output; choose another name")
+
+
+def _is_same_file(path: Path, other: str | Path) -> bool:
+    try:
+        theirs = os.fstat(0) if other == "-" else os.stat(other)
+        return stat.S_ISREG(theirs.st_mode) and os.path.samestat(theirs, path.stat())
+    except (OSError, ValueError):  # one of them is yet to be written, or is a puzzle's text
+        return isinstance(other, Path) and os.path.realpath(other) == os.path.realpath(path)
 
 
 def refuse_other_suffixes(path: Path | None, option: str, suffixes: Sequence[str]) -> None:
     """A file must not hold one format under the name of another."""
-    if path and not path.is_dir() and path.suffix.lower() not in ("", *suffixes):
-        raise InputError(f"{option} writes {' or '.join(suffixes)}, not {path.suffix}")
+    suffix = suffix_of(path)
+    if suffix and suffix.lower() not in suffixes:
+        raise InputError(f"{option} writes {' or '.join(suffixes)}, not {suffix}")
 
 
 def is_misnamed(path: Path | None) -> bool:
     """Whether its suffix promises a container that is never written."""
     return path is not None and path.suffix.lower() in UNWRITTEN_SUFFIXES
-
-
-def warn_if_misnamed(path: Path | None) -> None:
-    if is_misnamed(path):
-        say(f"warning: {path} is written as plain text, whatever its name")
 
 
 class Reading(Protocol):
@@ -77,13 +76,14 @@ class Output:
         protected: Iterable[str | Path | None] = (),
         feeds: Iterable[Reading] = (),
     ) -> None:
-        self.path = None if path == Path("-") else path
+        self.path = None if path == STANDARD else path
         self.may_replace = True
         """Cleared when the result, though whole, is too poor to replace an existing file."""
         self._feeds = list(feeds)
         self._partial: Path | None = None
         self._descriptor: int | None = None
         self._written = 0
+        """How many bytes of the file are whole records."""
         if self.path:
             refuse_overwriting(self.path, protected)
 
@@ -93,9 +93,9 @@ class Output:
 
     @property
     def style(self) -> Style:
-        return Style(
-            self.is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        )
+        if not self.is_terminal:
+            return Style(colour=False)
+        return Style(colour=not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb")
 
     def __enter__(self) -> Self:
         try:
@@ -118,24 +118,25 @@ class Output:
     def write(self, records: str | bytes) -> None:
         """Write whole records, at once."""
         data = records.encode("utf-8", "backslashreplace") if isinstance(records, str) else records
-        if self._descriptor is None and sys.stdout is None:
-            raise InputError("cannot write the output: standard output is closed")
-        done = 0
         try:
             if self._descriptor is None:
-                sys.stdout.buffer.write(data)
-                sys.stdout.buffer.flush()
-            while self._descriptor is not None and done < len(data):
-                done += os.write(self._descriptor, memoryview(data)[done:])
+                _write_standard(data)
+            else:
+                self._write_all(self._descriptor, data)
+        except BrokenPipeError:
+            raise SystemExit(READER_GONE) from None
         except OSError as error:
+            name = self.path or "the output"
+            raise InputError(f"cannot write {name}: {error.strerror}") from None
+
+    def _write_all(self, descriptor: int, data: bytes) -> None:
+        done = 0
+        try:
+            while done < len(data):
+                done += os.write(descriptor, memoryview(data)[done:])
+        except OSError:
             self._written += data.rfind(b"\n", 0, done) + 1
-            if self._descriptor is None:  # or Python would try again, and complain, as it exits
-                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            if isinstance(error, BrokenPipeError):
-                raise SystemExit(READER_GONE) from None
-            raise InputError(
-                f"cannot write {self.path or 'the output'}: {error.strerror}"
-            ) from None
+            raise
         self._written += done
 
     def __exit__(
@@ -151,6 +152,8 @@ class Output:
             with suppress(OSError):
                 shutil.copymode(target, self._partial)
             os.replace(self._partial, target)
+            if is_misnamed(self.path):
+                warn(f"{self.path} is written as plain text, whatever its name")
         elif self._written:
             os.truncate(self._partial, self._written)
             say(f"{self.path} was not written; the finished rows are in {self._partial}")
@@ -160,11 +163,42 @@ class Output:
                 say(f"{self.path} was not written")
 
 
+def _write_standard(data: bytes) -> None:
+    if sys.stdout is None:
+        raise InputError("cannot write the output: standard output is closed")
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again as it exits
+        raise
+
+
 def write_file(
     path: Path | None, content: str | bytes, protected: Iterable[str | Path | None] = ()
 ) -> None:
     with Output(path, protected) as output:
         output.write(content)
+
+
+def write_each(
+    files: Iterable[tuple[int, str | bytes]],
+    path: Path | None,
+    suffix: str,
+    is_single: bool,
+    protected: Sequence[str],
+    feeds: Iterable[Reading] = (),
+) -> None:
+    """One puzzle goes to a file or standard output; a set goes to a folder, each by its number."""
+    if is_single and not (path and path.is_dir()):
+        for _, content in files:
+            write_file(path, content, protected)
+        return
+    if path is None or path == STANDARD:
+        raise InputError(f"a {suffix} file holds one puzzle; for a set, name a folder with -o")
+    with folder_for(path, feeds):
+        for number, content in files:
+            write_file(path / f"{number}{suffix}", content, protected)
 
 
 @contextmanager

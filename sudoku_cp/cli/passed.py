@@ -1,6 +1,6 @@
 """Copying rows of text into a file of their own kind."""
 
-import codecs
+from codecs import BOM_UTF8
 from typing import TYPE_CHECKING
 
 from sudoku_cp.cli.output import Output
@@ -13,7 +13,45 @@ if TYPE_CHECKING:
     from sudoku_cp.formats.reading import Item
 
 
-def verbatim(item: "Item") -> bytes:
+class Copier:
+    """Writes rows under their file's header, in the first file's encoding."""
+
+    def __init__(self, output: Output) -> None:
+        self._output = output
+        self._encoding = "utf-8"
+        self._header: bytes | None = None
+        """That of the last row, less any byte order mark."""
+        self._is_in_mid_line = False
+
+    def add(self, item: "Item") -> None:
+        self._write_header(origin_of(item))
+        self._write(_verbatim(item).removeprefix(BOM_UTF8))  # the header has it
+
+    def skip(self, entry: Entry) -> None:
+        self._write_header(entry._origin)
+
+    def _write_header(self, origin: Origin) -> None:
+        """The first, and each that differs from the one before."""
+        header = origin.header.removeprefix(BOM_UTF8)
+        if self._header is None:
+            self._encoding = origin.encoding
+            self._write(origin.header)
+        elif header != self._header:
+            self._write(header)
+        self._header = header
+
+    def _write(self, text: bytes) -> None:
+        if not text:
+            return
+        if self._is_in_mid_line:
+            text = b"\n" + text
+        self._is_in_mid_line = not text.endswith((b"\n", b"\r", BOM_UTF8))
+        if self._encoding != "utf-8":  # a wide one, which the reader has turned into UTF-8
+            text = text.decode(errors="replace").encode(self._encoding)
+        self._output.write(text)
+
+
+def _verbatim(item: "Item") -> bytes:
     """Records' own text. One from a JSON array, XML or a workbook becomes a JSON line."""
     if isinstance(item, Entry):
         return json_line(puzzle_record(item)).encode() if item._text is None else item._text
@@ -22,32 +60,3 @@ def verbatim(item: "Item") -> bytes:
     if item.texts is None:
         return json_lines(puzzle_columns(item), len(item)).encode()
     return item.texts.joined()
-
-
-class Copier:
-    """Writes rows under their file's header, in the first file's encoding."""
-
-    def __init__(self, output: Output) -> None:
-        self.output = output
-        self._origin: Origin | None = None
-        self._open_line = False
-
-    def add(self, item: "Item") -> None:
-        self._copy(verbatim(item), origin_of(item))
-
-    def skip(self, entry: Entry) -> None:
-        self._copy(b"", entry._origin)
-
-    def _copy(self, text: bytes, origin: Origin) -> None:
-        text = text.removeprefix(codecs.BOM_UTF8)  # the header has it
-        header = (
-            origin.header if self._origin is None else origin.header.removeprefix(codecs.BOM_UTF8)
-        )
-        if self._origin is None or header != self._origin.header.removeprefix(codecs.BOM_UTF8):
-            text = header + text
-        self._origin = Origin(origin.header, (self._origin or origin).encoding)
-        if text:
-            text = b"\n" * self._open_line + text
-            self._open_line = not text.endswith((b"\n", b"\r"))
-            encoding = self._origin.encoding
-            self.output.write(text if encoding == "utf-8" else text.decode().encode(encoding))

@@ -5,12 +5,20 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sudoku_cp.cli.options import Format, Inputs, Jobs, Timeout, Writing
+from sudoku_cp.cli.exits import DONE, NO
+from sudoku_cp.cli.options import Form, Inputs, Jobs, Timeout, Writing
 from sudoku_cp.cli.output import Output, folder_for
-from sudoku_cp.cli.report import NO, Report, Views
+from sudoku_cp.cli.report import Report, Views
 from sudoku_cp.errors import CertificateError
+from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.request import Request
 from sudoku_cp.views import terminal
+
+CHECKED = {
+    "unique": "the solution obeys the rules, and the proof refutes any other",
+    "multiple": "two different solutions obey the rules",
+    "unsolvable": "the proof refutes the puzzle's formula",
+}
 
 
 def prove(
@@ -18,7 +26,7 @@ def prove(
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The folder for the certificate.")
     ],
-    form: Format = "line",
+    form: Annotated[Form, Option("--format", "-f", help="How to show each verdict.")] = "line",
     timeout: Timeout = None,
     jobs: Jobs = 1,
 ) -> int:
@@ -34,9 +42,9 @@ def prove(
 
     request = Request(timeout=timeout)
     with Report(inputs, Writing(form), Views(terminal.grid_view, terminal.solve_line)) as report:
-        single = report.feed.is_single()
+        is_single = report.feed.is_single()
         folders = (
-            (entry, output if single else output / str(number))
+            (entry, output if is_single else output / str(number))
             for number, entry in enumerate(report.feed.entries(), 1)
         )
         with folder_for(output, [report.feed]):
@@ -52,31 +60,34 @@ def verify(
 ) -> int:
     """Check certificates, without running a solver. Exits 1 if one does not hold.
 
+    It needs the 'proof' extra.
+
     \b
     Example:
       sudoku-cp verify proofs
     """
     from sudoku_cp.analysis.proof import verify as checker
 
-    checks = {
-        "unique": "the solution obeys the rules, and the proof refutes any other",
-        "multiple": "two different solutions obey the rules",
-        "unsolvable": "the proof refutes the puzzle's formula",
-    }
-    output, code = Output(None), 0
+    output, code = Output(None), DONE
     for path in checker.certificate_folders(folder):
         try:
             puzzle, status = checker.verify(path)
         except CertificateError as error:
-            line, code = f"{path}: NOT verified: {error}", NO
+            line = f"NOT verified: {error}"
+            code = NO
         else:
-            extras = {"rules": puzzle.rules, "candidate limits": puzzle.candidates}
-            details = "".join(
-                f" with {len(items)} {noun}" for noun, items in extras.items() if items
-            )
-            details += (
-                "" if puzzle.geometry.has_default_boxes else f" with boxes {puzzle.geometry.box}"
-            )
-            line = f"{path}: verified {status}: {puzzle}{details}: {checks[status]}"
-        output.write(terminal.safe(line) + "\n")
+            line = f"verified {status}: {_in_brief(puzzle)}: {CHECKED[status]}"
+        output.write(terminal.safe(f"{path}: {line}") + "\n")
     return code
+
+
+def _in_brief(puzzle: Puzzle) -> str:
+    """Enough for a reader to see that it is theirs."""
+    parts = [str(puzzle)]
+    if puzzle.rules:
+        parts.append(f"{len(puzzle.rules)} rules")
+    if puzzle.candidates:
+        parts.append(f"{len(puzzle.candidates)} candidate limits")
+    if not puzzle.geometry.has_default_boxes:
+        parts.append(f"boxes {puzzle.geometry.box}")
+    return " with ".join(parts)

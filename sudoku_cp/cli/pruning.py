@@ -1,6 +1,5 @@
 """The command prune."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -8,18 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from sudoku_cp.cli.exporting import write_each
-from sudoku_cp.cli.feed import Bar, Feed
-from sudoku_cp.cli.generating import container_named, names_puzzle_file
+from sudoku_cp.cli.exits import DONE, NOT_UNIQUE, UNKNOWN, USAGE, code_for
+from sudoku_cp.cli.feed import Feed
+from sudoku_cp.cli.messages import Faults, say
 from sudoku_cp.cli.options import Inputs, Jobs, Writing
-from sudoku_cp.cli.output import Output, refuse_other_suffixes, say
-from sudoku_cp.cli.report import EXIT_CODES, NO, UNKNOWN, USAGE, complain
+from sudoku_cp.cli.output import Output, refuse_other_suffixes, write_each
+from sudoku_cp.cli.progress import Bar
 from sudoku_cp.errors import InputError, UnsupportedError
 from sudoku_cp.formats.entry import Entry
+from sudoku_cp.model.puzzle import Puzzle
 from sudoku_cp.solving.request import Request
 from sudoku_cp.solving.streams import in_order
 from sudoku_cp.views.exports import Exporter, Target
-from sudoku_cp.views.records import csv_line, record_line
+from sudoku_cp.views.record_writer import RecordWriter
 from sudoku_cp.views.terminal import name_some
 
 if TYPE_CHECKING:
@@ -31,9 +31,9 @@ def prune(
     writing: Writing,
     clues: Annotated[
         list[str] | None,
-        Option(metavar="KIND", help="Drop only these: given, cage, dot, ... Repeatable."),
+        Option(metavar="KIND", help="Drop only such clues: given, cage, dot, ... Repeatable."),
     ] = None,
-    seed: Annotated[int, Option(metavar="S", help="Another seed tries them in another order.")] = 0,
+    seed: Annotated[int, Option(metavar="S", help="The order in which clues are tried.")] = 0,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Time limit for each puzzle.")] = 60.0,
     jobs: Jobs = 1,
 ) -> int:
@@ -51,28 +51,27 @@ def prune(
 
     task = Pruner(Request(timeout=timeout), seed, kinds_named(clues or ()))
     feed, path = Feed(inputs), writing.output
-    if container := container_named(writing):
-        raise InputError(f"prune writes text, not {container}; try --format csv or jsonl")
-    single = feed.is_single()
-    wants_file = names_puzzle_file(writing)
-    if wants_file and not single:
+    writing.require_text("prune")
+    is_single = feed.is_single()
+    if writing.names_puzzle_file and not is_single:
         raise InputError("a .toml file holds one puzzle; for a set, name a folder with -o")
-    run = _Run(feed, in_order(task, task.failed, feed.entries(), jobs), is_chatty=single)
-    if wants_file or (writing.form is None and (run.has_variants() or (path and path.is_dir()))):
+    run = _Run(feed, in_order(task, task.failed, feed.entries(), jobs), is_chatty=is_single)
+    names_files = writing.names_puzzle_file or (path is not None and path.is_dir())
+    if writing.form is None and (names_files or run.has_variants()):
         refuse_other_suffixes(path, "for a variant, prune", [".toml"])
-        write_each(run.written("toml"), path, ".toml", single, inputs.sources, [feed])
-        return run.code
-    form = writing.form or ("grid" if single else "line")
+        write_each(run.written("toml"), path, ".toml", is_single, inputs.sources, [feed])
+        return run.faults.code
+    form = writing.form or ("grid" if is_single else "line")
     with Output(path, inputs.sources, [feed]) as output:
         if form in ("line", "grid"):
             for _, content in run.written(form):
                 output.write(content)
         else:
-            output.write(csv_line(Pruned.FIELDS) if form == "csv" else "")
-            for _, pruned in run.results():
-                output.write(record_line(pruned.record(), form, Pruned.FIELDS))
-        output.may_replace = not run.code
-    return run.code
+            with RecordWriter(form, Pruned.FIELDS, output.write) as records:
+                for _, pruned in run.results():
+                    records.add(pruned)
+        output.may_replace = run.faults.code == DONE
+    return run.faults.code
 
 
 class _Run:
@@ -80,25 +79,20 @@ class _Run:
 
     def __init__(self, feed: Feed, done: Iterator[tuple[Entry, "Pruned"]], is_chatty: bool) -> None:
         self._feed, self._done, self._is_chatty = feed, done, is_chatty
-        self.code = 0
+        self.faults = Faults()
 
     def has_variants(self) -> bool:
         """Whether the first puzzle needs a puzzle file. This waits for its result."""
         ahead = list(islice(self._done, 1))
         self._done = chain(ahead, self._done)
-        puzzles = (pruned.puzzle for _, pruned in ahead if pruned.puzzle)
-        return any(p.rules or p.geometry.variables or not p.geometry.is_usual for p in puzzles)
+        return any(_is_variant(pruned.puzzle) for _, pruned in ahead if pruned.puzzle)
 
     def results(self) -> Iterator[tuple[Entry, "Pruned"]]:
-        with Bar(wanted=not (sys.stdout and sys.stdout.isatty())) as bar:
+        with Bar(wanted=not Output(None).is_terminal) as bar:
             for number, (entry, pruned) in enumerate(self._done, 1):
                 if not pruned.optimal:
                     bar.pause()
-                    complain(pruned)
-                    fault = (
-                        UNKNOWN if pruned.optimal is False else EXIT_CODES.get(pruned.status, NO)
-                    )
-                    self.code = max(self.code, fault)
+                    self.faults.complain(_code(pruned), pruned)
                 yield entry, pruned
                 bar.show(number, self._feed.share(number))
 
@@ -110,11 +104,21 @@ class _Run:
                 continue
             stated = entry.solution if pruned.solution_matches else None
             try:
-                yield number, exporter.write(replace(entry, puzzle=pruned.puzzle, solution=stated))
+                content = exporter.write(replace(entry, puzzle=pruned.puzzle, solution=stated))
             except UnsupportedError:
                 advice = "try --format jsonl, or name a .toml file or a folder with -o"
-                complain(replace(pruned, reason=f"the {form} form cannot hold it; {advice}"))
-                self.code = max(self.code, USAGE)
-            else:
-                if self._is_chatty:
-                    say(f"removed {name_some(pruned.removed) or 'nothing'}")
+                self.faults.say(USAGE, entry.place, f"the {form} form cannot hold it; {advice}")
+                continue
+            yield number, content
+            if self._is_chatty:
+                say(f"removed {name_some(pruned.removed) or 'nothing'}")
+
+
+def _is_variant(puzzle: Puzzle) -> bool:
+    geometry = puzzle.geometry
+    return bool(puzzle.rules or geometry.variables or not geometry.is_usual)
+
+
+def _code(unfinished: "Pruned") -> int:
+    ran_out_of_time = unfinished.optimal is False
+    return UNKNOWN if ran_out_of_time else code_for(unfinished.status, NOT_UNIQUE)

@@ -6,7 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sudoku_cp.cli.output import say, write_file
+from sudoku_cp.cli.exits import DONE
+from sudoku_cp.cli.messages import say
+from sudoku_cp.cli.output import write_file
 from sudoku_cp.errors import import_extra
 
 DEFAULT_PORT = 8981
@@ -27,7 +29,7 @@ def serve(
 ) -> int:
     """Open a page on which to draw a puzzle, and see at once what it allows and what is wrong.
 
-    It is served on 127.0.0.1 only, until Ctrl-C. It needs the extra 'web'.
+    It is served on 127.0.0.1 only, until Ctrl-C. It needs the 'web' extra.
 
     \b
     Example:
@@ -51,4 +53,4 @@ def serve(
         if not no_browser:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.run(listener, opened)
-    return 0
+    return DONE

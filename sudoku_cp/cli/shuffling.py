@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from sudoku_cp.cli.feed import Bar, Feed
-from sudoku_cp.cli.options import Inputs, OutputFile
-from sudoku_cp.cli.output import say
-from sudoku_cp.cli.report import USAGE
-from sudoku_cp.cli.rows import RowWriter, form_named_by
-from sudoku_cp.errors import InputError
-from sudoku_cp.formats.entry import TYPED_KINDS, Entry
+from sudoku_cp.cli.exits import DONE, USAGE
+from sudoku_cp.cli.feed import Feed
+from sudoku_cp.cli.messages import say
+from sudoku_cp.cli.options import Inputs, OutputFile, Writing
+from sudoku_cp.cli.progress import Bar
+from sudoku_cp.cli.rows import RowWriter
+from sudoku_cp.formats.entry import Entry
 from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
 MOST_COPIES = 10**9
@@ -43,17 +43,16 @@ def shuffle(
     from sudoku_cp.analysis.symmetry.copies import of_item, refusal
     from sudoku_cp.analysis.symmetry.moves import Shuffler
 
-    if form and (named := form_named_by(output)) in TYPED_KINDS:
-        raise InputError(f"--format {form} writes text, not {named}; leave it out")
+    chosen = Writing(form, output).chosen_form()
     feed = Feed(inputs, blocks=range(MIN_SIZE, MAX_SIZE + 1))
-    writer = RowWriter(output, inputs.sources, [feed], form=form)
+    writer = RowWriter(output, inputs.sources, [feed], form=chosen)
     shuffler = Shuffler(seed)
     written = left_out = 0
-    with writer, Bar(not writer.output.is_terminal) as bar:
+    with writer, Bar(wanted=not writer.output.is_terminal) as bar:
         for item in feed.items():
             if isinstance(item, Entry) and (fault := item.error or refusal(item.require())):
                 bar.pause()
-                say(": ".join(filter(None, (item.place, fault))))
+                say(item.place, fault)
                 left_out += 1
                 continue
             for copy in of_item(item, copies, shuffler):
@@ -61,4 +60,4 @@ def shuffle(
                 written += 1 if isinstance(copy, Entry) else len(copy)
                 bar.show(written, feed.share(left_out + written // copies))
         writer.output.may_replace = written > 0
-    return USAGE if left_out else 0
+    return USAGE if left_out else DONE

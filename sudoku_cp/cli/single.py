@@ -25,18 +25,18 @@ BACKTRACK = Configuration("backtrack")
 @dataclass(frozen=True)
 class Single:
     tree: Annotated[
-        Path | None, Option(metavar="FILE.html", help="Write backtrack's search as a page.")
+        Path | None, Option(metavar="FILE.html", help="Solve by backtrack, and draw its search.")
     ] = None
     tree_nodes: Annotated[
-        int, Option(min=1, max=5000, metavar="N", help="Cut that page at this many nodes.")
+        int, Option(min=1, max=5000, metavar="N", help="Cut --tree at this many nodes.")
     ] = 200
     formula: Annotated[
         Path | None,
-        Option(metavar="FILE.cnf", help="The puzzle's exported formula, to decode an answer by."),
+        Option(metavar="FILE.cnf", help="Decode a SAT solver's answer to this exported formula."),
     ] = None
     answer: Annotated[
         str | None,
-        Option(metavar="FILE", help="A SAT solver's output for it; by default, standard input."),
+        Option(metavar="FILE", help="The answer to --formula; by default, standard input."),
     ] = None
 
     @property
@@ -56,22 +56,26 @@ class Single:
             refuse_overwriting(path, [self.formula, self.answer])
 
     def solve(self, entry: Entry, request: Request, inputs: Inputs) -> Result:
+        from sudoku_cp.analysis.export.answers import with_answer
+
         if entry.puzzle is None:
             return request(entry, Stop())
         grid = self._decoded(entry.puzzle, self.formula) if self.formula else None
         if self.tree:
-            request = replace(request, engine=BACKTRACK) if request.engine.name == AUTO else request
+            if request.engine.name == AUTO:
+                request = replace(request, engine=BACKTRACK)
             self._write_tree(entry.puzzle, request, inputs)
         result = request(entry, Stop())
-        return _with_answer(result, grid) if self.formula else result
+        return with_answer(result, grid) if self.formula else result
 
     def _write_tree(self, puzzle: Puzzle, request: Request, inputs: Inputs) -> None:
         from sudoku_cp.analysis.tree import search_tree
         from sudoku_cp.views.tree_page import tree_page
 
         with Output(self.tree, inputs.sources) as page:
-            settings, stop = request.engine.settings, Stop(request.timeout)
-            page.write(tree_page(search_tree(puzzle, settings, self.tree_nodes, stop)))
+            stop = Stop(request.timeout)
+            tree = search_tree(puzzle, request.engine.settings, self.tree_nodes, stop)
+            page.write(tree_page(tree))
 
     def _decoded(self, puzzle: Puzzle, path: Path) -> Grid | None:
         from sudoku_cp.analysis.export.answers import decoded
@@ -92,21 +96,3 @@ def _reading(name: str) -> Iterator[TextIO]:
             yield file
         except InputError as error:
             raise InputError(f"{'standard input' if is_piped else name}: {error}") from None
-
-
-def _with_answer(result: Result, grid: Grid | None) -> Result:
-    """The other solver's grid is the solution shown. Whether it is the only one, ours has said."""
-    if grid is None and result.solution:
-        reason = f"the answer says UNSATISFIABLE, but {result.solution} is a solution"
-    elif grid and result.status == "unsolvable":
-        reason = f"{result.engine} says unsolvable, but the answer {grid} is a solution"
-    elif grid and result.status == "unique" and grid != result.solution:
-        reason = f"{result.engine} says unique, but the answer {grid} is another solution"
-    else:
-        others = [other for other in (result.solution, result.other_solution) if other != grid]
-        other = next(filter(None, others), None)
-        status = "multiple" if other else result.status
-        note = "decoded from the answer" if grid else "the answer says UNSATISFIABLE"
-        reason = "; ".join(filter(None, (note, result.reason)))
-        return replace(result, status=status, solution=grid, other_solution=other, reason=reason)
-    return replace(result, status="error", solution=None, other_solution=None, reason=reason)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from sudoku_cp.cli.exits import DONE, NO, NOT_UNIQUE
 from sudoku_cp.cli.options import Inputs, KeepColumns, Solving, Writing, workforce
-from sudoku_cp.cli.output import say
-from sudoku_cp.cli.report import NO, Report, Views
+from sudoku_cp.cli.report import Report, Views
 from sudoku_cp.cli.rows import RowWriter
 from sudoku_cp.cli.single import Single
 from sudoku_cp.engines.stop import Stop
@@ -25,6 +25,9 @@ from sudoku_cp.views.totals import score_line, totals_line
 
 if TYPE_CHECKING:
     from sudoku_cp.solving.block_results import BlockResults
+
+LISTED_FIELDS = (*VERDICT_FIELDS, "count", "exact", "solutions", *LATER_FIELDS, "all_variables")
+"""Those of `count --list`."""
 
 
 def _outcomes(report: Report, request: Request, solving: Solving) -> Iterator[Outcome]:
@@ -58,11 +61,13 @@ def solve(
     if single.is_wanted:
         if not report.feed.is_single():
             raise InputError("--tree and --formula are for one puzzle, not a set")
-        outcomes = ((e, single.solve(e, request, inputs)) for e in report.feed.entries())
+        entries = report.feed.entries()
+        outcomes = ((entry, single.solve(entry, request, inputs)) for entry in entries)
     with report:
         for outcome in outcomes:
             if isinstance(outcome, tuple):
-                report.add(outcome[1], entry=outcome[0])
+                entry, result = outcome
+                report.add(result, entry=entry)
             else:
                 from sudoku_cp.views.blocks import solve_lines
 
@@ -76,18 +81,18 @@ def check(
     solving: Solving,
     writing: Writing,
     passed: Annotated[
-        Path | None, Option(metavar="FILE", help="Copy the good rows here, header included.")
+        Path | None, Option(metavar="FILE", help="Copy the rows that pass here, header included.")
     ] = None,
     require_answers: Annotated[
-        bool, Option("--require-answers", help="Count a row with no answer as wrong.")
+        bool, Option("--require-answers", help="Fail a row that states no solution.")
     ] = False,
     keep_columns: KeepColumns = False,
 ) -> int:
     """Check that every puzzle is unique, and each stated solution right.
 
     Lists the rows that fail, as FILE:LINE: STATUS: PUZZLE REASON, then totals. With jsonl or csv
-    those rows are records, and the totals go to standard error. The score of any stated solutions,
-    as answers, always goes there. Exits 1 if any row fails.
+    those rows are records, and the totals go to standard error. The score of the stated solutions,
+    if there are any, always goes there. Exits 1 if any row fails.
 
     \b
     Example:
@@ -103,20 +108,18 @@ def check(
     with report, good or nullcontext():
         for outcome in _outcomes(report, request, solving):
             if isinstance(outcome, tuple):
-                _check_row(outcome[0], score.add(*outcome), report, good)
+                entry, result = outcome
+                _check_row(entry, score.add(entry, result), report, good)
             else:
                 _check_block(score.add_block(outcome), report, good)
         if scored := score_line(score):
             report.say(scored)
-        totals = totals_line(report.statuses, score)
-        if not report.is_records:
-            report.write(totals + "\n")
+        report.add_totals(totals_line(report.statuses, score))
         if good:
             good.output.may_replace = report.has_puzzles
-    if report.is_records:
-        say(totals)
     report.point_to_diagnose()
-    return max(report.exit_code("multiple", "unsolvable"), NO if score.right < score.graded else 0)
+    has_wrong_answers = score.right < score.graded
+    return max(report.exit_code(*NOT_UNIQUE), NO if has_wrong_answers else DONE)
 
 
 def _check_row(entry: Entry, result: Result, report: Report, good: RowWriter | None) -> None:
@@ -159,8 +162,7 @@ def count(
       sudoku-cp count --limit 100000 puzzles/multiple.txt
     """
     request = solving.request(limit)
-    listed = (*VERDICT_FIELDS, "count", "exact", "solutions", *LATER_FIELDS, "all_variables")
-    fields = listed if listing else CountResult.FIELDS
+    fields = LISTED_FIELDS if listing else CountResult.FIELDS
     views = Views(terminal.count_view, terminal.count_line, fields)
     with Report(inputs, writing, views, keep_columns=keep_columns) as report:
         if listing:
@@ -168,8 +170,9 @@ def count(
                 _list_solutions(entry, request, report)
         else:
             for outcome in _outcomes(report, request, solving):
-                if isinstance(outcome, tuple):
-                    report.add(outcome[1], entry=outcome[0])
+                assert isinstance(outcome, tuple), "a count takes no blocks"
+                entry, result = outcome
+                report.add(result, entry=entry)
     return report.exit_code()
 
 
@@ -180,6 +183,9 @@ def _list_solutions(entry: Entry, request: Request, report: Report) -> None:
         named = (f"{name}={value}" for name, value in grid.variables.items())
         report.write(" ".join([str(grid), *named]) + "\n")
 
-    result = request(entry, Stop(), found.append if report.is_records else show)
-    variables = [grid.variables for grid in found if grid.extras] or None
-    report.add(result, {"solutions": list(map(str, found)), "all_variables": variables}, entry)
+    result = request(entry, Stop(), found.append if report.records else show)
+    listed = {
+        "solutions": [str(grid) for grid in found],
+        "all_variables": [grid.variables for grid in found if grid.extras] or None,
+    }
+    report.add(result, listed, entry)
