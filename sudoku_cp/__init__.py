@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from sudoku_cp.solving.result import CountResult, Result
     from sudoku_cp.views.publishing import export, render
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "CertificateError",
