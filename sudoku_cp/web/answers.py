@@ -141,7 +141,7 @@ class _Case:
         try:
             found = explainer.work(self.entry, explainer.bare(self.verdict), stop)
         except TimeLimitError:
-            return {"unrated": "time ran out before the last step", "isCutShort": True}
+            return {"unrated": "time ran out before the last step", "areStepsCutShort": True}
         except UnsupportedError as error:
             return {"unrated": str(error)}
         steps = [step.record() for step in found.steps or ()]
@@ -154,7 +154,7 @@ class _Case:
         try:
             found = diagnoser.work(self.entry, diagnoser.bare(self.verdict), stop)
         except TimeLimitError:
-            return {"isCutShort": True}
+            return {"isDiagnosisCutShort": True}
         except UnsupportedError as error:
             return {"undiagnosed": str(error)}
         news: Data = {"diagnosis": _diagnosis(found, self.puzzle)}
@@ -162,7 +162,7 @@ class _Case:
             ringed = found.completions
             news["picture"] = pictures.with_candidates(self.puzzle, self.candidates, ringed)
         if not found.optimal or (found.status == "multiple" and found.completions is None):
-            news["isCutShort"] = True
+            news["isDiagnosisCutShort"] = True
         return news
 
 

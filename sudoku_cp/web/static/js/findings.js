@@ -244,7 +244,12 @@ function ratingView({ rating, grade, steps }) {
  * What qualifies the verdict.
  * @param {Answers} answers
  */
-function notesView({ verdict, crossCheck, diagnosis, undiagnosed, failure, isCutShort, isDone }) {
+function notesView(answers) {
+  const { verdict, crossCheck, diagnosis, undiagnosed, failure, isDone } = answers;
+  const cutShort = [
+    ...(answers.areStepsCutShort ? ["the steps"] : []),
+    ...(answers.isDiagnosisCutShort ? ["the diagnosis"] : []),
+  ];
   const isDecided = verdict && verdict.status in VIEWS;
   const trouble = failure ?? (isDecided ? null : verdict?.reason);
   const dropSolution = () => edit({ ...state.draft, solution: undefined });
@@ -262,10 +267,10 @@ function notesView({ verdict, crossCheck, diagnosis, undiagnosed, failure, isCut
     diagnosis?.reason &&
       diagnosis.reason !== verdict?.reason &&
       el("p", { class: "muted" }, sentence(diagnosis.reason)),
-    isCutShort &&
+    cutShort.length > 0 &&
       isDone &&
       paragraph(
-        "A search was cut short. ",
+        `Time ran out in the search for ${cutShort.join(" and ")}. `,
         button("Search longer", () => ask(true), { class: "link" }),
       ),
   ].filter(Boolean);

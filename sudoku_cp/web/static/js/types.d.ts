@@ -149,7 +149,8 @@ interface Answers {
   explanation?: Explanation;
   unrated?: string;
   undiagnosed?: string;
-  isCutShort?: boolean;
+  areStepsCutShort?: boolean;
+  isDiagnosisCutShort?: boolean;
   failure?: string;
   isDone?: boolean;
   isStopped?: boolean;
