@@ -131,6 +131,8 @@ CLEAN = {
     "a field with the usual boxes": json.dumps({"grid": ROWS, "regions": nine(BOXES)}),
     "Excel's note of the delimiter": f"sep=;\nid;puzzle\n1;{UNIQUE}\n",
     "a hash that is spelt like cells": f"puzzle,hash\n{UNIQUE},a1b2c3d4e5f6a1b2c3\n",
+    "a mask of the blanks": json.dumps({"grid": ROWS, "mask": [int(not d) for d in DIGITS]}),
+    "a grid of cell objects of any name": objects(lambda at, d: {"ziffer": d}),
     "a field of moves": json.dumps({"grid": ROWS, "moves": [[0, 0, 7], [0, 1, 2]]}),
 }
 
@@ -175,6 +177,7 @@ LEFT_OUT = {
         ),
         "entered",
     ),
+    "an unknown flag": (objects(lambda at, d: {"value": d, "fest": at > 40}), "'fest'"),
     "hodoku entries": (f":0000:x:+7{UNIQUE[1:]}:::", "entered"),
     "hodoku struck": (f":0100:1:{UNIQUE}:111 211:312::", "candidates"),
     "sadman state": (f"[Puzzle]\n{GRID}[State]\n{drawn(SOLUTION)}", "[State]"),
@@ -215,6 +218,38 @@ def test_what_is_left_out_gets_a_warning(kind):
     (entry,) = entries(text)
     assert entry.puzzle == Puzzle(UNIQUE)
     assert word in " ".join(entry.warnings)
+
+
+FULL, SHOWN = [int(digit) for digit in SOLUTION], [digit > 0 for digit in DIGITS]
+BITS = [int(is_shown) for is_shown in SHOWN]
+STATED = list(zip(FULL, SHOWN, strict=True))
+IN_DOUBT = {
+    "fixed": json.dumps({"board": nine(FULL), "fixed": nine(SHOWN)}),
+    "locked": json.dumps({"board": nine(PLAYED), "locked": nine(SHOWN)}),
+    "bits": json.dumps({"values": FULL, "bits": BITS}),
+    "state": json.dumps({"board": SOLUTION, "state": {"sichtbar": SHOWN}}),
+    "outer": json.dumps({"game": {"board": FULL}, "outer": SHOWN}),
+    "holes": json.dumps({"board": SOLUTION, "holes": [0, 1, 2]}),
+    "mask": f"<s><board>{drawn(SOLUTION, ' ')}</board><mask>{BITS}</mask></s>",
+    "hidden": objects(lambda at, d: {"value": FULL[at], "hidden": not d}),
+    "kind": json.dumps({"cells": [{"v": v, "kind": "clue" if s else "open"} for v, s in STATED]}),
+    "show": "<s>" + "".join(f'<c show="{shown}">{v}</c>' for v, shown in STATED) + "</s>",
+}
+
+
+@pytest.mark.parametrize("field", IN_DOUBT)
+def test_a_field_that_may_say_which_digits_are_given_is_not_passed_over(field):
+    (entry,) = entries(IN_DOUBT[field])
+    assert f"{field!r} may say which digits are given" in entry.error
+
+
+def test_nor_is_it_passed_over_in_a_long_set():
+    assert all(entry.error for entry in entries(f"{IN_DOUBT['holes']}\n" * 1000))
+
+
+def test_a_grid_of_unknown_objects_is_no_empty_puzzle():
+    (entry,) = entries(objects(lambda at, d: {"ziffer": d, "farbe": 1}))
+    assert "none has a field such as 'value'" in entry.error
 
 
 LETTERS = REGIONS.translate(str.maketrans("123456789", "ABCDEFGHI"))

@@ -5,7 +5,7 @@ from typing import Any
 
 from sudoku_cp.formats.containers.roles import GRIDS, Holds, text_holds
 from sudoku_cp.formats.entry import ReadOptions
-from sudoku_cp.formats.layouts import nested, objects
+from sudoku_cp.formats.layouts import masks, nested, objects
 from sudoku_cp.formats.layouts.grid import is_low
 from sudoku_cp.formats.layouts.symbols import cell_text, has_blank
 from sudoku_cp.formats.records import Board, Record, Setter
@@ -19,6 +19,8 @@ def holding(value: object, options: ReadOptions) -> Holds:
     """What a value surely holds."""
     if type(value) is int and 0 <= value < _ID_DIGITS:
         return Holds.NUMBER if value < 1000 else Holds.OTHER
+    if not isinstance(value, dict) and masks.as_mask(value):
+        return Holds.MASK
     if isinstance(value, list):
         return _list_holding(value, options)
     if not isinstance(value, dict):
@@ -32,8 +34,10 @@ def _list_holding(items: list[Any], options: ReadOptions) -> Holds:
     found = nested.read_list(items, 0, options)
     if found is None:
         return _set_if_any(items, options)
-    boards = [p.content for p in found if isinstance(p, Record) and isinstance(p.content, Board)]
-    grids = [board.cells for board in boards if _is_surely_a_grid(board)]
+    contents = [piece.content for piece in found if isinstance(piece, Record)]
+    if any(isinstance(content, masks.Doubt) for content in contents):
+        return Holds.FULL
+    grids = [c.cells for c in contents if isinstance(c, Board) and _is_surely_a_grid(c)]
     if not grids:
         return Holds.OTHER
     if len(found) > 1:

@@ -22,6 +22,7 @@ from sudoku_cp.formats.containers.holdings import holding
 from sudoku_cp.formats.containers.roles import Holds
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.frames import Column, Frame
+from sudoku_cp.formats.layouts.masks import marks_cells
 from sudoku_cp.formats.layouts.nested import any_cells
 from sudoku_cp.formats.layouts.unread import holds_rule, may_hold_rule
 from sudoku_cp.formats.limits import MAX_NESTING
@@ -119,14 +120,14 @@ def _are_texts(column: list[Any]) -> Flags | bool:
 
 
 def _are_harmless(name: str, column: list[Any], held: Holds, options: ReadOptions) -> Flags | bool:
-    """Which values of a further field are no puzzle, rule or definition."""
+    """Which values of a further field are no puzzle, mask, rule or definition."""
     if name == "definition":
         return np.array([value is None for value in column])
     if held is Holds.FULL and (coding := TextCoding.of(texts := Texts.of(column))):
         digits, fits = coding.read(texts)  # as when a model's answers stand by the solutions
         return fits & digits.all(axis=1)
     kinds = set(map(type, column)) - {type(None)}
-    if held not in roles.GRIDS and not may_hold_rule(name):
+    if held not in (*roles.GRIDS, Holds.MASK) and not may_hold_rule(name):
         words = "\n".join(filter(None, column)) + "\n" if kinds == {str} else ""
         if kinds <= {int, float, bool} or (words and _WORDS.fullmatch(words)):
             return True
@@ -135,7 +136,7 @@ def _are_harmless(name: str, column: list[Any], held: Holds, options: ReadOption
         if str(value).count("[") + str(value).count("{") >= MAX_NESTING:
             return False
         is_plain = holding(value, options) in (Holds.OTHER, Holds.NUMBER)
-        return is_plain and not holds_rule(name, value)
+        return is_plain and not holds_rule(name, value) and not marks_cells(name, value)
 
     return where(column, is_harmless)
 

@@ -29,8 +29,8 @@ TITLE_NAMES = ("name", "title", "id")
 OUR_NAMES = {"puzzle", "definition", "status", "solution"}
 """These mark a result that this program wrote. No other field of it is a puzzle or its solution."""
 
-Holds = Enum("Holds", "OTHER NUMBER PUZZLE FULL SET")
-"""What is in a field. A puzzle has blanks, a full grid has none, and a set has records."""
+Holds = Enum("Holds", "OTHER NUMBER PUZZLE FULL SET MASK")
+"""What is in a field. A puzzle has blanks, a full grid none, a set records, and a mask flags."""
 GRIDS = (Holds.PUZZLE, Holds.FULL)
 Content: TypeAlias = Board | Field | Setter | Fault
 

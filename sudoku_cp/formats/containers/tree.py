@@ -10,9 +10,9 @@ from sudoku_cp.formats.containers.holdings import holding, holds_records, setter
 from sudoku_cp.formats.containers.roles import GRIDS, Holds, content_of, find_names
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.frames import Frame
-from sudoku_cp.formats.layouts import nested, unread
-from sudoku_cp.formats.layouts.symbols import cell_text
-from sudoku_cp.formats.records import Aside, Fault, Record, Setter, left_out
+from sudoku_cp.formats.layouts import masks, nested, objects, unread
+from sudoku_cp.formats.layouts.symbols import cell_text, has_blank
+from sudoku_cp.formats.records import Aside, Board, Fault, Record, Setter, left_out
 from sudoku_cp.model.geometry import MAX_SIZE, MIN_SIZE
 
 NO_PUZZLE = Fault("the record holds no puzzle")
@@ -101,6 +101,7 @@ def _walk_members(
 ) -> Iterator[Record | Aside]:
     """A member that is one puzzle is named by its key. Rules beside the members go for all."""
     rules = tuple(k for k in data if k not in members and unread.holds_rule(k, data[k]))
+    beside = {key: data[key] for key in data if holds[key] is Holds.MASK}
     for key, value in data.items():
         if key in members:
             for piece in walk(value, line, options):
@@ -108,6 +109,7 @@ def _walk_members(
                     name = key if holds[key] is Holds.PUZZLE else piece.name
                     all_rules = piece.unread_rules + rules
                     piece = piece._replace(name=name, unread_rules=all_rules, waits=False)
+                    piece = _minding_masks(piece, beside)
                 yield piece
         elif key not in rules and (len(members) > 1 or holds[key] in (*GRIDS, Holds.SET)):
             yield Aside(line, f"the field {key!r:.40} was left out")
@@ -133,6 +135,9 @@ def _record(
     rules = tuple(key for key in others if unread.holds_rule(key, data[key]))
     lost = [key for key in others if holds[key] in (Holds.PUZZLE, Holds.SET) and key not in rules]
     warnings = warnings or tuple(f"the field {key!r:.40} was left out" for key in lost)
+    if puzzle is not None and holds[puzzle] in GRIDS:
+        beside = {key: data[key] for key in others if key not in (*rules, *lost)}
+        record = _minding_masks(record, beside, is_full=holds[puzzle] is Holds.FULL)
     name = data.get(title or "")
     columns = {key: [value] for key, value in data.items()}
     puzzles = () if puzzle is None else (puzzle,)
@@ -148,6 +153,17 @@ def _record(
         waits=False,
         row=(Frame(columns, puzzles, solutions, title), 0),
     )
+
+
+def _minding_masks(record: Record, beside: Mapping[str, Any], *, is_full: bool = False) -> Record:
+    """A board is refused if it is full, or if a mask that is named for its givens parts them."""
+    cells = record.content.cells if isinstance(record.content, Board) else ()
+    is_full = is_full or bool(cells and not has_blank(cells))
+    for key, value in beside.items():
+        if masks.marks_cells(key, value, cells):
+            is_saved_game = objects.names_flag(key) and bool(cells and masks.as_mask(value))
+            record = masks.doubted(record, key, is_refused=is_full or is_saved_game)
+    return record
 
 
 def _puzzle_in(data: Mapping[str, Any], key: str | None, line: int, options: ReadOptions) -> Record:

@@ -8,11 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from sudoku_cp.formats.layouts import masks
 from sudoku_cp.formats.layouts.games import entries_in
-from sudoku_cp.formats.layouts.symbols import cell_text
+from sudoku_cp.formats.layouts.symbols import cell_text, has_blank
 from sudoku_cp.formats.layouts.triples import COLUMN_NAMES, ROW_NAMES, is_small_number
 from sudoku_cp.formats.layouts.unread import holds_rule, may_hold_rule
 from sudoku_cp.formats.records import Board, Cells, Fault, Record
+from sudoku_cp.model.geometry import size_for
 
 Object: TypeAlias = Mapping[str, Any]
 Fields: TypeAlias = Mapping[str, Mapping[int, Any]]
@@ -28,6 +30,8 @@ _GIVEN = re.compile(
 """The name of a field that says whether a cell is a given, or that holds its given."""
 _ENTERED = re.compile(r"(?i)(?:is_?)?(?:editable|mutable|entered|user(?!_?value)\w*)")
 _YES, _NO = ("true", "1", "yes"), ("false", "0", "no", "")
+_MOST_STATES = 3  # as given, entered and hinted
+_FPUZZLES_FIELD = re.compile(r"region|parity|(?:c|highlight)(?:Array)?|\w+PencilMarks")
 
 
 # One cell
@@ -61,12 +65,12 @@ def _names_its_digit(cell: Object) -> bool:
     return any(name.lower() in VALUE_NAMES for name in cell)
 
 
-def _names_flag(name: str) -> bool:
+def names_flag(name: str) -> bool:
     return bool(_GIVEN.fullmatch(name) or _ENTERED.fullmatch(name))
 
 
 def _unflagged(cell: Object) -> list[Any]:
-    return [value for name, value in cell.items() if not _names_flag(name)]
+    return [value for name, value in cell.items() if not names_flag(name)]
 
 
 # A whole grid
@@ -92,7 +96,12 @@ def read_objects(cells: Sequence[Object]) -> Record:
     if givens is None:
         return Record(NO_DIGIT)
     rules = tuple(name for name in fields if _is_rule(name, list(fields[name].values())))
-    return Record(Board(givens), warnings=entries_in(shown or givens, givens), unread_rules=rules)
+    record = Record(Board(givens), warnings=entries_in(shown or givens, givens), unread_rules=rules)
+    is_full = bool(size_for(len(givens))) and not has_blank(givens)
+    for name, values in fields.items():
+        if name not in rules and _is_unread_state(name, values, givens):
+            return masks.doubted(record, name, is_refused=is_full)
+    return record
 
 
 def _shown_digits(cells: Sequence[Object]) -> Cells | None:
@@ -132,6 +141,15 @@ def _by_flag(values: Mapping[int, Any], count: int, *, marks_givens: bool) -> li
     return [said.get(at, otherwise) for at in range(count)]
 
 
+def _is_unread_state(name: str, values: Mapping[int, Any], givens: Cells) -> bool:
+    """Whether a flag or a word, such as `hidden`, sets some of the givens apart from others."""
+    states = [_word(values.get(at)) for at in range(len(givens))]
+    kinds = set(states)
+    are_states = all(kind.isalpha() or kind in _YES + _NO for kind in kinds)
+    is_unread = are_states and len(kinds) <= _MOST_STATES and not names_flag(name)
+    return is_unread and masks.parts_digits(states, givens)
+
+
 def _are_flags(values: Iterable[object]) -> bool:
     return all(_word(value) in _YES + _NO for value in values)
 
@@ -150,7 +168,8 @@ def is_foreign(grid: list[Any]) -> bool:
     rows = (row for row in grid if isinstance(row, list))
     cells = [cell for row in rows for cell in row if isinstance(cell, dict)]
     names = {name for cell in cells for name in cell} - {"value", "given"}
-    if any(name.lower() in VALUE_NAMES or _names_flag(name) for name in names):
+    if any(name.lower() in VALUE_NAMES or names_flag(name) for name in names):
         return True
-    has_no_flag = all("value" in cell and "given" not in cell for cell in cells)
-    return has_no_flag or not _are_flags(cell.get("given") for cell in cells)
+    if any("given" in cell for cell in cells):
+        return not _are_flags(cell.get("given") for cell in cells)
+    return all("value" in cell for cell in cells) or not all(map(_FPUZZLES_FIELD.fullmatch, names))
