@@ -199,3 +199,19 @@ def test_implied_sums_change_no_answer(general_engine):
     ]
     expected = {grid for grid in GRIDS["2x2"] if all(cage.holds(grid) for cage in cages)}
     assert set(solutions(Puzzle(size=4, rules=cages), general_engine)) == expected != set()
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        rules.Quadruple("r1c1 r1c2 r2c1 r2c2", "12"),
+        rules.NegativeRatio(values="12"),
+        rules.Connected("12"),
+        rules.Allowed("r1c1", "12"),
+    ],
+    ids=lambda rule: rule.kind,
+)
+def test_digits_that_are_run_together_are_refused_unless_they_are_a_value(rule):
+    with pytest.raises(InputError, match="12 is more than a cell can hold"):
+        Puzzle(size=9, rules=[rule])
+    assert Puzzle(size=12, rules=[rule]).rules == (rule,)

@@ -52,6 +52,14 @@ def as_integers(value: object) -> tuple[int, ...]:
     return tuple(map(as_integer, as_list(value)))
 
 
+def refuse_run_together(numbers: Sequence[int], values: Iterable[int]) -> None:
+    """The text "123" is read as one number, which only the cells' `values` show to be a slip."""
+    if numbers and min(numbers) > max([9, *values]):
+        raise InputError(
+            f"{numbers[0]} is more than a cell can hold; list digits apart, as in [1, 2, 3]"
+        )
+
+
 def as_flag(value: object) -> bool:
     if isinstance(value, bool):
         return value

@@ -23,8 +23,9 @@ from sudoku_cp.model.rules.fields import (
     as_integers,
     each,
     optional,
+    refuse_run_together,
 )
-from sudoku_cp.model.rules.flags import equal, flag_each
+from sudoku_cp.model.rules.flags import equal, flag_each, values_in
 
 MOST_TICKED_OFF = 6
 """An automaton tracks every subset of a quadruple's digits, so more than these are counted."""
@@ -103,6 +104,7 @@ class Quadruple(Rule):
             at = missing.index(digit) if digit in missing else len(missing)
             return missing[:at] + missing[at + 1 :]
 
+        refuse_run_together(self.digits, values_in(self.cells, geometry))
         wanted = tuple(self.digits)
         if len(wanted) <= MOST_TICKED_OFF:
             yield Automaton.of(
@@ -213,6 +215,8 @@ class Allowed(Rule):
                 raise InputError("it was tabulated without the value 0; use an expression")
             if self.size is not None and self.size < values[-1]:
                 raise InputError(f"it was tabulated for size {self.size}; pass size={values[-1]}")
+        if len(self.rows) == 1:
+            refuse_run_together(self.rows[0], values_in(self.cells, geometry))
         yield Table(self.cells, self.rows)
 
 

@@ -7,7 +7,16 @@ from sudoku_cp.model.geometry import Geometry
 from sudoku_cp.model.grid import Grid
 from sudoku_cp.model.primitives import Primitive, Table
 from sudoku_cp.model.rules.base import Rule
-from sudoku_cp.model.rules.fields import AnyCells, Cell, Integer, Integers, Pair, Pairs, Positive
+from sudoku_cp.model.rules.fields import (
+    AnyCells,
+    Cell,
+    Integer,
+    Integers,
+    Pair,
+    Pairs,
+    Positive,
+    refuse_run_together,
+)
 
 
 @dataclass(frozen=True)
@@ -177,6 +186,7 @@ class NegativeRatio(Negative):
         return not any(max(pair) == k * min(pair) for pair in pairs for k in self.values)
 
     def lower(self, geometry: Geometry) -> Iterator[Primitive]:
+        refuse_run_together(self.values, geometry.digits)
         return self.ban(geometry, {(d, d * k) for d in geometry.digits for k in self.values})
 
 

@@ -18,7 +18,9 @@ from sudoku_cp.model.rules.fields import (
     Integers,
     OneOf,
     OptionalPositive,
+    refuse_run_together,
 )
+from sudoku_cp.model.rules.flags import values_in
 
 REGION = "region"
 """The variable "region_r1c1" is the number of the region that r1c1 lies in."""
@@ -78,6 +80,7 @@ class Connected(Rule):
         places = self.places(geometry)
         if len(set(places.values())) < len(places):
             raise InputError("the layout names a variable twice")
+        refuse_run_together(self.values, values_in(list(places.values()), geometry))
         links = [
             (name, places[beside])
             for (row, column), name in places.items()
