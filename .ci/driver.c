@@ -12,7 +12,6 @@ static const char HARD[] =
     "800000000003600000070090200050007000000045700000100030001000068008500010090000400";
 
 static uint8_t givens[PUZZLES][CELLS], solutions[2][PUZZLES][CELLS];
-static uint16_t masks[PUZZLES][CELLS];
 static uint8_t verdicts[2][PUZZLES];
 static int64_t expected[PUZZLES], counts[PUZZLES];
 
@@ -68,11 +67,7 @@ static void make_puzzles(void) {
             givens[k][cell] = rand() % 100 < share ? solved[cell] : 0;
         if (k % 3 == 0) givens[k][rand() % CELLS] = (uint8_t)(1 + rand() % 10);
     }
-    for (int k = 0; k < PUZZLES; k++) {
-        expected[k] = count_solutions(givens[k]);
-        for (int cell = 0; cell < CELLS; cell++)
-            masks[k][cell] = givens[k][cell] ? 1 << (givens[k][cell] - 1) : ALL_DIGITS;
-    }
+    for (int k = 0; k < PUZZLES; k++) expected[k] = count_solutions(givens[k]);
 }
 
 /* Whether the check refuses a solution with any two of its different digits swapped. */
@@ -112,11 +107,31 @@ static bool is_right(int k) {
     return counts[k] < 2 || memcmp(first, second, CELLS);
 }
 
-static bool passes(const Path *path, bool as_digits) {
+/* The count of a puzzle whose givens are stated as pencilmarks, on a blank grid. */
+static int64_t count_from_marks(const Path *path, const uint8_t *grid) {
+    uint8_t blank[CELLS] = {0};
+    uint16_t marks[CELLS];
+    int64_t count;
+    for (int cell = 0; cell < CELLS; cell++)
+        marks[cell] = grid[cell] ? 1 << (grid[cell] - 1) : ALL_DIGITS;
+    Batch batch = {
+        .puzzles = 1,
+        .givens = blank,
+        .marks = marks,
+        .limit = LIMIT,
+        .budget = UINT64_MAX,
+        .kept = 1,
+        .solutions = (uint8_t[CELLS]){0},
+        .counts = &count,
+        .stopped = never,
+    };
+    return path->solve(&batch) == FINISHED ? count : -1;
+}
+
+static bool passes(const Path *path) {
     Batch batch = {
         .puzzles = PUZZLES,
-        .digits = as_digits ? (uint8_t *)givens : NULL,
-        .masks = as_digits ? NULL : (uint16_t *)masks,
+        .givens = (uint8_t *)givens,
         .limit = LIMIT,
         .budget = UINT64_MAX,
         .kept = 2,
@@ -129,7 +144,7 @@ static bool passes(const Path *path, bool as_digits) {
         path->check(PUZZLES, (uint8_t *)givens, (uint8_t *)solutions[n], verdicts[n]);
     int tally[3] = {0};
     for (int k = 0; k < PUZZLES; k++) {
-        if (!is_right(k)) {
+        if (!is_right(k) || count_from_marks(path, givens[k]) != expected[k]) {
             printf("%s: wrong on puzzle %d\n", path->name, k);
             return false;
         }
@@ -139,8 +154,8 @@ static bool passes(const Path *path, bool as_digits) {
         printf("%s: a wrong check, or other solutions than before\n", path->name);
         return false;
     }
-    printf("%s, from %s: right on %d with no solution, %d with one and %d with more\n", path->name,
-           as_digits ? "digits" : "masks", tally[0], tally[1], tally[2]);
+    printf("%s: right on %d with no solution, %d with one and %d with more\n", path->name,
+           tally[0], tally[1], tally[2]);
     return true;
 }
 
@@ -156,7 +171,7 @@ int main(int count, char **names) {
             printf("expected %s, found %s\n", names[k + 1], paths[k].name);
             return EXIT_FAILURE;
         }
-        if (!passes(&paths[k], true) || !passes(&paths[k], false)) return EXIT_FAILURE;
+        if (!passes(&paths[k])) return EXIT_FAILURE;
     }
     return EXIT_SUCCESS;
 }

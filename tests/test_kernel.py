@@ -66,8 +66,6 @@ def test_out_of_range_cells_have_no_solution(simd):
     grids = np.repeat(digits(UNIQUE), 246, axis=0)
     grids[np.arange(246), np.arange(246) % 81] = np.arange(10, 256)
     assert not solve_batch(grids, 2, Stop(), simd=simd)[1].any()
-    masks = np.array([[0xFFFF] * 81, [0xFE00] * 81, [0] * 81], np.uint16)
-    assert solve_batch(masks, 5, Stop(), simd=simd)[1].tolist() == [5, 0, 0]
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +80,22 @@ def counted():
 def test_counts_match_the_reference(simd, counted):
     grids, expected = counted
     assert solve_batch(grids, 40, Stop(), simd=simd)[1].tolist() == expected
+
+
+def test_pencilmarks_match_the_reference(simd):
+    chance, counts = random.Random(7), set()
+    cells = sudoku_cp.Puzzle(EMPTY).geometry.cells
+    for _ in range(12):
+        candidates = {
+            cell: {*chance.sample(range(1, 10), chance.randint(2, 5)), int(digit)}
+            for cell, digit in zip(cells, SOLUTION, strict=True)
+        }
+        candidates[chance.choice(cells)] = chance.sample(range(1, 10), 6)
+        puzzle = sudoku_cp.Puzzle(EMPTY, candidates=candidates)
+        count = sudoku_cp.count(puzzle, engine=f"native:simd={simd}", limit=30).count
+        assert count == sudoku_cp.count(puzzle, engine="sat", limit=30).count
+        counts.add(count)
+    assert len(counts) > 2
 
 
 def test_the_solutions_found_depend_on_neither_the_path_nor_the_batch(simd):
@@ -156,7 +170,7 @@ def test_the_checker_agrees_with_the_plain_rules(simd):
 
 def test_buffers_of_the_wrong_size_are_refused(simd):
     with pytest.raises(ValueError, match="buffers"):
-        _kernel.solve(simd, bytes(80), bytearray(81), bytearray(8), 2, 9, bool, None)
+        _kernel.solve(simd, bytes(80), b"", bytearray(81), bytearray(8), 2, 9, bool, None)
     with pytest.raises(ValueError, match="buffers"):
         _kernel.check(simd, bytes(81), bytes(80), bytearray(1))
 

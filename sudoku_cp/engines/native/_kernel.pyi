@@ -6,7 +6,8 @@ def paths() -> tuple[str, ...]:
 
 def solve(
     path: str,
-    cells: Any,
+    givens: Any,
+    marks: Any,
     solutions: Any,
     counts: Any,
     limit: int,
@@ -17,8 +18,8 @@ def solve(
 ) -> tuple[bool, int]:
     """Solve n puzzles; return whether it finished, and its guesses. See `Batch` in kernel.h.
 
-    The buffers are contiguous: `cells` is n * 81 digits (uint8) or masks (uint16), `solutions`
-    is n * 81 uint8, or twice that to take second solutions too, and `counts` is n int64.
+    The buffers are contiguous: `givens` is n * 81 uint8, `marks` is empty or 81 uint16, `counts`
+    is n int64, and `solutions` is n * 81 uint8, or twice that to take second solutions too.
     """
 
 def check(path: str, givens: Any, grids: Any, verdicts: Any, /) -> None:

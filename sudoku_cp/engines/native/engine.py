@@ -1,7 +1,7 @@
 """The Python side of the kernel. One puzzle needs no NumPy; a batch is arrays throughout."""
 
 from array import array
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sudoku_cp.engines.base import Engine, Option, Search, Settings
 from sudoku_cp.engines.stop import Stop
@@ -48,12 +48,14 @@ class Native(Engine):
             return search.on_solution is not None or search.count < 2
 
         search.stop.check()
-        cells, counts = array("H", [mask >> 1 for mask in domains]), array("q", [0])
+        marks = array("H", [mask >> 1 for mask in domains])
+        blank, counts = bytes(81), array("q", [0])
         limit = min(search.limit, NO_BUDGET)
         search.built()
         finished, guesses = _kernel.solve(
             _path(self.settings["simd"]),
-            cells,
+            blank,
+            marks,
             bytearray(81),
             counts,
             limit,
@@ -66,34 +68,32 @@ class Native(Engine):
 
 
 def solve_batch(
-    cells: "NDArray[Any]", limit: int, stop: Stop, budget: int = NO_BUDGET, simd: str = "auto"
+    givens: "NDArray[np.uint8]", limit: int, stop: Stop, budget: int = NO_BUDGET, simd: str = "auto"
 ) -> "tuple[NDArray[np.uint8], NDArray[np.int64]]":
-    """First solutions and counts for (n, 81) digits (uint8) or masks (uint16).
-
-    In the kernel's masks, bit 0 stands for the digit 1.
+    """First solutions and counts for an (n, 81) array of givens.
 
     A puzzle that takes more than `budget` guesses in one lane has the count OVER_BUDGET.
     """
     import numpy as np
 
-    solutions = np.empty(cells.shape, np.uint8)
-    return solutions, _fill(solutions, cells, limit, stop, budget, simd)
+    solutions = np.empty(givens.shape, np.uint8)
+    return solutions, _fill(solutions, givens, limit, stop, budget, simd)
 
 
 def solve_batch_twice(
-    cells: "NDArray[Any]", stop: Stop, budget: int = NO_BUDGET, simd: str = "auto"
+    givens: "NDArray[np.uint8]", stop: Stop, budget: int = NO_BUDGET, simd: str = "auto"
 ) -> "tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.int64]]":
     """Likewise first solutions, second solutions, and counts up to 2."""
     import numpy as np
 
-    solutions = np.empty((2, *cells.shape), np.uint8)
-    counts = _fill(solutions, cells, 2, stop, budget, simd)
+    solutions = np.empty((2, *givens.shape), np.uint8)
+    counts = _fill(solutions, givens, 2, stop, budget, simd)
     return solutions[0], solutions[1], counts
 
 
 def _fill(
     solutions: "NDArray[np.uint8]",
-    cells: "NDArray[Any]",
+    givens: "NDArray[np.uint8]",
     limit: int,
     stop: Stop,
     budget: int,
@@ -101,9 +101,12 @@ def _fill(
 ) -> "NDArray[np.int64]":
     import numpy as np
 
-    counts = np.empty(len(cells), np.int64)
-    path, cells = _path(simd), np.ascontiguousarray(cells)
-    if not _kernel.solve(path, cells, solutions, counts, limit, budget, stop.expired, None)[0]:
+    counts = np.empty(len(givens), np.int64)
+    givens = np.ascontiguousarray(givens)
+    finished, _ = _kernel.solve(
+        _path(simd), givens, b"", solutions, counts, limit, budget, stop.expired, None
+    )
+    if not finished:
         raise TimeLimitError("the time limit was reached")
     return counts
 

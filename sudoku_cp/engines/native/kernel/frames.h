@@ -1,32 +1,119 @@
-/* A frame is one grid's 81 masks, side by side. Grids enter, wait and leave as frames. */
-#include "lanes.h"
+/* A frame is one lane's masks, side by side. A search enters, waits and leaves as a frame.
+ *
+ * `load_lanes` and `save_lanes` copy between a set of lanes and `frames`, which has one for each.
+ */
+#ifndef SUDOKU_FRAMES_H
+#define SUDOKU_FRAMES_H
+
+#include "ways.h"
 
 typedef uint16_t __attribute__((may_alias)) Mask;
 
-/* With room to spare, so that it fills three cache lines. */
+/* Rounded up to whole pieces. */
 typedef struct {
-    _Alignas(64) Mask mask[96];
+    _Alignas(16) Mask mask[(MASKS + PIECE - 1) / PIECE * PIECE];
 } Frame;
 
-/* The cells are converted a vector at a time. The last run overlaps the one before it. */
-enum { RUNS = (CELLS + LANES - 1) / LANES };
-INLINE int run_start(int run) { return run < RUNS - 1 ? run * LANES : CELLS - LANES; }
+/* A lane's masks are LANES apart. Volatile keeps the copies as plain loads and stores, which
+ * are faster than the vector shuffles that compilers make of them. */
+INLINE volatile Mask *lane_masks(Board *board, int lane) { return (Mask *)board + lane; }
 
-INLINE void frame_from_givens(Frame *frame, const uint8_t *givens) {
-    UNROLLED for (int run = 0; run < RUNS; run++) {
-        Vector masks = candidates_of(from_bytes(givens + run_start(run)));
-        memcpy(frame->mask + run_start(run), &masks, sizeof masks);
+#if !defined(USE_AVX512)
+
+/* Of the lanes that wait for a frame, those to load now. */
+INLINE LaneSet worth_loading(LaneSet lanes) { return lanes; }
+
+INLINE void load_lanes(Board *board, LaneSet lanes, Frame *const *frames) {
+    for (; lanes; lanes = later_lanes(lanes)) {
+        volatile Mask *masks = lane_masks(board, first_lane(lanes));
+        const Frame *frame = frames[first_lane(lanes)];
+        UNROLLED for (int m = 0; m < MASKS; m++) masks[m * LANES] = frame->mask[m];
     }
 }
 
-INLINE void frame_from_masks(Frame *frame, const uint16_t *masks) {
-    for (int c = 0; c < CELLS; c++) frame->mask[c] = masks[c] & ALL_DIGITS;
-}
-
-INLINE void digits_from_frame(uint8_t *digits, const Frame *solved) {
-    UNROLLED for (int run = 0; run < RUNS; run++) {
-        Vector masks;
-        memcpy(&masks, solved->mask + run_start(run), sizeof masks);
-        to_bytes(digits + run_start(run), digit_count(masks - 1) + 1);
+INLINE void save_lanes(Board *board, LaneSet lanes, Frame *const *frames) {
+    for (; lanes; lanes = later_lanes(lanes)) {
+        volatile Mask *masks = lane_masks(board, first_lane(lanes));
+        Frame *frame = frames[first_lane(lanes)];
+        UNROLLED for (int m = 0; m < MASKS; m++) frame->mask[m] = masks[m * LANES];
     }
 }
+
+#else
+
+/* AVX-512 can move any mask of a vector to any other place, so it copies a group of four lanes at
+ * once. They travel in *parcels*: vectors that have one piece of each of the four frames.
+ * Masks are moved as pairs of bytes, which Intel's processors do faster. */
+enum { GROUP = PIECES };
+
+/* The two bytes of the mask at this place in a vector. */
+INLINE Vector bytes_at(int place) { return splat(0x0100 + 0x0202 * place); }
+
+/* One or two lanes lose less by waiting for the next sweep than all would by loading them. */
+INLINE LaneSet worth_loading(LaneSet lanes) {
+    int count = (__builtin_popcount(lanes) + 1) / GROUP * GROUP;
+    return _pdep_u32(_bzhi_u32(UINT32_MAX, count), lanes); /* the first `count` of them */
+}
+
+typedef struct {
+    int lane[GROUP];
+    void *frame[GROUP];
+} Group;
+
+/* Take four lanes out of the set. If it runs short, the first is repeated. */
+INLINE Group take_group(LaneSet *lanes, Frame *const *frames) {
+    Group group;
+    int first = first_lane(*lanes);
+    UNROLLED for (int k = 0; k < GROUP; k++) {
+        group.lane[k] = *lanes ? first_lane(*lanes) : first;
+        group.frame[k] = frames[group.lane[k]];
+        *lanes = later_lanes(*lanes);
+    }
+    return group;
+}
+
+INLINE void load_lanes(Board *board, LaneSet lanes, Frame *const *frames) {
+    while (lanes) {
+        Group group = take_group(&lanes, frames);
+        LaneSet members = 0;
+        __m512i starts = RAW(splat(0)); /* for each lane, where its piece starts */
+        UNROLLED for (int k = 0; k < GROUP; k++) {
+            LaneSet lane = only_lane(group.lane[k]);
+            starts = _mm512_mask_mov_epi16(starts, lane, RAW(bytes_at(PIECE * k)));
+            members |= lane;
+        }
+        UNROLLED for (int m = 0; m < MASKS; m += PIECE) {
+            __m512i parcel = RAW(read_pieces(group.frame, m * sizeof(Mask)));
+            UNROLLED for (int k = 0; k < PIECE; k++) {
+                if (m + k >= MASKS) break;
+                Vector sources = (Vector)starts + (bytes_at(k) - bytes_at(0));
+                __m512i masks = _mm512_permutexvar_epi8(RAW(sources), parcel);
+                _mm512_mask_storeu_epi16(board->all + m + k, members, masks);
+            }
+        }
+    }
+}
+
+INLINE void save_lanes(Board *board, LaneSet lanes, Frame *const *frames) {
+    const uint64_t starts = 0x0003000300030003; /* the first two bytes of each piece */
+    while (lanes) {
+        Group group = take_group(&lanes, frames);
+        __m512i sources = RAW(splat(0)); /* throughout each piece, its lane */
+        UNROLLED for (int k = 0; k < GROUP; k++) {
+            uint32_t places = 0xFFu << PIECE * k;
+            sources = _mm512_mask_mov_epi16(sources, places, RAW(bytes_at(group.lane[k])));
+        }
+        UNROLLED for (int m = 0; m < MASKS; m += PIECE) {
+            __m512i parcel = _mm512_permutexvar_epi8(sources, RAW(board->all[m]));
+            UNROLLED for (int k = 1; k < PIECE; k++) {
+                if (m + k >= MASKS) break;
+                __m512i masks = RAW(board->all[m + k]);
+                parcel = _mm512_mask_permutexvar_epi8(parcel, starts << 2 * k, sources, masks);
+            }
+            write_pieces(group.frame, m * sizeof(Mask), (Vector)parcel);
+        }
+    }
+}
+
+#endif
+#endif

@@ -1,13 +1,14 @@
 /* A batch solver for classic 9x9 Sudoku that runs one search in each SIMD lane.
  *
- * The state is 81 vectors of 16-bit candidate masks. Lane k of every vector is search k:
+ * A search's state is 36 sets of digits, each a 16-bit mask: one for each *way* in which a digit
+ * can cross a band or a stack. Lane k of every vector is search k:
  *
  *                 lane 0   lane 1   lane 2        lane 15
  *               +--------+--------+--------+     +--------+
- *     cell  0   |  mask  |  mask  |  mask  | ... |  mask  |  <- one vector
- *     cell  1   |  mask  |  mask  |  mask  | ... |  mask  |
+ *     way   0   |  mask  |  mask  |  mask  | ... |  mask  |  <- one vector
+ *     way   1   |  mask  |  mask  |  mask  | ... |  mask  |
  *       ...
- *     cell 80   |  mask  |  mask  |  mask  | ... |  mask  |
+ *     way  35   |  mask  |  mask  |  mask  | ... |  mask  |
  *               +--------+--------+--------+     +--------+
  *                   |        |        |              |
  *                 stack    stack    stack          stack     alternatives still to try
@@ -20,10 +21,12 @@
  * no next, it helps a lane that has a hard one.
  *
  *     lanes.h   the vector type and its few operations
+ *     ways.h    the state
  *     sweep.h   inference
  *     guess.h   the choice of a guess
- *     frames.h  one grid, outside the lanes
- *     copies.h  the moves between lanes and frames
+ *     frames.h  one lane's state, outside the lanes
+ *     grids.h   from givens to frames, and from frames to solutions
+ *     queues.h  where those wait to be converted together
  *     search.h  the loop, the stacks and the hand-over of work between lanes
  *     check.h   the test of finished grids, which shares nothing with the search
  *     path_*.c  all of those, compiled once for each instruction set
@@ -43,10 +46,10 @@ enum { CELLS = 81, ALL_DIGITS = 0x1FF };
 enum { OVER_BUDGET = -1 };
 
 typedef struct {
-    /* The question. One of `digits` and `masks` is set, with 81 cells a puzzle. */
+    /* The question. */
     size_t puzzles;
-    const uint8_t *digits; /* 0 for a blank; above 9, a cell with no candidate */
-    const uint16_t *masks; /* bit d - 1 for digit d; higher bits are ignored */
+    const uint8_t *givens; /* 81 a puzzle: 0 for a blank; above 9, a cell with no candidate */
+    const uint16_t *marks; /* NULL, or 81 sets of candidates for all: bit d - 1 for digit d */
     int64_t limit;         /* leave a puzzle at this many solutions */
     uint64_t budget;       /* give a puzzle up when one lane has made this many guesses in it */
 

@@ -64,6 +64,7 @@ BITWISE(any_of, a | b | c)
 BITWISE(all_of, a & b & c)
 BITWISE(most_of, (a & b) | ((a ^ b) & c))
 BITWISE(only_first, a & ~(b | c))
+BITWISE(with_common, a | (b & c))
 BITWISE(with_difference, a | (b ^ c))
 
 INLINE LaneSet lanes_equal(Vector a, Vector b) {
@@ -105,6 +106,17 @@ INLINE Vector or_else(Vector a, Vector b) {
     return (Vector)_mm512_mask_mov_epi16(RAW(b), _mm512_test_epi16_mask(RAW(a), RAW(a)), RAW(a));
 #else
     return a | (b & (Vector)(a == 0));
+#endif
+}
+
+/* `v & a & b` where a and b have a digit in common, and elsewhere `v`. */
+INLINE Vector within_both(Vector v, Vector a, Vector b) {
+#if defined(USE_AVX512)
+    LaneSet overlapping = _mm512_test_epi16_mask(RAW(a), RAW(b));
+    return (Vector)_mm512_mask_mov_epi16(RAW(v), overlapping, RAW(all_of(v, a, b)));
+#else
+    Vector common = a & b;
+    return v & (common | (Vector)(common == 0));
 #endif
 }
 
@@ -164,40 +176,79 @@ INLINE Vector if_three(Vector few, Vector all) {
 #endif
 }
 
-/* A byte for each lane, in memory. */
-typedef uint8_t Bytes __attribute__((vector_size(LANES)));
-
-INLINE Vector from_bytes(const uint8_t *bytes) {
+/* A given as a mask: no digit for 0, one for 1 to 9, and all for anything else. */
+INLINE Vector mask_of(Vector given) {
+    Vector index = lesser(given, splat(10));
 #if defined(USE_AVX512)
-    return (Vector)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const __m256i *)bytes));
+    const Vector masks = {0, 1, 2, 4, 8, 16, 32, 64, 128, 256, ALL_DIGITS};
+    return (Vector)_mm512_permutexvar_epi16(RAW(index), RAW(masks));
 #elif defined(USE_AVX2)
-    return (Vector)_mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)bytes));
+    const __m256i low = BYTE_TABLE(0, 1, 2, 4, 8, 16, 32, 64, -128, 0, -1, 0, 0, 0, 0, 0);
+    const __m256i high = BYTE_TABLE(0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0);
+    return (Vector)_mm256_shuffle_epi8(low, RAW(index)) |
+           (Vector)_mm256_shuffle_epi8(high, RAW(index)) << 8;
 #else
-    Bytes narrow;
-    memcpy(&narrow, bytes, sizeof narrow);
-    return __builtin_convertvector(narrow, Vector);
+    return (splat(1) << index >> 1 | (Vector)(index == 10)) & ALL_DIGITS;
 #endif
 }
 
-INLINE void to_bytes(uint8_t *bytes, Vector v) {
-    Bytes narrow = __builtin_convertvector(v, Bytes);
-    memcpy(bytes, &narrow, sizeof narrow);
+/* Processors shuffle masks most cheaply within *pieces* of 16 bytes. */
+enum { PIECE_BYTES = 16, PIECE = PIECE_BYTES / 2, PIECES = LANES / PIECE };
+
+/* In each piece, a[0], b[0], a[1], b[1], and so on. */
+INLINE Vector zip_first_halves(Vector a, Vector b) {
+#if defined(USE_AVX512)
+    return (Vector)_mm512_unpacklo_epi16(RAW(a), RAW(b));
+#elif defined(USE_AVX2)
+    return (Vector)_mm256_unpacklo_epi16(RAW(a), RAW(b));
+#else
+    return (Vector){a[0], b[0], a[1], b[1], a[2], b[2], a[3], b[3]};
+#endif
 }
 
-/* The candidates of a given: all for 0, one for 1 to 9, and none for anything else. */
-INLINE Vector candidates_of(Vector given) {
+INLINE Vector zip_second_halves(Vector a, Vector b) {
 #if defined(USE_AVX512)
-    Vector mask = (Vector)_mm512_sllv_epi16(RAW(splat(1)), RAW(given - 1));
-    return if_equal(given, splat(0), splat(ALL_DIGITS), mask & ALL_DIGITS);
+    return (Vector)_mm512_unpackhi_epi16(RAW(a), RAW(b));
 #elif defined(USE_AVX2)
-    const __m256i low = BYTE_TABLE(-1, 1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0);
-    const __m256i high = BYTE_TABLE(1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0);
-    Vector index = lesser(given, splat(10));
-    return (Vector)_mm256_shuffle_epi8(low, RAW(index | 0x8000)) |
-           (Vector)_mm256_shuffle_epi8(high, RAW(index)) << 8;
+    return (Vector)_mm256_unpackhi_epi16(RAW(a), RAW(b));
 #else
-    Vector mask = splat(1) << lesser(given, splat(10)) >> 1;
-    return (mask | (Vector)(given == 0)) & ALL_DIGITS;
+    return (Vector){a[4], b[4], a[5], b[5], a[6], b[6], a[7], b[7]};
+#endif
+}
+
+#if defined(USE_AVX512) || defined(USE_AVX2)
+INLINE __m128i_u *piece_at(void *record, int offset) {
+    return (__m128i_u *)((char *)record + offset);
+}
+#endif
+
+/* The vector that is made of a piece of each record, from this byte on. */
+INLINE Vector read_pieces(void *const records[PIECES], int offset) {
+#if defined(USE_AVX512)
+    __m512i v = _mm512_castsi128_si512(*piece_at(records[0], offset));
+    v = _mm512_inserti32x4(v, *piece_at(records[1], offset), 1);
+    v = _mm512_inserti32x4(v, *piece_at(records[2], offset), 2);
+    return (Vector)_mm512_inserti32x4(v, *piece_at(records[3], offset), 3);
+#elif defined(USE_AVX2)
+    return (Vector)_mm256_set_m128i(*piece_at(records[1], offset), *piece_at(records[0], offset));
+#else
+    Vector v;
+    memcpy(&v, (char *)records[0] + offset, PIECE_BYTES);
+    return v;
+#endif
+}
+
+INLINE void write_pieces(void *const records[PIECES], int offset, Vector v) {
+#if defined(USE_AVX512)
+    *piece_at(records[0], offset) = _mm512_castsi512_si128(RAW(v));
+    *piece_at(records[1], offset) = _mm512_extracti32x4_epi32(RAW(v), 1);
+    *piece_at(records[2], offset) = _mm512_extracti32x4_epi32(RAW(v), 2);
+    *piece_at(records[3], offset) = _mm512_extracti32x4_epi32(RAW(v), 3);
+#elif defined(USE_AVX2)
+    *piece_at(records[0], offset) = _mm256_castsi256_si128(RAW(v));
+    *piece_at(records[1], offset) = _mm256_extracti128_si256(RAW(v), 1);
+#else
+    memcpy((char *)records[0] + offset, &v, PIECE_BYTES);
 #endif
 }
 

@@ -68,28 +68,31 @@ static PyObject *run(const Path *path, Batch *batch, Caller *caller) {
 
 static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const Path *path;
-    Py_buffer cells, solutions, counts;
+    Py_buffer givens, marks, solutions, counts;
     long long limit;
     unsigned long long budget;
     Caller caller = {0};
-    if (!PyArg_ParseTuple(arguments, "O&y*w*w*LKOO", path_named, &path, &cells, &solutions, &counts,
-                          &limit, &budget, &caller.stopped, &caller.report))
+    if (!PyArg_ParseTuple(arguments, "O&y*y*w*w*LKOO", path_named, &path, &givens, &marks,
+                          &solutions, &counts, &limit, &budget, &caller.stopped, &caller.report))
         return NULL;
 
-    Py_ssize_t n = counts.len / 8, kept = n && solutions.len > n * CELLS ? 2 : 1;
-    bool as_digits = holds(&cells, n * CELLS, 1), as_masks = holds(&cells, n * CELLS, 2);
+    Py_ssize_t puzzles = counts.len / sizeof(int64_t);
+    Py_ssize_t kept = solutions.len > givens.len ? 2 : 1;
+    bool fits = holds(&givens, puzzles * CELLS, 1) &&
+                holds(&marks, marks.len ? CELLS : 0, sizeof(uint16_t)) &&
+                holds(&solutions, kept * puzzles * CELLS, 1) &&
+                holds(&counts, puzzles, sizeof(int64_t));
 
     PyObject *result = NULL;
     if (limit < 1) {
         PyErr_SetString(PyExc_ValueError, "the limit is below 1");
-    } else if (!(as_digits || as_masks) || !holds(&solutions, kept * n * CELLS, 1) ||
-               !holds(&counts, n, 8)) {
+    } else if (!fits) {
         PyErr_SetString(PyExc_ValueError, "the buffers do not hold the same number of puzzles");
     } else {
         Batch batch = {
-            .puzzles = n,
-            .digits = as_digits ? cells.buf : NULL,
-            .masks = as_digits ? NULL : cells.buf,
+            .puzzles = puzzles,
+            .givens = givens.buf,
+            .marks = marks.len ? marks.buf : NULL,
             .limit = limit,
             .budget = budget,
             .kept = kept,
@@ -101,7 +104,8 @@ static PyObject *solve(PyObject *Py_UNUSED(module), PyObject *arguments) {
         };
         result = run(path, &batch, &caller);
     }
-    PyBuffer_Release(&cells);
+    PyBuffer_Release(&givens);
+    PyBuffer_Release(&marks);
     PyBuffer_Release(&solutions);
     PyBuffer_Release(&counts);
     return result;
@@ -127,8 +131,12 @@ static PyObject *check(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 static PyObject *list_paths(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
-    static const char *const TUPLE_OF[MOST_PATHS + 1] = {"()", "(s)", "(ss)", "(sss)"};
-    return Py_BuildValue(TUPLE_OF[path_count], paths[0].name, paths[1].name, paths[2].name);
+    PyObject *names = PyTuple_New(path_count);
+    for (int k = 0; names && k < path_count; k++) {
+        PyObject *name = PyUnicode_FromString(paths[k].name);
+        if (!name || PyTuple_SetItem(names, k, name) < 0) Py_CLEAR(names);
+    }
+    return names;
 }
 
 /* _kernel.pyi documents these. */

@@ -1,8 +1,9 @@
 /* The search: sweep all lanes, then attend to those that are dead, solved or stuck. */
 #include <stdlib.h>
 
-#include "copies.h"
 #include "guess.h"
+#include "queues.h"
+#include "sweep.h"
 
 /* A guess fixes one of a digit's triads in a chute, and two of them fix the third. */
 enum { MAX_DEPTH = CHUTES * 9 * 2 };
@@ -26,6 +27,8 @@ typedef struct {
     LaneSet idle;    /* lanes that found no puzzle left; all others are waiting for a refill */
     Batch *batch;
     size_t next; /* the first puzzle that no lane has taken */
+    Inbox inbox;
+    Outbox outbox;
     Task task[LANES];
     int depth[LANES];
     Frame stack[MAX_DEPTH + 1][LANES];
@@ -37,10 +40,7 @@ INLINE Frame *top(Search *s, int lane) { return &s->stack[s->depth[lane]][lane];
 /* Put a puzzle in the lane's free frame. */
 INLINE void take_puzzle(Search *s, int lane, size_t puzzle) {
     const Batch *batch = s->batch;
-    if (batch->digits)
-        frame_from_givens(top(s, lane), batch->digits + CELLS * puzzle);
-    else
-        frame_from_masks(top(s, lane), batch->masks + CELLS * puzzle);
+    *top(s, lane) = *starting_frame(&s->inbox, batch, puzzle);
     bool only_first_counts = batch->limit == 1 && !batch->report;
     s->task[lane] = (Task){.puzzle = puzzle, .sharing = only_first_counts ? NEVER_SHARED : ALONE};
 }
@@ -61,7 +61,7 @@ INLINE void refill(Search *s, LaneSet lanes) {
         frames[lane] = top(s, lane);
     }
     lanes &= ~s->idle;
-    load_lanes(s->board.cell, lanes, frames);
+    load_lanes(&s->board, lanes, frames);
     s->running |= lanes;
 }
 
@@ -97,37 +97,29 @@ INLINE void record_solution(Search *s, int lane, const Frame *solved) {
     }
     if (found < batch->kept) {
         size_t place = (size_t)found * batch->puzzles + puzzle;
-        digits_from_frame(batch->solutions + CELLS * place, solved);
+        post(&s->outbox, solved, batch->solutions + CELLS * place);
     }
     if (batch->report) {
         uint8_t digits[CELLS];
-        digits_from_frame(digits, solved);
+        post(&s->outbox, solved, digits);
+        empty_outbox(&s->outbox);
         if (!batch->report(batch->caller, digits)) batch->report = NULL;
     }
     s->running &= ~only_lane(lane);
     if (++batch->counts[puzzle] >= batch->limit) abandon(s, lane);
 }
 
-INLINE void strike(volatile Mask *first, int stride, uint16_t digit) {
-    UNROLLED for (int k = 0; k < 3; k++) first[k * stride] &= (uint16_t)~digit;
-}
-
 /* The lane goes on with the digit in the triad, and its copy with the digit out of it. */
 INLINE void split(Search *s, int lane, Frame *copy, const Guesses *guesses) {
-    static const uint8_t FIRST[CHUTES] = {0, 27, 54, 0, 3, 6}, ALONG[CHUTES] = {1, 1, 1, 9, 9, 9};
-    static const uint8_t START[2][TRIADS] = {{0, 3, 6, 9, 12, 15, 18, 21, 24},
-                                             {0, 27, 54, 1, 28, 55, 2, 29, 56}};
-    /* Sets of triads, in octal: one figure for each line. */
-    static const uint16_t REST_OF_LINE[TRIADS] = {06, 05, 03, 060, 050, 030, 0600, 0500, 0300};
-    int chute = guesses->chute[lane], triad = __builtin_ctz(guesses->triads[lane]);
-    int first = FIRST[chute], along = ALONG[chute];
-    const uint8_t *start = START[chute >= 3];
-    uint16_t digit = guesses->digit[lane];
-
-    strike(copy->mask + first + start[triad], along, digit);
-    for (int others = guesses->used[lane] & REST_OF_LINE[triad]; others; others &= others - 1) {
-        int cell = first + start[__builtin_ctz(others)];
-        strike(lane_masks(s->board.cell + cell, lane), along * LANES, digit);
+    const int *through = WAYS_THROUGH[__builtin_ctz(guesses->triads[lane])];
+    int first = WAYS * guesses->chute[lane];
+    uint16_t others = ~guesses->digit[lane];
+    volatile Mask *masks = lane_masks(&s->board, lane);
+    UNROLLED for (int side = 0; side < 2; side++) {
+        const int *beside = BESIDE[through[side]];
+        copy->mask[first + through[side]] &= others;
+        masks[(first + beside[0]) * LANES] &= others;
+        masks[(first + beside[1]) * LANES] &= others;
     }
 }
 
@@ -153,30 +145,28 @@ INLINE void guess(Search *s, int lane, Frame *copy, const Guesses *guesses) {
 }
 
 static void step(Search *s) {
-    Tally tally = sweep(&s->board);
+    const uint16_t *marks = s->batch->marks;
+    Tally tally = marks ? sweep(&s->board, marks) : sweep(&s->board, NULL); /* compiled twice */
     s->running &= lanes_equal(tally.possible, splat(ALL_DIGITS));
     s->running &= ~lanes_equal(tally.least, splat(0));
 
-    /* With one way for each digit in each chute, a digit has at most one cell in a box, and none
-     * twice in a line. If no cell is empty either, each has exactly one digit. */
-    LaneSet decided = lanes_equal(tally.decided, splat(ALL_DIGITS));
+    /* Each row has every digit, and a digit that has a way is not twice in a column or a box. */
+    LaneSet solved = s->running & lanes_equal(tally.placed, splat(ALL_DIGITS));
 
     /* If the stacks found nothing, another sweep seldom would. A guess is sound either way. */
-    LaneSet quiet = lanes_equal(tally.removed, splat(0));
-    LaneSet ready = s->running & (decided | quiet);
-    if (!ready) return;
+    LaneSet stuck = s->running & ~solved & lanes_equal(tally.changed, splat(0));
+    Guesses guesses = {{0}, {0}, {0}};
+    if (stuck) guesses = choose_guesses(&s->board);
+    stuck &= ~lanes_equal(guesses.digit, splat(0));
 
     Frame *copies[LANES];
-    for (LaneSet rest = ready; rest; rest = later_lanes(rest))
+    for (LaneSet rest = solved | stuck; rest; rest = later_lanes(rest))
         copies[first_lane(rest)] = top(s, first_lane(rest));
-    save_lanes(s->board.cell, ready, copies);
+    save_lanes(&s->board, solved | stuck, copies);
 
     /* Attending to one lane may stop others that share its puzzle. */
-    LaneSet solved = ready & decided, stuck = ready & ~decided;
     for (; (solved &= s->running); solved = later_lanes(solved))
         record_solution(s, first_lane(solved), copies[first_lane(solved)]);
-    if (!stuck) return;
-    Guesses guesses = choose_guesses(&s->board);
     for (; (stuck &= s->running); stuck = later_lanes(stuck))
         guess(s, first_lane(stuck), copies[first_lane(stuck)], &guesses);
 }
@@ -207,6 +197,7 @@ static Outcome solve(Batch *batch) {
     memset(batch->solutions, 0, (size_t)batch->kept * batch->puzzles * CELLS);
 
     Outcome outcome = run(s);
+    empty_outbox(&s->outbox);
     free(memory);
     return outcome;
 }
