@@ -215,3 +215,8 @@ def test_digits_that_are_run_together_are_refused_unless_they_are_a_value(rule):
     with pytest.raises(InputError, match="12 is more than a cell can hold"):
         Puzzle(size=9, rules=[rule])
     assert Puzzle(size=12, rules=[rule]).rules == (rule,)
+
+
+def test_a_value_that_is_merely_out_of_range_is_no_error():
+    rule = rules.Quadruple("r1c1 r1c2 r2c1 r2c2", [10])
+    assert sudoku_cp.solve(Puzzle(size=9, rules=[rule])).status == "unsolvable"

@@ -54,7 +54,10 @@ def as_integers(value: object) -> tuple[int, ...]:
 
 def refuse_run_together(numbers: Sequence[int], values: Iterable[int]) -> None:
     """The text "123" is read as one number, which only the cells' `values` show to be a slip."""
-    if numbers and min(numbers) > max([9, *values]):
+    held = set(values)
+    if len(numbers) != 1 or numbers[0] <= max([9, *held]):
+        return
+    if held.issuperset(map(int, str(numbers[0]))):
         raise InputError(
             f"{numbers[0]} is more than a cell can hold; list digits apart, as in [1, 2, 3]"
         )
