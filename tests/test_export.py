@@ -97,6 +97,11 @@ def test_records_read_back(export, form):
     assert puzzles_in(export(puzzles, "solve", "--format", form)) == puzzles
 
 
+def test_a_definition_that_looks_like_cells_is_not_taken_for_the_puzzles_column(export):
+    puzzles = [*[Puzzle(size=4, rules=[rules.NonConsecutive()])] * 3, Puzzle("1" + "." * 15)]
+    assert puzzles_in(export(puzzles, "export", "--to", "csv")) == puzzles
+
+
 @pytest.mark.parametrize("to", ["line", "grid"])
 def test_a_form_that_cannot_hold_rules_refuses(to):
     done = cli("export", PUZZLES / "killer.toml", "--to", to)

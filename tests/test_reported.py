@@ -247,6 +247,11 @@ def test_nor_is_it_passed_over_in_a_long_set():
     assert all(entry.error for entry in entries(f"{IN_DOUBT['holes']}\n" * 1000))
 
 
+def test_a_column_that_may_say_so_gets_a_warning():
+    (entry,) = entries(f"board,shown\n{SOLUTION},{''.join(map(str, BITS))}\n")
+    assert "'shown' may say which digits are given" in " ".join(entry.warnings)
+
+
 def test_a_grid_of_unknown_objects_is_no_empty_puzzle():
     (entry,) = entries(objects(lambda at, d: {"ziffer": d, "farbe": 1}))
     assert "none has a field such as 'value'" in entry.error

@@ -11,6 +11,7 @@ from sudoku_cp.formats.containers import roles
 from sudoku_cp.formats.containers.roles import GRIDS, Holds, find_names, text_holds, unwrap
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.frames import Column, Frame, distinct_names
+from sudoku_cp.formats.layouts import masks
 from sudoku_cp.formats.layouts.line import ALIKE
 from sudoku_cp.formats.layouts.symbols import cell_text, commonest
 from sudoku_cp.formats.layouts.unread import holds_rule, may_hold_rule
@@ -157,7 +158,11 @@ def _under_header(rows: Sequence[Fields], at: int, options: ReadOptions) -> Colu
     header, rows = rows[at], rows[at + 1 :]
     width = max(commonest(map(len, rows)) if rows else 0, len(header))
     names = (*map(str.strip, header), *[""] * (width - len(header)))
+    is_ours = {"puzzle", "solution", "definition"} <= set(names)
+    definition = names.index("definition") if is_ours else None
     holds = _holdings(rows, width, options)
+    if definition is not None:  # it goes with some puzzles, and is no rival to their column
+        holds = (*holds[:definition], Holds.OTHER, *holds[definition + 1 :])
     puzzle, solution, name, warnings = roles.choose(names, holds, options)
     distinct = distinct_names(names)
     if spans := _spans(header):
@@ -167,15 +172,21 @@ def _under_header(rows: Sequence[Fields], at: int, options: ReadOptions) -> Colu
         puzzle, solution = next(iter([*grids, *find_names(names, roles.PUZZLE_NAMES)]), 0), None
     if not find_names(names, (*roles.PUZZLE_NAMES, *roles.SOLUTION_NAMES, *roles.TITLE_NAMES)):
         warnings += () if options.column else (f"{', '.join(header)!r:.60} {_GUESSED}",)
-    is_ours = {"puzzle", "solution", "definition"} <= set(names)
+    if holds[puzzle] is Holds.FULL:
+        warnings += _unread_masks(names, rows)
     rules = tuple(
         (k, label or "rules")
         for k, label in enumerate(names)
         if k not in (puzzle, solution, name) and not is_ours
         if may_hold_rule(label) or any(holds_rule(label, row[k]) for row in rows if k < len(row))
     )
-    definition = names.index("definition") if is_ours else None
     return Columns(distinct, _span(puzzle), _span(solution), name, definition, rules, at, warnings)
+
+
+def _unread_masks(names: Fields, rows: Sequence[Fields]) -> tuple[str, ...]:
+    """A warning for each column that may pick the givens out of a full board."""
+    first = zip(names, rows[0], strict=False)
+    return tuple(masks.doubt_of(name) for name, field in first if masks.as_mask(field))
 
 
 def _by_content(rows: Sequence[Fields], options: ReadOptions) -> Columns | None:

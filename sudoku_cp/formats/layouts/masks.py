@@ -45,9 +45,13 @@ def marks_cells(name: str, value: object, cells: Cells = ()) -> bool:
     return isinstance(value, list) and bool(value) and bool(_LISTS_CELLS.search(name))
 
 
+def doubt_of(name: str) -> str:
+    return f"the field {name!r:.40} may say which digits are given, and is not read"
+
+
 def doubted(record: Record, name: str, *, is_refused: bool) -> Record:
     """The record of a board that has such a field, as an error or with a warning."""
-    doubt = f"the field {name!r:.40} may say which digits are given, and is not read"
+    doubt = doubt_of(name)
     if is_refused:
         return record._replace(content=Doubt(f"{doubt}; write the other cells as blanks"))
     return record._replace(warnings=(*record.warnings, doubt))
