@@ -23,9 +23,16 @@ class Forward(Engine):
         if not left:
             yield [written[cell] for cell in sorted(written)]
             return
-        is_fewest = self.settings["order"] == "fewest"
-        cell = min(left, key=lambda at: len(left[at]) if is_fewest else min(len(left[at]), 2))
+        cell = self.next_cell(left)
         for digit in sorted(left[cell]):
             rest = {at: digits for at, digits in left.items() if at != cell}
-            rest |= {at: rest[at] - {digit} for at in self.structure.peers[cell] if at in rest}
+            for peer in rest.keys() & self.structure.peers[cell]:
+                rest[peer] = rest[peer] - {digit}
             yield from self.extend(written | {cell: digit}, rest, search)
+
+    def next_cell(self, left):
+        """In either order, a cell that leaves no choice goes first."""
+        fewest = min(left, key=lambda at: len(left[at]))
+        if self.settings["order"] == "fewest" or len(left[fewest]) < 2:
+            return fewest
+        return min(left)

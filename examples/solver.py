@@ -3,12 +3,13 @@
 
 def solve(puzzle, limit):
     geometry = puzzle.geometry
-    houses = [geometry.indexes(h) for h in (*geometry.rows, *geometry.columns, *geometry.boxes)]
+    named_houses = [*geometry.rows, *geometry.columns, *geometry.boxes]
+    houses = [geometry.indexes(house) for house in named_houses]
     grid = list(puzzle.givens)
     peers = [{p for house in houses if at in house for p in house} for at in range(len(grid))]
 
     def search():
-        blanks = [at for at, digit in enumerate(grid) if digit == 0]
+        blanks = [at for at, digit in enumerate(grid) if digit not in geometry.digits]
         if not blanks:
             if not puzzle.faults(grid):
                 yield grid
@@ -18,6 +19,6 @@ def solve(puzzle, limit):
         for digit in left[cell]:
             grid[cell] = digit
             yield from search()
-        grid[cell] = 0
+        grid[cell] = puzzle.givens[cell]  # blank again
 
     yield from search()
