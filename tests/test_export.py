@@ -98,7 +98,8 @@ def test_records_read_back(export, form):
 
 
 def test_a_definition_that_looks_like_cells_is_not_taken_for_the_puzzles_column(export):
-    puzzles = [*[Puzzle(size=4, rules=[rules.NonConsecutive()])] * 3, Puzzle("1" + "." * 15)]
+    jigsaw = Puzzle(size=4, rules=[rules.Jigsaw("aaab acbb ccdb cddd")])
+    puzzles = [jigsaw, jigsaw, jigsaw, Puzzle("1" + "." * 15)]
     assert puzzles_in(export(puzzles, "export", "--to", "csv")) == puzzles
 
 
