@@ -14,28 +14,33 @@ typedef struct {
     _Alignas(16) Mask mask[(MASKS + PIECE - 1) / PIECE * PIECE];
 } Frame;
 
-/* A lane's masks are LANES apart. Volatile keeps the copies as plain loads and stores, which
- * are faster than the vector shuffles that compilers make of them. */
-INLINE volatile Mask *lane_masks(Board *board, int lane) { return (Mask *)board + lane; }
+/* A lane's masks are LANES apart. */
+INLINE Mask *lane_masks(Board *board, int lane) { return (Mask *)board + lane; }
 
 #if !defined(USE_AVX512)
+
+/* Keeps a copy as a plain load and store, which are faster than the shuffles that compilers make. */
+INLINE unsigned by_itself(unsigned mask) {
+    __asm__("" : "+r"(mask));
+    return mask;
+}
 
 /* Of the lanes that wait for a frame, those to load now. */
 INLINE LaneSet worth_loading(LaneSet lanes) { return lanes; }
 
 INLINE void load_lanes(Board *board, LaneSet lanes, Frame *const *frames) {
     for (; lanes; lanes = later_lanes(lanes)) {
-        volatile Mask *masks = lane_masks(board, first_lane(lanes));
+        Mask *masks = lane_masks(board, first_lane(lanes));
         const Frame *frame = frames[first_lane(lanes)];
-        UNROLLED for (int m = 0; m < MASKS; m++) masks[m * LANES] = frame->mask[m];
+        UNROLLED for (int m = 0; m < MASKS; m++) masks[m * LANES] = by_itself(frame->mask[m]);
     }
 }
 
 INLINE void save_lanes(Board *board, LaneSet lanes, Frame *const *frames) {
     for (; lanes; lanes = later_lanes(lanes)) {
-        volatile Mask *masks = lane_masks(board, first_lane(lanes));
+        Mask *masks = lane_masks(board, first_lane(lanes));
         Frame *frame = frames[first_lane(lanes)];
-        UNROLLED for (int m = 0; m < MASKS; m++) frame->mask[m] = masks[m * LANES];
+        UNROLLED for (int m = 0; m < MASKS; m++) frame->mask[m] = by_itself(masks[m * LANES]);
     }
 }
 

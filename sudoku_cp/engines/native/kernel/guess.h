@@ -7,9 +7,9 @@
 #include "ways.h"
 
 typedef struct {
-    Vector chute;  /* 0 to 5 */
-    Vector digit;  /* as a mask, or 0 if every chute is decided */
-    Vector triads; /* bit t is set if triad t would do */
+    Vector chute; /* 0 to 5 */
+    Vector digit; /* as a mask, or 0 if every chute is decided */
+    Vector ways;  /* see ways_of */
 } Guesses;
 
 /* The digits that have at least so many open ways in a chute. */
@@ -41,16 +41,11 @@ INLINE Vector undecided_across(const Vector undecided[CHUTES], Vector chute) {
     return if_equal(lesser(chute, splat(3)), splat(3), in_bands, in_stacks);
 }
 
-INLINE Vector dividing_triads(const Vector open[WAYS], Vector digit) {
-    Vector used = splat(0), avoided = splat(0);
-    UNROLLED for (int way = 0; way < WAYS; way++) {
-        const int *t = TRIADS_ON[way];
-        uint16_t triads = 1 << t[0] | 1 << t[1] | 1 << t[2];
-        Vector is_open = (Vector)((open[way] & digit) != 0);
-        used |= is_open & triads;
-        avoided |= is_open & (uint16_t)~triads;
-    }
-    return used & avoided;
+/* Bit w for each open way w of the digit, shifted up by the digit's own place. */
+INLINE Vector ways_of(const Vector open[WAYS], Vector digit) {
+    Vector ways = splat(0);
+    UNROLLED for (int way = 0; way < WAYS; way++) ways |= (open[way] & digit) << way;
+    return ways;
 }
 
 INLINE Guesses choose_guesses(const Board *board) {
@@ -69,5 +64,13 @@ INLINE Guesses choose_guesses(const Board *board) {
     Vector digits = or_else(freedom.two & ~freedom.three, freedom.two);
     digits = or_else(digits & undecided_across(undecided, best), digits);
     Vector digit = digits ^ without_lowest(digits);
-    return (Guesses){best, digit, dividing_triads(open, digit)};
+    return (Guesses){best, digit, ways_of(open, digit)};
+}
+
+/* A triad that the digit's first way uses and its last avoids. If they share their first triad,
+ * they differ in both of the others. */
+INLINE int guessed_triad(const Guesses *guesses, int lane) {
+    unsigned ways = guesses->ways[lane] >> __builtin_ctz(guesses->digit[lane]);
+    const int *first = TRIADS_ON[__builtin_ctz(ways)], *last = TRIADS_ON[31 - __builtin_clz(ways)];
+    return first[first[0] == last[0]];
 }

@@ -102,21 +102,10 @@ INLINE Vector if_equal(Vector a, Vector b, Vector yes, Vector no) {
 
 /* Like Python's `a or b`. */
 INLINE Vector or_else(Vector a, Vector b) {
-#if defined(USE_AVX512)
-    return (Vector)_mm512_mask_mov_epi16(RAW(b), _mm512_test_epi16_mask(RAW(a), RAW(a)), RAW(a));
+#if defined(USE_AVX512) || defined(USE_AVX2) || defined(USE_NEON)
+    return if_equal(a, splat(0), b, a);
 #else
     return a | (b & (Vector)(a == 0));
-#endif
-}
-
-/* `v & a & b` where a and b have a digit in common, and elsewhere `v`. */
-INLINE Vector within_both(Vector v, Vector a, Vector b) {
-#if defined(USE_AVX512)
-    LaneSet overlapping = _mm512_test_epi16_mask(RAW(a), RAW(b));
-    return (Vector)_mm512_mask_mov_epi16(RAW(v), overlapping, RAW(all_of(v, a, b)));
-#else
-    Vector common = a & b;
-    return v & (common | (Vector)(common == 0));
 #endif
 }
 
@@ -150,12 +139,12 @@ INLINE Vector digit_count(Vector v) {
 #endif
 }
 
-/* A mask of one digit is kept; any other becomes 0. */
+/* A mask of one digit is kept; any other becomes 0.
+ * v ^ (v - 1) exceeds v - 1 only when v has one bit, and then by exactly v. */
 INLINE Vector if_single(Vector v) {
 #if defined(USE_AVX512)
-    return (Vector)_mm512_maskz_mov_epi16(lanes_equal(digit_count(v), splat(1)), RAW(v));
+    return (Vector)_mm512_subs_epu16(RAW(v ^ (v - 1)), RAW(v - 1));
 #elif defined(USE_AVX2)
-    /* v ^ (v - 1) exceeds v - 1 only when v has one bit, and then by exactly v. */
     return (Vector)_mm256_subs_epu16(RAW(v ^ (v - 1)), RAW(v - 1));
 #elif defined(USE_NEON)
     return (Vector)vbicq_u16(RAW(v), vtstq_u16(RAW(v), RAW(v - 1)));
@@ -169,6 +158,8 @@ INLINE Vector if_three(Vector few, Vector all) {
 #if defined(USE_AVX512)
     LaneSet three = _mm512_cmpgt_epi16_mask(RAW(digit_count(few)), RAW(splat(2)));
     return (Vector)_mm512_mask_mov_epi16(RAW(all), three, RAW(few));
+#elif defined(USE_AVX2)
+    return if_equal(without_lowest(without_lowest(few)), splat(0), all, few);
 #elif defined(USE_NEON)
     return (Vector)vbslq_u16(RAW(digit_count(few) > 2), RAW(few), RAW(all));
 #else

@@ -30,43 +30,38 @@ typedef struct {
     Inbox inbox;
     Outbox outbox;
     Task task[LANES];
-    int depth[LANES];
-    Frame stack[MAX_DEPTH + 1][LANES];
+    Frame *top[LANES]; /* the free frame above a lane's alternatives */
+    Frame stack[LANES][MAX_DEPTH + 1];
 } Search;
-
-/* The free frame above a lane's alternatives. */
-INLINE Frame *top(Search *s, int lane) { return &s->stack[s->depth[lane]][lane]; }
 
 /* Put a puzzle in the lane's free frame. */
 INLINE void take_puzzle(Search *s, int lane, size_t puzzle) {
     const Batch *batch = s->batch;
-    *top(s, lane) = *starting_frame(&s->inbox, batch, puzzle);
+    *s->top[lane] = *starting_frame(&s->inbox, batch, puzzle);
     bool only_first_counts = batch->limit == 1 && !batch->report;
     s->task[lane] = (Task){.puzzle = puzzle, .sharing = only_first_counts ? NEVER_SHARED : ALONE};
 }
 
 /* Give each lane its last alternative, or else the next puzzle. */
 INLINE void refill(Search *s, LaneSet lanes) {
-    Frame *frames[LANES];
     for (LaneSet rest = lanes; rest; rest = later_lanes(rest)) {
         int lane = first_lane(rest);
-        if (s->depth[lane]) {
-            s->depth[lane]--;
+        if (s->top[lane] > s->stack[lane]) {
+            s->top[lane]--;
             s->task[lane].backtracks++;
         } else if (s->next < s->batch->puzzles) {
             take_puzzle(s, lane, s->next++);
         } else {
             s->idle |= only_lane(lane);
         }
-        frames[lane] = top(s, lane);
     }
     lanes &= ~s->idle;
-    load_lanes(&s->board, lanes, frames);
+    load_lanes(&s->board, lanes, s->top);
     s->running |= lanes;
 }
 
 INLINE void stop_lane(Search *s, int lane) {
-    s->depth[lane] = 0;
+    s->top[lane] = s->stack[lane];
     s->running &= ~only_lane(lane);
 }
 
@@ -84,10 +79,11 @@ static void start_again_alone(Search *s, int lane) {
     s->batch->counts[puzzle] = 0;
     take_puzzle(s, lane, puzzle);
     s->task[lane].sharing = NEVER_SHARED;
-    s->depth[lane] = 1;
+    s->top[lane]++;
 }
 
-INLINE void record_solution(Search *s, int lane, const Frame *solved) {
+INLINE void record_solution(Search *s, int lane) {
+    const Frame *solved = s->top[lane];
     Batch *batch = s->batch;
     size_t puzzle = s->task[lane].puzzle;
     int64_t found = batch->counts[puzzle];
@@ -110,21 +106,22 @@ INLINE void record_solution(Search *s, int lane, const Frame *solved) {
 }
 
 /* The lane goes on with the digit in the triad, and its copy with the digit out of it. */
-INLINE void split(Search *s, int lane, Frame *copy, const Guesses *guesses) {
-    const int *through = WAYS_THROUGH[__builtin_ctz(guesses->triads[lane])];
-    int first = WAYS * guesses->chute[lane];
+INLINE void split(Search *s, int lane, const Guesses *guesses) {
+    size_t first = WAYS * guesses->chute[lane];
+    Mask *staying = lane_masks(&s->board, lane) + first * LANES;
+    Mask *waiting = s->top[lane]->mask + first;
     uint16_t others = ~guesses->digit[lane];
-    volatile Mask *masks = lane_masks(&s->board, lane);
+    const int *through = WAYS_THROUGH[guessed_triad(guesses, lane)];
     UNROLLED for (int side = 0; side < 2; side++) {
         const int *beside = BESIDE[through[side]];
-        copy->mask[first + through[side]] &= others;
-        masks[(first + beside[0]) * LANES] &= others;
-        masks[(first + beside[1]) * LANES] &= others;
+        waiting[through[side]] &= others;
+        staying[(size_t)beside[0] * LANES] &= others;
+        staying[(size_t)beside[1] * LANES] &= others;
     }
 }
 
 /* The copy stays on the lane's stack as an alternative, unless an idle lane can take it. */
-INLINE void guess(Search *s, int lane, Frame *copy, const Guesses *guesses) {
+INLINE void guess(Search *s, int lane, const Guesses *guesses) {
     Task *task = &s->task[lane];
     s->batch->guesses++;
     if (++task->guesses > s->batch->budget) {
@@ -132,23 +129,23 @@ INLINE void guess(Search *s, int lane, Frame *copy, const Guesses *guesses) {
         abandon(s, lane);
         return;
     }
-    split(s, lane, copy, guesses);
+    split(s, lane, guesses);
     int keeper = lane;
     if (s->idle && task->sharing != NEVER_SHARED && task->backtracks >= BACKTRACKS_ALONE) {
         keeper = first_lane(s->idle);
         s->idle = later_lanes(s->idle);
         task->sharing = SHARED;
         s->task[keeper] = *task;
-        *top(s, keeper) = *copy;
+        *s->top[keeper] = *s->top[lane];
     }
-    s->depth[keeper]++;
+    s->top[keeper]++;
 }
 
 static void step(Search *s) {
     const uint16_t *marks = s->batch->marks;
     Tally tally = marks ? sweep(&s->board, marks) : sweep(&s->board, NULL); /* compiled twice */
     s->running &= lanes_equal(tally.possible, splat(ALL_DIGITS));
-    s->running &= ~lanes_equal(tally.least, splat(0));
+    s->running &= ~lanes_equal(tally.borrows, splat(UINT16_MAX));
 
     /* Each row has every digit, and a digit that has a way is not twice in a column or a box. */
     LaneSet solved = s->running & lanes_equal(tally.placed, splat(ALL_DIGITS));
@@ -159,16 +156,13 @@ static void step(Search *s) {
     if (stuck) guesses = choose_guesses(&s->board);
     stuck &= ~lanes_equal(guesses.digit, splat(0));
 
-    Frame *copies[LANES];
-    for (LaneSet rest = solved | stuck; rest; rest = later_lanes(rest))
-        copies[first_lane(rest)] = top(s, first_lane(rest));
-    save_lanes(&s->board, solved | stuck, copies);
+    save_lanes(&s->board, solved | stuck, s->top);
 
     /* Attending to one lane may stop others that share its puzzle. */
     for (; (solved &= s->running); solved = later_lanes(solved))
-        record_solution(s, first_lane(solved), copies[first_lane(solved)]);
+        record_solution(s, first_lane(solved));
     for (; (stuck &= s->running); stuck = later_lanes(stuck))
-        guess(s, first_lane(stuck), copies[first_lane(stuck)], &guesses);
+        guess(s, first_lane(stuck), &guesses);
 }
 
 static Outcome run(Search *s) {
@@ -193,6 +187,7 @@ static Outcome solve(Batch *batch) {
     Search *s = (Search *)(memory + -(uintptr_t)memory % _Alignof(Search));
     memset(s, 0, offsetof(Search, stack));
     s->batch = batch;
+    for (int lane = 0; lane < LANES; lane++) s->top[lane] = s->stack[lane];
     memset(batch->counts, 0, batch->puzzles * sizeof *batch->counts);
     memset(batch->solutions, 0, (size_t)batch->kept * batch->puzzles * CELLS);
 

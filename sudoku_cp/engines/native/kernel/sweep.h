@@ -24,7 +24,7 @@ typedef struct {
 /* What a sweep learns about each lane. */
 typedef struct {
     Vector possible; /* the digits that have an open way in every chute */
-    Vector least;    /* the smallest of the cells: 0 if one has no candidate */
+    Vector borrows;  /* the union of each cell's mask less 1: all ones if any is empty */
     Vector placed;   /* the digits that are solved in every row */
     Vector changed;  /* the digits that lost a way in any stack */
 } Tally;
@@ -54,9 +54,10 @@ typedef struct {
 
 INLINE Vector candidates_at(const Band *band, const Triads *stack, int box, int row, int column) {
     int across = triad_at(row, box), down = triad_at(column, band->index);
-    Vector candidates = band->triads.allowed[across] & stack->allowed[down];
-    if (band->marks) candidates &= band->marks[9 * row + 3 * box + column];
-    return within_both(candidates, band->triads.forced[across], stack->forced[down]);
+    Vector allowed = band->triads.allowed[across] & stack->allowed[down];
+    Vector forced = band->triads.forced[across] & stack->forced[down];
+    Vector candidates = or_else(forced, allowed);
+    return band->marks ? candidates & band->marks[9 * row + 3 * box + column] : candidates;
 }
 
 INLINE void find_cells(Band *band, int box, const Triads *stack, Findings *in_stack, Tally *tally) {
@@ -70,8 +71,8 @@ INLINE void find_cells(Band *band, int box, const Triads *stack, Findings *in_st
         int across = triad_at(row, box);
         band->findings.held[across] = any_of(cell[0], cell[1], cell[2]);
         band->findings.solved[across] = any_of(single[row][0], single[row][1], single[row][2]);
-        tally->least = lesser(tally->least, lesser(lesser(cell[0], cell[1]), cell[2]));
-        SETTLE(tally->least);
+        tally->borrows |= any_of(cell[0] - 1, cell[1] - 1, cell[2] - 1);
+        SETTLE(tally->borrows);
     }
     UNROLLED for (int column = 0; column < 3; column++) {
         int down = triad_at(column, band->index);
@@ -123,7 +124,7 @@ INLINE void sweep_stack(Vector open[WAYS], const Findings *findings, Tally *tall
 }
 
 INLINE Tally sweep(Board *board, const uint16_t *marks) {
-    Tally tally = {splat(ALL_DIGITS), splat(ALL_DIGITS), splat(ALL_DIGITS), splat(0)};
+    Tally tally = {.possible = splat(ALL_DIGITS), .placed = splat(ALL_DIGITS)};
     Triads stacks[3];
     Findings in_stacks[3];
     Band band;
