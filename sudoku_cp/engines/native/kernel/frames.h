@@ -25,9 +25,6 @@ INLINE unsigned by_itself(unsigned mask) {
     return mask;
 }
 
-/* Of the lanes that wait for a frame, those to load now. */
-INLINE LaneSet worth_loading(LaneSet lanes) { return lanes; }
-
 INLINE void load_lanes(Board *board, LaneSet lanes, Frame *const *frames) {
     for (; lanes; lanes = later_lanes(lanes)) {
         Mask *masks = lane_masks(board, first_lane(lanes));
@@ -53,12 +50,6 @@ enum { GROUP = PIECES };
 
 /* The two bytes of the mask at this place in a vector. */
 INLINE Vector bytes_at(int place) { return splat(0x0100 + 0x0202 * place); }
-
-/* One or two lanes lose less by waiting for the next sweep than all would by loading them. */
-INLINE LaneSet worth_loading(LaneSet lanes) {
-    int count = (__builtin_popcount(lanes) + 1) / GROUP * GROUP;
-    return _pdep_u32(_bzhi_u32(UINT32_MAX, count), lanes); /* the first `count` of them */
-}
 
 typedef struct {
     int lane[GROUP];

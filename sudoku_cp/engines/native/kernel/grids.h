@@ -75,44 +75,48 @@ INLINE void write_grids(void *const grids[LANES], const Vector digits[CELLS]) {
     }
 }
 
-/* Where a cell lies: in which band and stack, and in which triad of each. */
-typedef struct {
-    int band, across, stack, down;
-} Place;
-
-INLINE Place place_of(int cell) {
-    int row = cell / 9, column = cell % 9;
-    int band = row / 3, stack = column / 3;
-    return (Place){band, triad_at(row % 3, stack), 3 + stack, triad_at(column % 3, band)};
+INLINE Cells givens_in(const Vector digits[CELLS], int band, int stack) {
+    Cells givens;
+    UNROLLED for (int row = 0; row < 3; row++)
+        UNROLLED for (int column = 0; column < 3; column++)
+            givens.at[row][column] = mask_of(digits[cell_at(band, stack, row, column)]);
+    return givens;
 }
 
 /* Each given closes the ways that miss its cell. */
 static void frames_from_grids(void *const frames[LANES], void *const grids[LANES]) {
-    Vector digits[CELLS], solved[CHUTES][TRIADS] = {{{0}}}, held[TRIADS];
-    read_grids(digits, grids);
-    UNROLLED for (int cell = 0; cell < CELLS; cell++) {
-        Vector given = mask_of(digits[cell]);
-        Place place = place_of(cell);
-        solved[place.band][place.across] |= given;
-        solved[place.stack][place.down] |= given;
-    }
+    const Triads all = {{splat(ALL_DIGITS), splat(ALL_DIGITS), splat(ALL_DIGITS)}};
+    Vector digits[CELLS];
     Board board;
-    UNROLLED for (int t = 0; t < TRIADS; t++) held[t] = splat(ALL_DIGITS);
-    UNROLLED for (int chute = 0; chute < CHUTES; chute++)
-        find_ways(board.open[chute], held, solved[chute]);
+    read_grids(digits, grids);
+    for (int m = 0; m < MASKS; m++) board.all[m] = splat(ALL_DIGITS);
+    ROLLED for (int band = 0; band < 3; band++) {
+        UNROLLED for (int stack = 0; stack < 3; stack++) {
+            Cells givens = givens_in(digits, band, stack);
+            let_pass(board.band[band], stack, still_free(all, in_rows(givens)));
+            let_pass(board.stack[stack], band, still_free(all, in_columns(givens)));
+        }
+    }
     write_frames(frames, &board);
 }
 
 /* In a solved frame, just one digit passes through both of a cell's triads. */
+INLINE void write_box(Vector digits[CELLS], const Board *board, int band, int stack) {
+    Triads rows = passing(board->band[band], stack);
+    Triads columns = passing(board->stack[stack], band);
+    UNROLLED for (int row = 0; row < 3; row++) {
+        UNROLLED for (int column = 0; column < 3; column++) {
+            Vector mask = rows.line[row] & columns.line[column];
+            digits[cell_at(band, stack, row, column)] = digit_count(mask - 1) + 1;
+        }
+    }
+}
+
 static void grids_from_frames(void *const grids[LANES], void *const frames[LANES]) {
     Board board;
     Vector digits[CELLS];
     read_frames(&board, frames);
-    UNROLLED for (int cell = 0; cell < CELLS; cell++) {
-        Place place = place_of(cell);
-        Vector across = passing(board.open[place.band], place.across);
-        Vector down = passing(board.open[place.stack], place.down);
-        digits[cell] = digit_count((across & down) - 1) + 1;
-    }
+    ROLLED for (int band = 0; band < 3; band++)
+        UNROLLED for (int stack = 0; stack < 3; stack++) write_box(digits, &board, band, stack);
     write_grids(grids, digits);
 }

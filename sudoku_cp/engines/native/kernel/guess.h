@@ -1,8 +1,8 @@
 /* The choice of a guess, in every lane at once.
  *
  * Take the chute that is nearest to being decided, and in it an undecided digit, with two open
- * ways if possible. The guess is a triad that one of those ways uses and another avoids. Against
- * guessing at a cell, this about halves the search on hard puzzles.
+ * ways if possible. The guess is that the digit takes the first of them. Against guessing at a
+ * cell, this about halves the search on hard puzzles.
  */
 #include "ways.h"
 
@@ -12,12 +12,11 @@ typedef struct {
     Vector ways;  /* see ways_of */
 } Guesses;
 
-/* The digits that have at least so many open ways in a chute. */
+/* The digits that have at least so many open ways in a chute, or near enough for a guess. */
 typedef struct {
     Vector two, three, four;
 } Freedom;
 
-/* Three ways to the right leave each triad open, and so all three to the left; and the reverse. */
 INLINE Freedom freedom_in(const Vector open[WAYS]) {
     Vector two_right = most_of(open[0], open[1], open[2]);
     Vector two_left = most_of(open[3], open[4], open[5]);
@@ -51,13 +50,13 @@ INLINE Vector ways_of(const Vector open[WAYS], Vector digit) {
 INLINE Guesses choose_guesses(const Board *board) {
     Vector best = splat(0), least = splat(UINT16_MAX), open[WAYS] = {{0}}, undecided[CHUTES];
     ROLLED for (int chute = 0; chute < CHUTES; chute++) {
-        Freedom freedom = freedom_in(board->open[chute]);
+        Freedom freedom = freedom_in(board->chute[chute]);
         undecided[chute] = freedom.two;
         /* A decided chute wraps round, and never wins. */
         Vector lower = lesser(least, doubt_in(freedom) - 1);
         best = if_equal(lower, least, best, splat(chute));
         UNROLLED for (int way = 0; way < WAYS; way++)
-            open[way] = if_equal(lower, least, open[way], board->open[chute][way]);
+            open[way] = if_equal(lower, least, open[way], board->chute[chute][way]);
         least = lower;
     }
     Freedom freedom = freedom_in(open);
@@ -67,10 +66,6 @@ INLINE Guesses choose_guesses(const Board *board) {
     return (Guesses){best, digit, ways_of(open, digit)};
 }
 
-/* A triad that the digit's first way uses and its last avoids. If they share their first triad,
- * they differ in both of the others. */
-INLINE int guessed_triad(const Guesses *guesses, int lane) {
-    unsigned ways = guesses->ways[lane] >> __builtin_ctz(guesses->digit[lane]);
-    const int *first = TRIADS_ON[__builtin_ctz(ways)], *last = TRIADS_ON[31 - __builtin_clz(ways)];
-    return first[first[0] == last[0]];
+INLINE int guessed_way(const Guesses *guesses, int lane) {
+    return __builtin_ctz(guesses->ways[lane]) - __builtin_ctz(guesses->digit[lane]);
 }

@@ -37,16 +37,6 @@ INLINE LaneSet later_lanes(LaneSet lanes) { return lanes & (lanes - 1); }
 INLINE Vector splat(uint16_t value) { return (Vector){0} + value; }
 INLINE Vector without_lowest(Vector v) { return v & (v - 1); }
 
-/* Keeps the compiler from holding one stage's values in registers through the next. */
-#define STAGE() __asm__ volatile("" ::: "memory")
-
-/* Compute an accumulator here and now. GCC would put it off, and spill all of its terms. */
-#if defined(USE_AVX512) || defined(USE_AVX2)
-#define SETTLE(v) __asm__("" : "+v"(v))
-#else
-#define SETTLE(v) (void)(v)
-#endif
-
 /* Define a bitwise function of a, b and c. AVX-512 does any such function in one instruction,
  * given its truth table, which is its value on three bytes that hold all eight cases. */
 #if defined(USE_AVX512)
@@ -61,10 +51,8 @@ INLINE Vector without_lowest(Vector v) { return v & (v - 1); }
 #endif
 
 BITWISE(any_of, a | b | c)
-BITWISE(all_of, a & b & c)
 BITWISE(most_of, (a & b) | ((a ^ b) & c))
 BITWISE(only_first, a & ~(b | c))
-BITWISE(with_common, a | (b & c))
 BITWISE(with_difference, a | (b ^ c))
 
 INLINE LaneSet lanes_equal(Vector a, Vector b) {

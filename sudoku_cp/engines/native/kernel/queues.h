@@ -12,6 +12,10 @@ typedef struct {
     void *places[LANES]; /* where each one's digits are to go */
 } Outbox;
 
+INLINE void prefetch(const uint8_t *bytes, size_t count) {
+    for (size_t k = 0; k < count; k += 64) __builtin_prefetch(bytes + k);
+}
+
 /* If the puzzles run out, the first makes up the number. */
 static void fill_inbox(Inbox *inbox, const Batch *batch, size_t first) {
     size_t left = batch->puzzles - first;
@@ -21,6 +25,7 @@ static void fill_inbox(Inbox *inbox, const Batch *batch, size_t first) {
         grids[k] = (void *)(batch->givens + CELLS * (k < left ? first + k : first));
     }
     frames_from_grids(frames, grids);
+    if (left >= 2 * LANES) prefetch(batch->givens + CELLS * (first + LANES), CELLS * LANES);
     inbox->first = first;
     inbox->count = left < LANES ? left : LANES;
 }

@@ -5,8 +5,8 @@
 #include "queues.h"
 #include "sweep.h"
 
-/* A guess fixes one of a digit's triads in a chute, and two of them fix the third. */
-enum { MAX_DEPTH = CHUTES * 9 * 2 };
+/* A guess decides one digit's way through one chute. */
+enum { MAX_DEPTH = CHUTES * 9 };
 /* The caller is asked whether to stop after a few milliseconds, then less and less often, down
  * to a few times a second: each question waits for the GIL, which a rival engine may hold. */
 enum { FIRST_POLL = 1 << 13, LONGEST_POLL = 1 << 19 };
@@ -105,19 +105,14 @@ INLINE void record_solution(Search *s, int lane) {
     if (++batch->counts[puzzle] >= batch->limit) abandon(s, lane);
 }
 
-/* The lane goes on with the digit in the triad, and its copy with the digit out of it. */
+/* The lane goes on with the digit on the guessed way, and its copy with the digit off it. */
 INLINE void split(Search *s, int lane, const Guesses *guesses) {
-    size_t first = WAYS * guesses->chute[lane];
-    Mask *staying = lane_masks(&s->board, lane) + first * LANES;
-    Mask *waiting = s->top[lane]->mask + first;
-    uint16_t others = ~guesses->digit[lane];
-    const int *through = WAYS_THROUGH[guessed_triad(guesses, lane)];
-    UNROLLED for (int side = 0; side < 2; side++) {
-        const int *beside = BESIDE[through[side]];
-        waiting[through[side]] &= others;
-        staying[(size_t)beside[0] * LANES] &= others;
-        staying[(size_t)beside[1] * LANES] &= others;
-    }
+    size_t first = WAYS * guesses->chute[lane], guessed = first + guessed_way(guesses, lane);
+    uint16_t digit = guesses->digit[lane];
+    Mask *masks = lane_masks(&s->board, lane);
+    UNROLLED for (int way = 0; way < WAYS; way++) masks[(first + way) * LANES] &= ~digit;
+    masks[guessed * LANES] |= digit;
+    s->top[lane]->mask[guessed] &= ~digit;
 }
 
 /* The copy stays on the lane's stack as an alternative, unless an idle lane can take it. */
@@ -147,7 +142,7 @@ static void step(Search *s) {
     s->running &= lanes_equal(tally.possible, splat(ALL_DIGITS));
     s->running &= ~lanes_equal(tally.borrows, splat(UINT16_MAX));
 
-    /* Each row has every digit, and a digit that has a way is not twice in a column or a box. */
+    /* Each box has every digit, and a digit that still has a way is not twice in a line. */
     LaneSet solved = s->running & lanes_equal(tally.placed, splat(ALL_DIGITS));
 
     /* If the stacks found nothing, another sweep seldom would. A guess is sound either way. */
@@ -168,9 +163,7 @@ static void step(Search *s) {
 static Outcome run(Search *s) {
     Batch *batch = s->batch;
     for (uint64_t sweeps = 1, poll = FIRST_POLL; s->idle != EVERY_LANE; sweeps++) {
-        LaneSet waiting = EVERY_LANE & ~s->running & ~s->idle;
-        if (!s->idle) waiting = worth_loading(waiting); /* while more are sure to come */
-        refill(s, waiting);
+        refill(s, EVERY_LANE & ~s->running & ~s->idle);
         if (s->running) step(s);
         if (sweeps == poll) {
             poll += sweeps / 4 < LONGEST_POLL ? sweeps / 4 : LONGEST_POLL;

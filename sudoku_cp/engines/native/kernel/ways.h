@@ -1,13 +1,13 @@
 /* What a search knows: for each digit, the ways in which it can still cross each chute.
  *
  * A chute is a band of three rows or a stack of three columns. Its three lines cross its three
- * boxes in nine triads of three cells:
+ * boxes in nine *triads* of three cells:
  *
  *                 box 0     box 1     box 2
  *               +---------+---------+---------+
- *       line 0  | triad 0 | triad 1 | triad 2 |    A digit stands in one triad of each
- *       line 1  | triad 3 | triad 4 | triad 5 |    line, and in one triad of each box.
- *       line 2  | triad 6 | triad 7 | triad 8 |
+ *       line 0  |  triad  |  triad  |  triad  |    A digit stands in one triad of each
+ *       line 1  |  triad  |  triad  |  triad  |    line, and in one triad of each box.
+ *       line 2  |  triad  |  triad  |  triad  |
  *               +---------+---------+---------+
  *
  * So a digit crosses a chute in one of six *ways*. Three fall to the right and three to the left,
@@ -25,40 +25,87 @@
 
 #include "lanes.h"
 
-enum { CHUTES = 6, WAYS = 6, TRIADS = 9, MASKS = CHUTES * WAYS };
+enum { CHUTES = 6, WAYS = 6, MASKS = CHUTES * WAYS };
 
-static const int TRIADS_ON[WAYS][3] = {{0, 4, 8}, {1, 5, 6}, {2, 3, 7},
-                                       {0, 5, 7}, {1, 3, 8}, {2, 4, 6}};
-static const int WAYS_THROUGH[TRIADS][2] = {{0, 3}, {1, 4}, {2, 5}, {2, 4}, {0, 5},
-                                            {1, 3}, {1, 5}, {2, 3}, {0, 4}};
-/* The two ways that run beside each one, through all the triads that it misses. */
-static const int BESIDE[WAYS][2] = {{1, 2}, {0, 2}, {0, 1}, {4, 5}, {3, 5}, {3, 4}};
+/* By line, and then by box. */
+static const size_t WAYS_THROUGH[3][3][2] = {
+    {{0, 3}, {1, 4}, {2, 5}},
+    {{2, 4}, {0, 5}, {1, 3}},
+    {{1, 5}, {2, 3}, {0, 4}},
+};
 
-/* For 3 bands and then 3 stacks, the digits for which each way is open. */
+/* The digits for which each way is open. */
 typedef union {
-    Vector open[CHUTES][WAYS];
+    struct {
+        Vector band[3][WAYS], stack[3][WAYS];
+    };
+    Vector chute[CHUTES][WAYS];
     Vector all[MASKS];
 } Board;
 
-INLINE int triad_at(int line, int box) { return 3 * line + box; }
+/* A set of digits for each cell of a box, by row and then by column. */
+typedef struct {
+    Vector at[3][3];
+} Cells;
 
-/* The digits that have an open way through a triad. */
-INLINE Vector passing(const Vector open[WAYS], int triad) {
-    return open[WAYS_THROUGH[triad][0]] | open[WAYS_THROUGH[triad][1]];
+/* A set of digits for each of a box's three triads: its rows, or else its columns. */
+typedef struct {
+    Vector line[3];
+} Triads;
+
+INLINE int cell_at(int band, int stack, int row, int column) {
+    return 9 * (3 * band + row) + 3 * stack + column;
 }
 
-/* A way is open to a digit that is `held` by all of its triads, and `solved` in no other. */
-INLINE void find_ways(Vector open[WAYS], const Vector held[TRIADS], const Vector solved[TRIADS]) {
-    Vector solved_on[WAYS];
-    UNROLLED for (int way = 0; way < WAYS; way++) {
-        const int *t = TRIADS_ON[way];
-        solved_on[way] = any_of(solved[t[0]], solved[t[1]], solved[t[2]]);
+INLINE Triads in_rows(Cells cells) {
+    Triads rows;
+    UNROLLED for (int k = 0; k < 3; k++)
+        rows.line[k] = any_of(cells.at[k][0], cells.at[k][1], cells.at[k][2]);
+    return rows;
+}
+
+INLINE Triads in_columns(Cells cells) {
+    Triads columns;
+    UNROLLED for (int k = 0; k < 3; k++)
+        columns.line[k] = any_of(cells.at[0][k], cells.at[1][k], cells.at[2][k]);
+    return columns;
+}
+
+INLINE Vector in_any(Triads triads) {
+    return any_of(triads.line[0], triads.line[1], triads.line[2]);
+}
+
+INLINE Vector in_several(Triads triads) {
+    return most_of(triads.line[0], triads.line[1], triads.line[2]);
+}
+
+/* The digits that have an open way through each triad of one of a chute's boxes. */
+INLINE Triads passing(const Vector open[WAYS], int box) {
+    Triads triads;
+    UNROLLED for (int line = 0; line < 3; line++) {
+        const size_t *way = WAYS_THROUGH[line][box];
+        triads.line[line] = open[way[0]] | open[way[1]];
     }
-    UNROLLED for (int way = 0; way < WAYS; way++) {
-        const int *t = TRIADS_ON[way], *beside = BESIDE[way];
-        Vector held_by_all = all_of(held[t[0]], held[t[1]], held[t[2]]);
-        open[way] = only_first(held_by_all, solved_on[beside[0]], solved_on[beside[1]]);
+    return triads;
+}
+
+/* Close the ways through each triad to all but these digits. */
+INLINE void let_pass(Vector open[WAYS], int box, Triads digits) {
+    UNROLLED for (int line = 0; line < 3; line++) {
+        const size_t *way = WAYS_THROUGH[line][box];
+        open[way[0]] &= digits.line[line];
+        open[way[1]] &= digits.line[line];
     }
+}
+
+/* Of the digits that each triad holds, those that are not solved in another. */
+INLINE Triads still_free(Triads held, Triads solved) {
+    Triads unsolved;
+    UNROLLED for (int line = 0; line < 3; line++) {
+        Vector next = solved.line[(line + 1) % 3], last = solved.line[(line + 2) % 3];
+        unsolved.line[line] = only_first(held.line[line], next, last);
+    }
+    return unsolved;
 }
 
 #endif
