@@ -5,6 +5,7 @@
 #ifndef SUDOKU_FRAMES_H
 #define SUDOKU_FRAMES_H
 
+#include "pieces.h"
 #include "ways.h"
 
 typedef uint16_t __attribute__((may_alias)) Mask;
@@ -19,7 +20,7 @@ INLINE Mask *lane_masks(Board *board, int lane) { return (Mask *)board + lane; }
 
 #if !defined(USE_AVX512)
 
-/* Keeps a copy as a plain load and store, which are faster than the shuffles that compilers make. */
+/* Keeps a copy as a plain load and store. Compilers would make slower shuffles of them. */
 INLINE unsigned by_itself(unsigned mask) {
     __asm__("" : "+r"(mask));
     return mask;

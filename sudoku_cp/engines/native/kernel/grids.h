@@ -7,33 +7,6 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pair's first cell is its low byte");
 
-/* Transpose each square of PIECE by PIECE masks, by three perfect shuffles. */
-INLINE void turn(Vector square[PIECE]) {
-    UNROLLED for (int round = 0; round < 3; round++) {
-        Vector before[PIECE];
-        UNROLLED for (int k = 0; k < PIECE; k++) before[k] = square[k];
-        UNROLLED for (int k = 0; k < PIECE / 2; k++) {
-            square[2 * k] = zip_first_halves(before[k], before[k + PIECE / 2]);
-            square[2 * k + 1] = zip_second_halves(before[k], before[k + PIECE / 2]);
-        }
-    }
-}
-
-/* A piece of each grid or frame, from this byte on, becomes a lane of these vectors. */
-static void read_turned(Vector vectors[PIECE], void *const records[LANES], int offset) {
-    Vector square[PIECE];
-    UNROLLED for (int k = 0; k < PIECE; k++) square[k] = read_pieces(records + PIECES * k, offset);
-    turn(square);
-    UNROLLED for (int k = 0; k < PIECE; k++) vectors[k] = square[k];
-}
-
-static void write_turned(void *const records[LANES], int offset, const Vector vectors[PIECE]) {
-    Vector square[PIECE];
-    UNROLLED for (int k = 0; k < PIECE; k++) square[k] = vectors[k];
-    turn(square);
-    UNROLLED for (int k = 0; k < PIECE; k++) write_pieces(records + PIECES * k, offset, square[k]);
-}
-
 /* Where a piece of so many items starts. The last piece overlaps the one before it. */
 INLINE int piece_start(int wanted, int piece, int items) {
     return wanted + piece <= items ? wanted : items - piece;

@@ -66,6 +66,7 @@ INLINE Guesses choose_guesses(const Board *board) {
     return (Guesses){best, digit, ways_of(open, digit)};
 }
 
+/* The first of the digit's open ways. */
 INLINE int guessed_way(const Guesses *guesses, int lane) {
     return __builtin_ctz(guesses->ways[lane]) - __builtin_ctz(guesses->digit[lane]);
 }

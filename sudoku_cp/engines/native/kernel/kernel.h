@@ -21,6 +21,7 @@
  * no next, it helps a lane that has a hard one.
  *
  *     lanes.h   the vector type and its few operations
+ *     pieces.h  moves between vectors and memory
  *     ways.h    the state
  *     sweep.h   inference
  *     guess.h   the choice of a guess

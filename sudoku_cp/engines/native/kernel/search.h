@@ -149,7 +149,7 @@ static void step(Search *s) {
     LaneSet stuck = s->running & ~solved & lanes_equal(tally.changed, splat(0));
     Guesses guesses = {{0}, {0}, {0}};
     if (stuck) guesses = choose_guesses(&s->board);
-    stuck &= ~lanes_equal(guesses.digit, splat(0));
+    stuck &= ~lanes_equal(guesses.digit, splat(0)); /* the next sweep will solve or end those */
 
     save_lanes(&s->board, solved | stuck, s->top);
 
