@@ -252,6 +252,14 @@ def test_a_column_that_may_say_so_gets_a_warning():
     assert "'shown' may say which digits are given" in " ".join(entry.warnings)
 
 
+@pytest.mark.parametrize("count", [1, 16, 3000])
+@pytest.mark.parametrize("line", ["1000002003000004", "1" + "0" * 34 + "6"])
+def test_small_grids_may_have_a_column_for_each_cell(line, count):
+    header = ",".join(f"c{at}" for at in range(len(line)))
+    found = entries(f"{header}\n" + f"{','.join(line)}\n" * count)
+    assert [entry.puzzle for entry in found] == [Puzzle(line)] * count
+
+
 def test_a_grid_of_unknown_objects_is_no_empty_puzzle():
     (entry,) = entries(objects(lambda at, d: {"ziffer": d, "farbe": 1}))
     assert "none has a field such as 'value'" in entry.error
