@@ -16,7 +16,8 @@ from helpers import (
 )
 
 import sudoku_cp
-from sudoku_cp.engines.registry import is_installed
+from sudoku_cp.engines.base import Search
+from sudoku_cp.engines.registry import Configuration, is_installed
 from sudoku_cp.engines.stop import Stop
 from sudoku_cp.errors import TimeLimitError, UnsupportedError
 
@@ -128,6 +129,20 @@ def test_a_puzzle_over_budget_does_not_hold_up_the_rest(simd):
 def test_it_stops(simd):
     with pytest.raises(TimeLimitError):
         solve_batch(digits(EMPTY), 10**15, Stop(0.05), simd=simd)
+
+
+def test_it_stops_while_it_lists(simd):
+    stop, listed = Stop(), []
+
+    def note(solution):
+        listed.append(solution)
+        if len(listed) == 5:
+            stop.cancel()
+
+    puzzle, native = sudoku_cp.Puzzle(EMPTY), Configuration.parse(f"native:simd={simd}")
+    with native.prepared(puzzle.structure) as engine, pytest.raises(TimeLimitError):
+        engine.run(puzzle.domains, Search(10**9, stop, note))
+    assert len(listed) == 5
 
 
 def test_the_checker_rejects_any_changed_cell(simd):

@@ -44,7 +44,8 @@ class Native(Engine):
 
     def run(self, domains: Domains, search: Search) -> bool:
         def report(solution: bytes) -> bool:
-            search.found(tuple(solution))
+            if search.found(tuple(solution)) and search.on_solution:
+                search.stop.check()  # the kernel paces its own checks by sweeps, not by listeners
             return search.on_solution is not None or search.count < 2
 
         search.stop.check()

@@ -1,7 +1,7 @@
 /* A batch solver for classic 9x9 Sudoku that runs one search in each SIMD lane.
  *
  * A search's state is 36 sets of digits, each a 16-bit mask: one for each *way* in which a digit
- * can cross a band or a stack. Lane k of every vector is search k:
+ * can cross a band of three rows or a stack of three columns. Lane k of every vector is search k:
  *
  *                 lane 0   lane 1   lane 2        lane 15
  *               +--------+--------+--------+     +--------+
@@ -11,7 +11,7 @@
  *     way  35   |  mask  |  mask  |  mask  | ... |  mask  |
  *               +--------+--------+--------+     +--------+
  *                   |        |        |              |
- *                 stack    stack    stack          stack     alternatives still to try
+ *                 to try   to try   to try         to try    each lane's alternatives
  *
  * There are 32 lanes with AVX-512, 16 with AVX2, and 8 with NEON or anything else.
  *
@@ -28,7 +28,7 @@
  *     frames.h  one lane's state, outside the lanes
  *     grids.h   from givens to frames, and from frames to solutions
  *     queues.h  where those wait to be converted together
- *     search.h  the loop, the stacks and the hand-over of work between lanes
+ *     search.h  the loop, the alternatives and the hand-over of work between lanes
  *     check.h   the test of finished grids, which shares nothing with the search
  *     path_*.c  all of those, compiled once for each instruction set
  *     paths.c   the choice among them, by what the processor has
@@ -43,7 +43,8 @@
 
 enum { CELLS = 81, ALL_DIGITS = 0x1FF };
 
-/* The count of a puzzle that ran past its budget of guesses. */
+/* The count of a puzzle that ran past its budget of guesses; its solutions then mean nothing. As
+ * lanes may share a hard puzzle, which ones do so depends on the path and the batch. */
 enum { OVER_BUDGET = -1 };
 
 typedef struct {
@@ -52,7 +53,7 @@ typedef struct {
     const uint8_t *givens; /* 81 a puzzle: 0 for a blank; above 9, a cell with no candidate */
     const uint16_t *marks; /* NULL, or 81 sets of candidates for all: bit d - 1 for digit d */
     int64_t limit;         /* leave a puzzle at this many solutions */
-    uint64_t budget;       /* give a puzzle up when one lane has made this many guesses in it */
+    uint64_t budget;       /* give a puzzle up when one lane needs more guesses than this in it */
 
     /* The answer. Unless they are reported, the first two solutions of a puzzle that keeps within
      * its budget are the same on every path and in any batch. */

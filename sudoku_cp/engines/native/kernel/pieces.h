@@ -78,7 +78,8 @@ INLINE void turn(Vector square[PIECE]) {
     }
 }
 
-/* A piece of each record, from this byte on, becomes a lane of these vectors. */
+/* A piece of each record, from this byte on, becomes a lane of these vectors. The lanes are
+ * not in the records' order, but `write_turned` undoes that, and writes the records in order. */
 static void read_turned(Vector vectors[PIECE], void *const records[LANES], int offset) {
     Vector square[PIECE];
     UNROLLED for (int k = 0; k < PIECE; k++) square[k] = read_pieces(records + PIECES * k, offset);

@@ -24,14 +24,14 @@ typedef struct {
 typedef struct {
     Board board;
     LaneSet running; /* lanes with a grid to work on */
-    LaneSet idle;    /* lanes that found no puzzle left; all others are waiting for a refill */
+    LaneSet idle;    /* lanes that found no puzzle left; a lane in neither set awaits a refill */
     Batch *batch;
     size_t next; /* the first puzzle that no lane has taken */
     Inbox inbox;
     Outbox outbox;
     Task task[LANES];
     Frame *top[LANES]; /* the free frame above a lane's alternatives */
-    Frame stack[LANES][MAX_DEPTH + 1];
+    Frame alternatives[LANES][MAX_DEPTH + 1];
 } Search;
 
 /* Put a puzzle in the lane's free frame. */
@@ -46,7 +46,7 @@ INLINE void take_puzzle(Search *s, int lane, size_t puzzle) {
 INLINE void refill(Search *s, LaneSet lanes) {
     for (LaneSet rest = lanes; rest; rest = later_lanes(rest)) {
         int lane = first_lane(rest);
-        if (s->top[lane] > s->stack[lane]) {
+        if (s->top[lane] > s->alternatives[lane]) {
             s->top[lane]--;
             s->task[lane].backtracks++;
         } else if (s->next < s->batch->puzzles) {
@@ -61,7 +61,7 @@ INLINE void refill(Search *s, LaneSet lanes) {
 }
 
 INLINE void stop_lane(Search *s, int lane) {
-    s->top[lane] = s->stack[lane];
+    s->top[lane] = s->alternatives[lane];
     s->running &= ~only_lane(lane);
 }
 
@@ -79,7 +79,7 @@ static void start_again_alone(Search *s, int lane) {
     s->batch->counts[puzzle] = 0;
     take_puzzle(s, lane, puzzle);
     s->task[lane].sharing = NEVER_SHARED;
-    s->top[lane]++;
+    s->top[lane]++; /* as an alternative, which the next refill takes */
 }
 
 INLINE void record_solution(Search *s, int lane) {
@@ -115,7 +115,7 @@ INLINE void split(Search *s, int lane, const Guesses *guesses) {
     s->top[lane]->mask[guessed] &= ~digit;
 }
 
-/* The copy stays on the lane's stack as an alternative, unless an idle lane can take it. */
+/* The copy stays with the lane as an alternative, unless an idle lane can take it. */
 INLINE void guess(Search *s, int lane, const Guesses *guesses) {
     Task *task = &s->task[lane];
     s->batch->guesses++;
@@ -178,9 +178,9 @@ static Outcome solve(Batch *batch) {
     char *memory = malloc(sizeof(Search) + _Alignof(Search));
     if (!memory) return OUT_OF_MEMORY;
     Search *s = (Search *)(memory + -(uintptr_t)memory % _Alignof(Search));
-    memset(s, 0, offsetof(Search, stack));
+    memset(s, 0, offsetof(Search, alternatives));
     s->batch = batch;
-    for (int lane = 0; lane < LANES; lane++) s->top[lane] = s->stack[lane];
+    for (int lane = 0; lane < LANES; lane++) s->top[lane] = s->alternatives[lane];
     memset(batch->counts, 0, batch->puzzles * sizeof *batch->counts);
     memset(batch->solutions, 0, (size_t)batch->kept * batch->puzzles * CELLS);
 
