@@ -137,7 +137,7 @@ def solve_array(puzzles: Any, *, jobs: int = 1) -> tuple[Bytes, Bytes]:
 
 def solve_digits(givens: Bytes, geometry: Geometry, jobs: int) -> tuple[Bytes, Bytes]:
     check_positive("jobs", jobs)
-    solutions, counts = np.zeros(givens.shape, np.uint8), np.zeros(len(givens), np.uint8)
+    solutions, counts = np.empty(givens.shape, np.uint8), np.empty(len(givens), np.uint8)
     stop = Stop()
     step = ARRAY_CELLS // givens.shape[1] if geometry.size <= LARGEST_SIZE else 1
 

@@ -100,6 +100,8 @@ class NumberCoding:
         if self.classes:
             return self._from_one_hot(array)
         values = np.ascontiguousarray(array).reshape(len(array), self.size**2)
+        if values.dtype == np.uint8 and not self.shift:
+            return values
         if values.dtype.kind in "iu" and not self.shift:
             unsigned = values.view(values.dtype.str.replace("i", "u"))  # a negative one is large
             if unsigned.max(initial=0) <= self.size:

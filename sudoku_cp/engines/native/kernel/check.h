@@ -48,14 +48,20 @@ static inline bool is_blank(Run run) {
     return !bits;
 }
 
-/* Bit d - 1 for a digit d from 1 to 8, and 0 for anything else. Few processors can shift each
- * byte by its own amount, so the bit moves up by 1, 2 and 4 places in turn. */
+/* Bit d - 1 for a digit d from 1 to 8, and 0 for anything else. */
 static inline Run bits_of(Run digits) {
+#if defined(USE_AVX512) || defined(USE_AVX2)
+    __m128i bits = _mm_setr_epi8(0, 1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0);
+    __m256i index = _mm256_min_epu8((__m256i)digits, _mm256_set1_epi8(9));
+    return (Run)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bits), index);
+#else
+    /* Few processors can shift each byte by its own amount, so the bit moves by 1, 2 and 4. */
     Run place = digits - 1;
     Run bits = ((place & 1) + 1) & (Run)((place & 0xF8) == 0);
     bits += (Run)((Pairs)(bits & (Run)((place & 2) == 2)) * 3);
     bits += (Run)((Pairs)(bits & (Run)((place & 4) == 4)) * 15);
     return bits;
+#endif
 }
 
 /* A cell that differs from its given counts as holding no digit, so its row will lack one. */

@@ -37,6 +37,9 @@ INLINE LaneSet later_lanes(LaneSet lanes) { return lanes & (lanes - 1); }
 INLINE Vector splat(uint16_t value) { return (Vector){0} + value; }
 INLINE Vector without_lowest(Vector v) { return v & (v - 1); }
 
+/* Keeps the compiler from holding one stage's values in registers through the next. */
+#define STAGE() __asm__ volatile("" ::: "memory")
+
 /* Define a bitwise function of a, b and c. AVX-512 does any such function in one instruction,
  * given its truth table, which is its value on three bytes that hold all eight cases. */
 #if defined(USE_AVX512)

@@ -58,6 +58,7 @@ INLINE Cells singles_in(Cells cells, Tally *tally) {
 }
 
 INLINE void sweep_box(Board *board, int band, int stack, const uint16_t *marks, Tally *tally) {
+    STAGE();
     Triads rows = passing(board->band[band], stack);
     Triads columns = passing(board->stack[stack], band);
     Vector loose = in_several(rows) | in_several(columns);
