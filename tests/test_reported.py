@@ -10,6 +10,7 @@ from helpers import MULTIPLE, SAMPLES, SOLUTION, UNIQUE, cli, entries, full_grid
 
 import sudoku_cp
 from sudoku_cp import Puzzle
+from sudoku_cp.analysis.compare.saved import read_rows
 
 REPORTED = SAMPLES / "reported"
 EXPECTED = json.loads((REPORTED / "expected.json").read_text())
@@ -460,6 +461,13 @@ def test_a_sparse_puzzle_reads_back_from_its_text(size, digits):
 @pytest.mark.parametrize("kind", [None, "json", "jsonl"])
 def test_deep_json_names_the_limit(text, kind):
     assert "limit of 32" in entries(text, kind=kind)[0].error
+
+
+def test_a_saved_comparison_leaves_the_csv_module_as_it_was(tmp_path):
+    limit, saved = csv.field_size_limit(), tmp_path / "run.csv"
+    assert cli("compare", UNIQUE, "-e", "backtrack", "-o", saved).returncode == 0
+    assert len(read_rows([saved])) == 1
+    assert csv.field_size_limit() == limit
 
 
 def test_a_long_quoted_field_leaves_the_csv_module_as_it_was():

@@ -55,10 +55,9 @@ def _records(path: str) -> Iterator[Record]:
         first = file.readline()
         lines = chain([first], file)
         is_json = first.lstrip().startswith("{")
-        if not is_json:
-            csv.field_size_limit(LONGEST_FIELD)
         numbered = enumerate(lines, 1) if is_json else enumerate(csv.DictReader(lines), 2)
         number = 1
+        usual_limit = csv.field_size_limit(LONGEST_FIELD)  # the whole process's, so it is put back
         try:
             for number, item in numbered:  # noqa: B007 (an error names it)
                 if not isinstance(item, str) or item.strip():
@@ -67,6 +66,8 @@ def _records(path: str) -> Iterator[Record]:
         except (ValueError, csv.Error, RecursionError) as error:
             cause = error if isinstance(error, InputError) else "it is cut short or malformed"
             raise InputError(f"{path}:{number}: not a record of compare: {cause}") from None
+        finally:
+            csv.field_size_limit(usual_limit)
     if not found:
         raise InputError(f"{path} holds no records of compare; write them with --format jsonl")
 
