@@ -465,7 +465,7 @@ def test_deep_json_names_the_limit(text, kind):
 
 def test_a_saved_comparison_leaves_the_csv_module_as_it_was(tmp_path):
     limit, saved = csv.field_size_limit(), tmp_path / "run.csv"
-    assert cli("compare", UNIQUE, "-e", "backtrack", "-o", saved).returncode == 0
+    assert cli("compare", UNIQUE, "-e", "backtrack", "-f", "csv", "-o", saved).returncode == 0
     assert len(read_rows([saved])) == 1
     assert csv.field_size_limit() == limit
 
