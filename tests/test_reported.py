@@ -261,6 +261,16 @@ def test_small_grids_may_have_a_column_for_each_cell(line, count):
     assert [entry.puzzle for entry in found] == [Puzzle(line)] * count
 
 
+def test_a_sparse_large_grid_under_such_a_header_is_not_taken_for_small_ones():
+    cells = "1234" + "0" * 251 + "1"
+    rows = [cells[at : at + 16] for at in range(0, 256, 16)]
+    text = "\n".join(map(",".join, [[f"c{at}" for at in range(16)], *rows]))
+    (entry,) = entries(text)
+    assert "--size 4 or --size 16" in entry.error
+    assert [entry.puzzle for entry in entries(text, size=16)] == [Puzzle(cells)]
+    assert [entry.puzzle for entry in entries(text, size=4)] == list(map(Puzzle, rows))
+
+
 def test_a_grid_of_unknown_objects_is_no_empty_puzzle():
     (entry,) = entries(objects(lambda at, d: {"ziffer": d, "farbe": 1}))
     assert "none has a field such as 'value'" in entry.error

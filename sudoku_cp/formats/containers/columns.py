@@ -12,6 +12,7 @@ from sudoku_cp.formats.containers.roles import GRIDS, Holds, find_names, text_ho
 from sudoku_cp.formats.entry import ReadOptions
 from sudoku_cp.formats.frames import Column, Frame, distinct_names
 from sudoku_cp.formats.layouts import masks
+from sudoku_cp.formats.layouts.boxes import is_sound
 from sudoku_cp.formats.layouts.line import ALIKE
 from sudoku_cp.formats.layouts.symbols import cell_text, commonest, is_blank
 from sudoku_cp.formats.layouts.unread import holds_rule, may_hold_rule
@@ -108,7 +109,8 @@ def find_columns(rows: Sequence[Fields], options: ReadOptions) -> Columns | None
             if is_wide and not any(field.strip().isdigit() for field in above):
                 return _under_header(rows, at - 1, options)
             return _by_content(rows[at:], options)
-        if _spans(row, rows[at + 1 :]) or _names_puzzles(row, rows[at + 1 :], options):
+        below = rows[at + 1 :]
+        if _spans(row, below, options) or _names_puzzles(row, below, options):
             return _under_header(rows, at, options)
     return None
 
@@ -126,27 +128,32 @@ def _names_puzzles(row: Fields, below: Sequence[Fields], options: ReadOptions) -
     return any(text_holds(field, options) in GRIDS for field in fields)
 
 
-def _spans(header: Fields, rows: Sequence[Fields]) -> list[range]:
+def _spans(header: Fields, rows: Sequence[Fields], options: ReadOptions) -> list[range]:
     """Runs of numbered headings, such as cell0 to cell80, that give each cell a column."""
     if len(header) < MIN_SIZE**2:
         return []
     spans, start = [], 0
     for stem, run in groupby(header, key=lambda name: re.sub(r"[0-9]+", "#", name.strip())):
         span = range(start, start + len(list(run)))
-        if "#" in stem and stem.strip("#.-") and _holds_whole_grids(span, rows):
+        if "#" in stem and stem.strip("#.-") and _holds_whole_grids(span, rows, options):
             spans.append(span)
         start = span.stop
     return spans
 
 
-def _holds_whole_grids(span: range, rows: Sequence[Fields]) -> bool:
-    """Sixteen columns hold a 4x4 grid, and no row of a 16x16 one, if no digit is above 4."""
-    size = size_for(len(span))
-    if not size or len(span) > MAX_SIZE:
+def _holds_whole_grids(span: range, rows: Sequence[Fields], options: ReadOptions) -> bool:
+    """Sixteen columns hold 4x4 grids if no digit is above 4, and they make no sound 16x16 one."""
+    width = len(span)
+    size = size_for(width)
+    if not size or width > MAX_SIZE:
         return bool(size)
-    cells = {cell_text(field) for row in rows for field in row[span.start : span.stop]}
-    digits = {cell for cell in cells if not is_blank(cell)}
-    return bool(digits) and digits <= set("123456789"[:size])
+    if options.size:
+        return options.size == size
+    cells = [cell_text(field) for row in rows for field in row[span.start : span.stop]]
+    givens = ["" if is_blank(cell) else cell for cell in cells]
+    digits = set(givens) - {""}
+    is_one_large_grid = len(givens) >= width**2 and is_sound(givens[: width**2], width, size)
+    return bool(digits) and digits <= set("123456789"[:size]) and not is_one_large_grid
 
 
 def _holdings(rows: Sequence[Fields], width: int, options: ReadOptions) -> tuple[Holds, ...]:
@@ -175,7 +182,7 @@ def _under_header(rows: Sequence[Fields], at: int, options: ReadOptions) -> Colu
         holds = (*holds[:definition], Holds.OTHER, *holds[definition + 1 :])
     puzzle, solution, name, warnings = roles.choose(names, holds, options)
     distinct = distinct_names(names)
-    if spans := _spans(header, rows):
+    if spans := _spans(header, rows, options):
         return Columns(distinct, spans[0], spans[1] if spans[1:] else range(0), name, header=at)
     if puzzle is None:  # there are only solutions, or a named column of numbers
         grids = [k for k, held in enumerate(holds) if held in GRIDS]
