@@ -69,6 +69,13 @@ def test_out_of_range_cells_have_no_solution(simd):
     assert not solve_batch(grids, 2, Stop(), simd=simd)[1].any()
 
 
+@pytest.mark.parametrize(("mask", "count"), [(0xFFFF, 5), (0xFE00, 0), (0, 0)])
+def test_a_pencilmarks_bits_above_nine_are_ignored(simd, mask, count):
+    marks, counts = np.full(81, mask, np.uint16), np.empty(1, np.int64)
+    _kernel.solve(simd, bytes(81), marks, bytearray(81), counts, 5, 1000, bool, None)
+    assert counts.tolist() == [count]
+
+
 @pytest.fixture(scope="module")
 def counted():
     chance = random.Random(5)
